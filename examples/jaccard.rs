@@ -1,0 +1,55 @@
+//! The overlap of two masks: `cargo run --example jaccard [FIRST.npy SECOND.npy]`.
+//!
+//! A second form, `FILE NAME NAME`, takes both masks from one file.
+
+use rand::rngs::StdRng;
+use rand::{RngExt, SeedableRng};
+use xparray::{self as xp, Array, DynArray, Error, ErrorKind};
+
+/// The share of the places set in either mask that are set in both; NaN if there are none.
+fn jaccard(a: &DynArray, b: &DynArray) -> xp::Result<f64> {
+    if a.shape() != b.shape() {
+        let message = format!("jaccard: shapes {:?} and {:?} differ", a.shape(), b.shape());
+        return Err(Error::new(ErrorKind::Shape, message));
+    }
+    let (a, b) = (a.astype::<bool>()?, b.astype::<bool>()?);
+    let both = xp::count_nonzero(&a & &b, ..)?.item()?;
+    let either = xp::count_nonzero(a | b, ..)?.item()?;
+    Ok(both as f64 / either as f64)
+}
+
+fn coin_flips(seed: u64) -> xp::Result<DynArray> {
+    let mut rng = StdRng::seed_from_u64(seed);
+    Ok(Array::from_fn([1000, 1000], |_| rng.random::<bool>())?.into_dyn())
+}
+
+fn main() -> xp::Result<()> {
+    let named = |file, name: &str| xp::io::open(file, name)?.load();
+    let (a, b) = match &Vec::from_iter(std::env::args().skip(1))[..] {
+        [] => (coin_flips(1)?, coin_flips(2)?),
+        [first, second] => (xp::io::load(first)?, xp::io::load(second)?),
+        [file, first, second] => (named(file, first)?, named(file, second)?),
+        _ => {
+            return Err(Error::new(
+                ErrorKind::Value,
+                "usage: jaccard [FIRST SECOND | FILE NAME NAME]",
+            ));
+        }
+    };
+    println!("Jaccard index: {:.6}", jaccard(&a, &b)?);
+    Ok(())
+}
+
+#[test]
+fn counts_overlap_whatever_the_dtypes() -> xp::Result<()> {
+    let a = xp::array![0.5, 0.0, -2.0, 0.0, 1.0].into_dyn();
+    assert_eq!(jaccard(&a, &xp::array![9u8, 1, 0, 0, 2].into_dyn())?, 0.5);
+    approx::assert_abs_diff_eq!(
+        jaccard(&coin_flips(1)?, &coin_flips(2)?)?,
+        1.0 / 3.0,
+        epsilon = 0.003
+    );
+    let broadcastable = xp::array![true].into_dyn();
+    assert_eq!(jaccard(&a, &broadcastable).unwrap_err().kind(), ErrorKind::Shape);
+    Ok(())
+}

@@ -1,0 +1,105 @@
+//! Arrays, shapes, axes and named choices as arguments.
+
+use std::ops::Deref;
+use std::str::FromStr;
+
+use pyo3::exceptions::{PyOverflowError, PyTypeError, PyValueError};
+use pyo3::intern;
+use pyo3::prelude::*;
+use pyo3::types::{PyList, PyTuple};
+use xparray::{self as xp, DynArray};
+
+use crate::array::Array;
+use crate::call::exception;
+
+pub fn wrong_type(expected: &str, found: &Bound<'_, PyAny>) -> PyErr {
+    match found.get_type().fully_qualified_name() {
+        Ok(name) => PyTypeError::new_err(format!("expected {expected}, not {name}")),
+        Err(error) => error,
+    }
+}
+
+pub fn is_tuple_or_list(object: &Bound<'_, PyAny>) -> bool {
+    object.is_instance_of::<PyTuple>() || object.is_instance_of::<PyList>()
+}
+
+/// The value of one of the standard's string keywords.
+pub fn choice<T: FromStr<Err = xp::Error>>(name: &str) -> PyResult<T> {
+    name.parse().map_err(exception)
+}
+
+/// The value that an array had when the call began.
+pub struct Input(pub DynArray);
+
+impl FromPyObject<'_, '_> for Input {
+    type Error = PyErr;
+
+    #[inline]
+    fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Input> {
+        match object.cast_exact::<Array>() {
+            Ok(array) => Ok(Input(array.get().value(object.py()))),
+            Err(_) => Err(wrong_type("an xparray array (see asarray)", &object)),
+        }
+    }
+}
+
+impl Deref for Input {
+    type Target = DynArray;
+
+    fn deref(&self) -> &DynArray {
+        &self.0
+    }
+}
+
+pub fn total_size(arrays: &[Input]) -> usize {
+    arrays.iter().fold(0, |total, x| total.saturating_add(x.size()))
+}
+
+/// An integer, or a tuple or list of them.
+pub struct Ints(pub Vec<i64>);
+
+impl Ints {
+    /// The number of elements in this shape.
+    pub fn size(&self) -> usize {
+        self.0.iter().fold(1, |size, len| size.saturating_mul(len.unsigned_abs() as usize))
+    }
+}
+
+impl FromPyObject<'_, '_> for Ints {
+    type Error = PyErr;
+
+    fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Ints> {
+        let ints = match is_tuple_or_list(&object) {
+            true => object.extract(),
+            false => object.extract().map(|int| vec![int]),
+        };
+        match ints {
+            Err(error) if error.is_instance_of::<PyOverflowError>(object.py()) => Err(
+                PyValueError::new_err(format!("{} is too large for a shape or an axis", *object)),
+            ),
+            other => other.map(Ints),
+        }
+    }
+}
+
+/// Axes, where `None` means the function's default.
+pub fn axes(axis: Option<Ints>) -> xp::Along {
+    xp::axis(axis.map(|axis| axis.0))
+}
+
+/// The other operand of an operator. What does not convert gives `NotImplemented`, except another
+/// library's array, which gives this error: otherwise `x += a` could turn `x` into one of those,
+/// and `x == a` could compare identities.
+pub struct Other<T>(pub PyResult<T>);
+
+impl<'a, 'py, T: FromPyObject<'a, 'py, Error = PyErr>> FromPyObject<'a, 'py> for Other<T> {
+    type Error = PyErr;
+
+    #[inline]
+    fn extract(object: Borrowed<'a, 'py, PyAny>) -> PyResult<Other<T>> {
+        match T::extract(object) {
+            Err(error) if !object.hasattr(intern!(object.py(), "__dlpack__"))? => Err(error),
+            other => Ok(Other(other)),
+        }
+    }
+}

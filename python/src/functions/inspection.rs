@@ -1,0 +1,89 @@
+//! `__array_namespace_info__`.
+
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyTuple};
+use xparray::{DType, info};
+
+use super::add_functions;
+use super::data_type::Kinds;
+use crate::dtype::{self, DeviceArg, DeviceObject};
+
+/// What the namespace supports.
+#[pyclass(module = "xparray", frozen)]
+struct Info;
+
+fn dtypes_by_name(
+    py: Python<'_>,
+    entries: impl IntoIterator<Item = (&'static str, DType)>,
+) -> PyResult<Bound<'_, PyDict>> {
+    let table = PyDict::new(py);
+    for (name, dtype) in entries {
+        table.set_item(name, dtype::object(py, dtype)?)?;
+    }
+    Ok(table)
+}
+
+#[pymethods]
+impl Info {
+    /// The optional behaviours that are present, and the highest rank.
+    fn capabilities<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        let (table, capabilities) = (PyDict::new(py), info::capabilities());
+        table.set_item("boolean indexing", capabilities.boolean_indexing)?;
+        table.set_item("data-dependent shapes", capabilities.data_dependent_shapes)?;
+        table.set_item("max dimensions", capabilities.max_dimensions)?;
+        Ok(table)
+    }
+
+    /// The device of arrays that are made without naming one.
+    fn default_device(&self) -> DeviceObject {
+        DeviceObject(info::default_device())
+    }
+
+    /// The dtypes of arrays that are made without naming one.
+    #[pyo3(signature = (*, device=None))]
+    fn default_dtypes<'py>(
+        &self,
+        py: Python<'py>,
+        device: Option<DeviceArg>,
+    ) -> PyResult<Bound<'py, PyDict>> {
+        let defaults = info::default_dtypes(dtype::device(device));
+        let entries = [
+            ("real floating", defaults.real_floating),
+            ("complex floating", defaults.complex_floating),
+            ("integral", defaults.integral),
+            ("indexing", defaults.indexing),
+        ];
+        dtypes_by_name(py, entries)
+    }
+
+    /// Every device.
+    fn devices<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        PyTuple::new(py, info::devices().into_iter().map(DeviceObject))
+    }
+
+    /// The standard's dtypes by name, or those of them that are of a kind.
+    #[pyo3(signature = (*, device=None, kind=None))]
+    fn dtypes<'py>(
+        &self,
+        py: Python<'py>,
+        device: Option<DeviceArg>,
+        kind: Option<Kinds>,
+    ) -> PyResult<Bound<'py, PyDict>> {
+        let dtypes = match kind {
+            Some(kind) => info::dtypes(dtype::device(device), (kind.0, kind.1)),
+            None => info::dtypes(dtype::device(device), ..),
+        };
+        dtypes_by_name(py, dtypes.into_iter().map(|dtype| (dtype.name(), dtype)))
+    }
+}
+
+/// An object that tells what the namespace supports.
+#[pyfunction]
+fn __array_namespace_info__() -> Info {
+    Info
+}
+
+pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_class::<Info>()?;
+    add_functions!(module: __array_namespace_info__)
+}

@@ -1,0 +1,59 @@
+//! Whole-array comparison, for `assert_eq!` and `approx`'s assertions.
+
+use approx::{AbsDiffEq, RelativeEq, UlpsEq};
+
+use super::{Array, Iter};
+use crate::dtype::{Element, ElementType, with_element};
+use crate::raw::Raw;
+
+fn all_pairs<T: Element>(a: &Raw, b: &Raw, agree: impl Fn(&T, &T) -> bool) -> bool {
+    a.shape() == b.shape() && Iter::new(a).zip(Iter::new(b)).all(|(a, b)| agree(&a, &b))
+}
+
+fn equal(a: &Raw, b: &Raw) -> bool {
+    a.dtype() == b.dtype() && with_element!(a.dtype(), T => all_pairs(a, b, T::eq))
+}
+
+/// Arrays are equal if their dtypes, shapes and elements are. For an elementwise comparison use
+/// [`equal`](crate::equal).
+impl<T: ElementType> PartialEq for Array<T> {
+    fn eq(&self, other: &Self) -> bool {
+        equal(self.raw(), other.raw())
+    }
+}
+
+impl<T: Element + Eq> Eq for Array<T> {}
+
+impl<T: Element + AbsDiffEq<Epsilon: Clone>> AbsDiffEq for Array<T> {
+    type Epsilon = T::Epsilon;
+
+    fn default_epsilon() -> T::Epsilon {
+        T::default_epsilon()
+    }
+
+    fn abs_diff_eq(&self, other: &Self, epsilon: T::Epsilon) -> bool {
+        all_pairs(self.raw(), other.raw(), |a: &T, b| a.abs_diff_eq(b, epsilon.clone()))
+    }
+}
+
+impl<T: Element + RelativeEq<Epsilon: Clone>> RelativeEq for Array<T> {
+    fn default_max_relative() -> T::Epsilon {
+        T::default_max_relative()
+    }
+
+    fn relative_eq(&self, other: &Self, epsilon: T::Epsilon, max_relative: T::Epsilon) -> bool {
+        all_pairs(self.raw(), other.raw(), |a: &T, b| {
+            a.relative_eq(b, epsilon.clone(), max_relative.clone())
+        })
+    }
+}
+
+impl<T: Element + UlpsEq<Epsilon: Clone>> UlpsEq for Array<T> {
+    fn default_max_ulps() -> u32 {
+        T::default_max_ulps()
+    }
+
+    fn ulps_eq(&self, other: &Self, epsilon: T::Epsilon, max_ulps: u32) -> bool {
+        all_pairs(self.raw(), other.raw(), |a: &T, b| a.ulps_eq(b, epsilon.clone(), max_ulps))
+    }
+}

@@ -1,0 +1,162 @@
+//! Arrays as a pointer, a shape and strides in bytes.
+#![allow(unsafe_code)]
+
+use std::any::Any;
+
+use crate::array::{Array, DynArray, Iter};
+use crate::dtype::{DType, ElementType};
+use crate::error::{Result, Tuple, bail};
+use crate::raw::{Dims, Raw, Strides, layout};
+
+/// The address of the element whose indices are all 0.
+///
+/// The elements may be read through it until `x` is written or dropped. A clone of `x` keeps them
+/// alive and unchanged for longer.
+///
+/// ```
+/// let x = xparray::array![1u8, 2];
+/// assert_eq!(xparray::foreign::as_ptr(&x)?, x.as_slice()?.as_ptr());
+/// # Ok::<(), xparray::Error>(())
+/// ```
+///
+/// # Errors
+/// None for an array in main memory.
+pub fn as_ptr<T: ElementType>(x: &Array<T>) -> Result<*const u8> {
+    Ok(x.raw().as_ptr())
+}
+
+/// The distance in bytes between neighbours along each axis, which may be zero or negative.
+///
+/// ```
+/// let x = xparray::array![[1i16, 2, 3], [4, 5, 6]];
+/// assert_eq!(xparray::foreign::byte_strides(&x), [6, 2]);
+/// ```
+pub fn byte_strides<T: ElementType>(x: &Array<T>) -> Vec<isize> {
+    x.raw().strides().iter().map(|stride| stride.wrapping_mul(x.dtype().size() as isize)).collect()
+}
+
+/// Whether the elements of `x` are in memory that came from [`from_raw_parts`], a DLPack tensor or
+/// a mapped file. The first write to `x` then copies them, and may drop their owner.
+///
+/// ```
+/// assert!(!xparray::foreign::is_imported(&xparray::array![1, 2]));
+/// ```
+pub fn is_imported<T: ElementType>(x: &Array<T>) -> bool {
+    x.raw().is_foreign()
+}
+
+/// An array over memory that `owner` keeps alive, and which this crate never writes.
+///
+/// With `copy` as `None`, the elements are copied only if they are misaligned, or are bools with a
+/// byte other than 0 and 1 (which means true). `Some(true)` always copies and `Some(false)` never.
+///
+/// ```
+/// use xparray::{DType, array, foreign};
+///
+/// let owner = vec![1u16, 2, 3, 4];
+/// let first = owner.as_ptr().cast();
+/// // SAFETY: both elements lie in the vector, which nobody else can reach.
+/// let x = unsafe { foreign::from_raw_parts(first, DType::UInt16, &[2], &[4], owner, None)? };
+/// assert_eq!(x, array![1u16, 3].into_dyn());
+/// # Ok::<(), xparray::Error>(())
+/// ```
+///
+/// # Safety
+/// Until `owner` is dropped, every index must name readable, initialised bytes of one allocation.
+/// Nobody may write them during a call that reads the array, nor give a bool another byte than
+/// 0 or 1 at any time.
+///
+/// # Errors
+/// The shape is too large or does not go with the strides, `first` is null though there are
+/// elements, or a copy is needed and forbidden.
+pub unsafe fn from_raw_parts(
+    first: *const u8,
+    dtype: DType,
+    shape: &[usize],
+    byte_strides: &[isize],
+    owner: impl Any + Send + Sync,
+    copy: Option<bool>,
+) -> Result<DynArray> {
+    // SAFETY: the caller's promise is the same.
+    Array::adopt(unsafe { import(first, dtype, shape, byte_strides, Box::new(owner), copy) }?)
+}
+
+/// # Safety
+/// As for [`from_raw_parts`].
+pub(super) unsafe fn import(
+    first: *const u8,
+    dtype: DType,
+    shape: &[usize],
+    byte_strides: &[isize],
+    owner: Box<dyn Any + Send + Sync>,
+    copy: Option<bool>,
+) -> Result<Raw> {
+    if shape.len() != byte_strides.len() {
+        bail!(Shape, "strides {} do not go with shape {}", Tuple(byte_strides), Tuple(shape));
+    }
+    if layout::checked_size(shape, dtype)? == 0 {
+        return Raw::zeros(dtype, shape);
+    }
+    if first.is_null() {
+        bail!(Value, "the address of the elements is null");
+    }
+    let (low, high) = layout::extent(shape, byte_strides);
+    if high - low >= isize::MAX as i128 {
+        bail!(Shape, "strides {} overflow for shape {}", Tuple(byte_strides), Tuple(shape));
+    }
+
+    let size = dtype.size() as isize;
+    let is_aligned = first.addr().is_multiple_of(dtype.real().size())
+        && shape.iter().zip(byte_strides).all(|(&len, stride)| len == 1 || stride % size == 0);
+    if !is_aligned {
+        if copy == Some(false) {
+            bail!(Layout, "misaligned elements of {dtype} cannot be shared without a copy");
+        }
+        // SAFETY: the owner lives until this function returns.
+        return unsafe { realign(first, dtype, shape, byte_strides) };
+    }
+    // SAFETY: as above.
+    let has_odd_bools =
+        dtype == DType::Bool && unsafe { any_above_one(first, shape, byte_strides) }?;
+    if has_odd_bools && copy == Some(false) {
+        bail!(Layout, "bools with bytes other than 0 and 1 cannot be shared without a copy");
+    }
+    let stored = if has_odd_bools { DType::UInt8 } else { dtype };
+    let strides: Strides = byte_strides.iter().map(|stride| stride / size).collect();
+    // SAFETY: the elements are aligned, valid as `stored`, and kept alive by the owner.
+    let shared = unsafe { Raw::from_parts(first, stored, shape, &strides, Some(owner)) }?;
+    if copy == Some(true) { shared.copy_as(dtype) } else { shared.cast(dtype) }
+}
+
+/// # Safety
+/// Every index must name a readable element, of a dtype other than bool.
+unsafe fn realign(first: *const u8, dtype: DType, shape: &[usize], steps: &[isize]) -> Result<Raw> {
+    let (byte_shape, steps) = ([shape, &[dtype.size()]].concat(), [steps, &[1]].concat());
+    // SAFETY: these are the elements' bytes, and the handle does not outlive this call.
+    let bytes = unsafe { Raw::from_parts(first, DType::UInt8, &byte_shape, &steps, None) }?;
+    let mut aligned = Raw::unfilled(dtype, shape)?;
+    aligned.bytes_mut().copy_from_slice(bytes.contiguous()?.bytes());
+    Ok(aligned)
+}
+
+/// # Safety
+/// Every index must name a readable byte.
+unsafe fn any_above_one(first: *const u8, shape: &[usize], strides: &[isize]) -> Result<bool> {
+    // Broadcast axes and sliding windows repeat their bytes, perhaps more often than could be read.
+    let mut shape = Dims::from_slice(shape);
+    for (axis, &stride) in strides.iter().enumerate() {
+        if stride == 0 {
+            shape[axis] = 1;
+        } else if let Some(twin) = strides[..axis].iter().position(|&other| other == stride) {
+            shape[twin] += std::mem::replace(&mut shape[axis], 1) - 1;
+        }
+    }
+    // SAFETY: these are some of the same bytes, and the handle does not outlive this call.
+    let bytes = unsafe { Raw::from_parts(first, DType::UInt8, &shape, strides, None) }?;
+    let bytes = bytes.permuted(&layout::memory_order(&shape, strides));
+    let all = match bytes.as_slice::<u8>() {
+        Some(adjacent) => adjacent.iter().fold(0, |all, byte| all | byte),
+        None => Iter::<u8>::new(&bytes).fold(0, |all, byte| all | byte),
+    };
+    Ok(all > 1)
+}

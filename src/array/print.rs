@@ -1,0 +1,150 @@
+//! Arrays as text, laid out as NumPy does.
+
+use std::fmt::{self, Debug, Display, Formatter};
+
+use super::{Array, View, ViewMut};
+use crate::dtype::{DType, ElementType, Scalar};
+use crate::error::Tuple;
+use crate::raw::Raw;
+
+/// A larger array shows only its edges.
+const MOST_ELEMENTS: usize = 1000;
+const EDGE: usize = 3;
+const LINE_WIDTH: usize = 80;
+/// Edges along many axes multiply, so past this count the outer axes show only their first index.
+const MOST_SHOWN: usize = 10_000;
+
+struct Printer<'a> {
+    raw: &'a Raw,
+    precision: Option<usize>,
+    /// For each axis, the indices to show, with `None` for a gap.
+    shown: Vec<Vec<Option<usize>>>,
+}
+
+impl<'a> Printer<'a> {
+    fn new(raw: &'a Raw, abbreviate: bool, precision: Option<usize>) -> Self {
+        let abbreviate = abbreviate && raw.size() > MOST_ELEMENTS;
+        let mut count = 1;
+        let indices = |&len: &usize| -> Vec<Option<usize>> {
+            let indices: Vec<_> = match len {
+                _ if abbreviate && len > 1 && count * len.min(2 * EDGE) > MOST_SHOWN => {
+                    vec![Some(0), None]
+                }
+                _ if abbreviate && len > 2 * EDGE => {
+                    (0..EDGE).map(Some).chain([None]).chain((len - EDGE..len).map(Some)).collect()
+                }
+                _ => (0..len).map(Some).collect(),
+            };
+            count *= indices.iter().flatten().count();
+            indices
+        };
+        let shape = if raw.size() == 0 { &[0] } else { raw.shape() };
+        let mut shown: Vec<_> = shape.iter().rev().map(indices).collect();
+        shown.reverse();
+        Printer { raw, precision, shown }
+    }
+
+    fn hides_shape(&self) -> bool {
+        self.raw.size() == 0 || self.shown.iter().flatten().any(Option::is_none)
+    }
+
+    fn float(&self, value: f64) -> String {
+        match self.precision {
+            _ if value.is_nan() => "nan".into(),
+            Some(digits) => format!("{value:.digits$}"),
+            None if self.raw.dtype().real() == DType::Float64 => format!("{value:?}"),
+            None => format!("{:?}", value as f32),
+        }
+    }
+
+    fn element(&self, index: &[usize]) -> String {
+        match self.raw.get_scalar(index) {
+            Scalar::Real(value) => self.float(value),
+            Scalar::Complex(z) => {
+                let sign = if z.im.is_sign_negative() && !z.im.is_nan() { '-' } else { '+' };
+                format!("{}{sign}{}j", self.float(z.re), self.float(z.im.abs()))
+            }
+            other => other.to_string(),
+        }
+    }
+
+    fn widest(&self, index: &mut Vec<usize>) -> usize {
+        let Some(shown) = self.shown.get(index.len()) else { return self.element(index).len() };
+        let widths = shown.iter().flatten().map(|&i| {
+            index.push(i);
+            let width = self.widest(index);
+            index.pop();
+            width
+        });
+        widths.max().unwrap_or(0)
+    }
+
+    fn write(
+        &self,
+        f: &mut Formatter<'_>,
+        index: &mut Vec<usize>,
+        margin: usize,
+        width: usize,
+    ) -> fmt::Result {
+        let Some(shown) = self.shown.get(index.len()) else {
+            return write!(f, "{:>width$}", self.element(index));
+        };
+        let (inner_axes, margin) = (self.shown.len() - index.len() - 1, margin + 1);
+        let per_line = if inner_axes > 0 {
+            1
+        } else {
+            (LINE_WIDTH.saturating_sub(margin) / (width + 2)).max(1)
+        };
+        f.write_str("[")?;
+        for (place, &i) in shown.iter().enumerate() {
+            match place {
+                0 => {}
+                _ if place % per_line != 0 => f.write_str(", ")?,
+                _ => write!(f, ",{}{:margin$}", "\n".repeat(inner_axes.max(1)), "")?,
+            }
+            let Some(i) = i else {
+                f.write_str("...")?;
+                continue;
+            };
+            index.push(i);
+            self.write(f, index, margin, width)?;
+            index.pop();
+        }
+        f.write_str("]")
+    }
+
+    fn print(&self, f: &mut Formatter<'_>, margin: usize) -> fmt::Result {
+        self.write(f, &mut Vec::new(), margin, self.widest(&mut Vec::new()))
+    }
+}
+
+fn debug(raw: &Raw, f: &mut Formatter<'_>) -> fmt::Result {
+    // `dbg!` sets the alternate flag, so it cannot mean "everything" here.
+    let printer = Printer::new(raw, true, f.precision());
+    f.write_str("array(")?;
+    printer.print(f, "array(".len())?;
+    if printer.hides_shape() {
+        write!(f, ", shape={}", Tuple(raw.shape()))?;
+    }
+    write!(f, ", dtype={})", raw.dtype())
+}
+
+macro_rules! printing {
+    ($($type:ty),*) => {$(
+        /// Shows the elements; of more than 1,000, only the edges unless the format is `{:#}`.
+        /// A precision, as in `{:.2}`, applies to each element.
+        impl<T: ElementType> Display for $type {
+            fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+                Printer::new(self.raw(), !f.alternate(), f.precision()).print(f, 0)
+            }
+        }
+
+        impl<T: ElementType> Debug for $type {
+            fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+                debug(self.raw(), f)
+            }
+        }
+    )*};
+}
+
+printing!(Array<T>, View<'_, T>, ViewMut<'_, T>);

@@ -1,0 +1,136 @@
+//! `xparray conform`.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressStyle};
+use xparray::DType;
+use xparray::conformance::python::Python;
+use xparray::conformance::report::Document;
+use xparray::conformance::{Native, Profile, Report, Subject, Suite};
+
+use crate::known::KnownFailures;
+use crate::{Problem, names, note};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Judge this importable Array API namespace instead of xparray
+    #[arg(long, value_name = "MODULE")]
+    python: Option<String>,
+    /// The Python interpreter that imports it
+    #[arg(long, value_name = "PATH", default_value = "python3", requires = "python")]
+    interpreter: PathBuf,
+    /// How long one Python call may take before it counts as a hang [default: 15]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, requires = "python")]
+    timeout: Option<Duration>,
+    /// Check only these functions, chapters or patterns, such as add,linalg.svd,'unique_*'
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    only: Vec<String>,
+    /// The seed of everything left to chance
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Random cases for each function and dtype, on top of the enumerated ones [default: 20]
+    #[arg(long, value_name = "N")]
+    cases: Option<u32>,
+    /// Failures that do not fail the run, one a line: FUNCTION [CHECK [DTYPE]]
+    #[arg(long, value_name = "FILE")]
+    known_failures: Option<PathBuf>,
+    /// Write the results as JSON
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+    /// Write the results as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Write the results as one self-contained web page
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+}
+
+type Format = fn(&Document) -> String;
+
+pub fn run(args: &Args) -> Result<ExitCode, Problem> {
+    let functions = names::select_all(&args.only)?;
+    let known = args.known_failures.as_deref().map(KnownFailures::read).transpose()?;
+    let known = known.unwrap_or_default();
+    let subject = args.subject()?;
+    let outputs = args.outputs()?;
+
+    let mut suite = Suite::new().seed(args.seed).only(functions.iter().map(|x| x.name));
+    if let Some(cases) = args.cases {
+        suite = suite.cases(cases);
+    }
+    let report = run_with_bar(&suite, &*subject, functions.len());
+
+    let document = Document::new(&report).known(|result| known.covers(result));
+    let mut written = vec![crate::print(&document.text())];
+    for (path, format) in outputs {
+        written.push(fs::write(path, format(&document)).map_err(|error| unwritable(path, &error)));
+    }
+    known.unused(&report).iter().for_each(|remark| note(&format!("note: {remark}")));
+    written.into_iter().collect::<Result<(), _>>()?;
+    Ok(if document.passed() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+impl Args {
+    fn subject(&self) -> Result<Box<dyn Subject>, Problem> {
+        let Some(module) = &self.python else { return Ok(Box::new(Native)) };
+        let mut python =
+            Python::start(&self.interpreter, module).map_err(|error| error.to_string())?;
+        if let Some(timeout) = self.timeout {
+            python = python.timeout(timeout);
+        }
+        let present = python.profile().dtypes;
+        let absent = Profile::default().dtypes.into_iter().filter(|x| !present.contains(x));
+        let absent: Vec<&str> = absent.map(DType::name).collect();
+        if !absent.is_empty() {
+            note(&format!("note: not checking dtypes that {module} lacks: {}", absent.join(", ")));
+        }
+        Ok(Box::new(python))
+    }
+
+    /// The files to write. They are tried now, so that a wrong path does not cost a whole run.
+    fn outputs(&self) -> Result<Vec<(&Path, Format)>, Problem> {
+        let formats: [(_, Format); 3] =
+            [(&self.json, |x| x.json()), (&self.junit, |x| x.junit()), (&self.html, |x| x.html())];
+        let mut taken: Vec<PathBuf> =
+            self.known_failures.iter().filter_map(|path| path.canonicalize().ok()).collect();
+        let mut outputs = Vec::new();
+        for (path, format) in formats {
+            let Some(path) = path.as_deref() else { continue };
+            let file = File::options().create(true).append(true).open(path);
+            file.map_err(|error| unwritable(path, &error))?;
+            if let Some(real) = path.canonicalize().ok().filter(|real| real.is_file()) {
+                if taken.contains(&real) {
+                    return Err(format!("`{}` is given for two purposes", path.display()));
+                }
+                taken.push(real);
+            }
+            outputs.push((path, format));
+        }
+        Ok(outputs)
+    }
+}
+
+fn unwritable(path: &Path, error: &std::io::Error) -> Problem {
+    format!("cannot write `{}`: {error}", path.display())
+}
+
+/// The bar shows only on a terminal.
+fn run_with_bar(suite: &Suite, subject: &dyn Subject, functions: usize) -> Report {
+    let style = ProgressStyle::with_template("{elapsed:>4} {bar:40} {pos}/{len} {msg}");
+    let bar = ProgressBar::new(functions as u64).with_style(style.expect("a valid template"));
+    bar.enable_steady_tick(Duration::from_millis(250));
+    let report = suite.run_with_progress(subject, |progress| {
+        bar.set_message(progress.function);
+        bar.inc(1);
+    });
+    bar.finish_and_clear();
+    report
+}
+
+fn seconds(text: &str) -> Result<Duration, Problem> {
+    let duration = text.parse().ok().and_then(|x| Duration::try_from_secs_f64(x).ok());
+    duration.filter(|x| !x.is_zero()).ok_or_else(|| "expected a positive number of seconds".into())
+}

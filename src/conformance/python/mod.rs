@@ -1,0 +1,167 @@
+//! Judges a Python namespace through worker processes.
+//!
+//! ```no_run
+//! use xparray::conformance::{Suite, python::Python};
+//!
+//! let numpy = Python::start("python3", "numpy")?;
+//! println!("{}", Suite::new().only(["add"]).run(&numpy));
+//! # Ok::<(), std::io::Error>(())
+//! ```
+
+mod process;
+mod wire;
+
+use std::ffi::{OsStr, OsString};
+use std::io;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use self::process::{Loss, Process};
+use self::wire::{Namespace, Start, dtype_named};
+use super::dtypes::Traits;
+use super::{Call, HostArray, Outcome, Profile, Subject, snippet};
+
+/// How long importing the module may take.
+const IMPORT_TIMEOUT: Duration = Duration::from_secs(180);
+
+/// An importable Array API namespace as a [`Subject`].
+///
+/// Each thread of a run gets an interpreter of its own, and one that crashes or hangs is
+/// replaced. The interpreter must be Python 3.9 or later, and needs no package but the subject.
+#[derive(Debug)]
+pub struct Python {
+    interpreter: OsString,
+    module: String,
+    namespace: Namespace,
+    timeout: Duration,
+    idle: Mutex<Vec<Process>>,
+}
+
+impl Python {
+    /// Starts `interpreter` and imports `module`.
+    ///
+    /// ```
+    /// use xparray::conformance::python::Python;
+    /// assert!(Python::start("no-such-python", "numpy").is_err());
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the interpreter does not start, or the module cannot be imported or has no `asarray`
+    /// or no dtype.
+    pub fn start(interpreter: impl AsRef<OsStr>, module: &str) -> io::Result<Python> {
+        let interpreter = interpreter.as_ref().to_owned();
+        let (process, namespace) = launch(&interpreter, module)?;
+        if namespace.dtypes.is_empty() {
+            return Err(io::Error::other(format!(
+                "`{module}` is not an Array API namespace: it needs `asarray` and a dtype such as \
+                 `float64`"
+            )));
+        }
+        let (timeout, idle) = (Duration::from_secs(15), Mutex::new(vec![process]));
+        Ok(Python { interpreter, module: module.into(), namespace, timeout, idle })
+    }
+
+    /// Sets how long one call may take before it counts as a hang: 15 seconds unless changed.
+    ///
+    /// ```no_run
+    /// # use {std::time::Duration, xparray::conformance::python::Python};
+    /// let jax = Python::start("python3", "jax.numpy")?.timeout(Duration::from_secs(60));
+    /// # Ok::<(), std::io::Error>(())
+    /// ```
+    pub fn timeout(self, timeout: Duration) -> Python {
+        Python { timeout, ..self }
+    }
+
+    fn idle(&self) -> MutexGuard<'_, Vec<Process>> {
+        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn evaluate(&self, call: &Call, statement: &str) -> Outcome {
+        let idle = self.idle().pop();
+        let fresh = || launch(&self.interpreter, &self.module).map(|(process, _)| process);
+        let mut process = match idle.map_or_else(fresh, Ok) {
+            Ok(process) => process,
+            Err(error) => return Outcome::Crashed(error.to_string()),
+        };
+        let reply = match process.ask(wire::request(call, statement, self.timeout), self.timeout) {
+            Ok(reply) => reply,
+            Err(Loss::Ended(how)) => return Outcome::Crashed(how),
+            Err(Loss::TimedOut) => return Outcome::TimedOut,
+        };
+        let Some(outcome) = wire::outcome(call, &reply) else {
+            return Outcome::Crashed("the interpreter's reply is garbled".into());
+        };
+        self.idle().push(process);
+        outcome
+    }
+}
+
+impl Subject for Python {
+    fn name(&self) -> String {
+        format!("{} {}", self.module, self.namespace.version).trim_end().into()
+    }
+
+    fn call(&self, call: &Call) -> Outcome {
+        let outcome = self.evaluate(call, &snippet::statement(call));
+        // A fault in `asarray` or in slicing is not one of every function that is given its work.
+        if has_other_inputs(call, &outcome, usize::from(call.writes()))
+            && has_other_inputs(call, &self.evaluate(call, "result = None"), 0)
+        {
+            return Outcome::Skipped("the subject builds an argument wrongly".into());
+        }
+        outcome
+    }
+
+    /// The standard makes `linalg` and `fft` optional, each as a whole.
+    fn claims(&self, function: &str) -> bool {
+        let is_present = |name| self.namespace.extensions.iter().any(|present| present == name);
+        match function.split_once('.') {
+            Some((extension @ ("linalg" | "fft"), _)) => is_present(extension),
+            _ => true,
+        }
+    }
+
+    fn profile(&self) -> Profile {
+        let usual = Profile::default();
+        let strict = self.module == usual.module;
+        let dtypes = self.namespace.dtypes.iter().filter_map(|name| dtype_named(name));
+        let default = |kind: &str| dtype_named(self.namespace.defaults.get(kind)?.as_ref()?);
+        Profile {
+            dtypes: dtypes.filter(|dtype| strict || dtype.is_standard()).collect(),
+            default_int: default("integral").unwrap_or(usual.default_int),
+            default_real: default("real floating").unwrap_or(usual.default_real),
+            default_complex: default("complex floating").unwrap_or(usual.default_complex),
+            default_index: default("indexing")
+                .or(default("integral"))
+                .unwrap_or(usual.default_index),
+            strict,
+            module: self.module.clone(),
+            ..usual
+        }
+    }
+}
+
+/// Whether an argument after the first `skipped` came back other than the call gave it.
+fn has_other_inputs(call: &Call, outcome: &Outcome, skipped: usize) -> bool {
+    let Outcome::Returned { inputs, .. } = outcome else { return false };
+    let differs = |(sent, now): (&HostArray, &HostArray)| !sent.same(now);
+    call.arrays().into_iter().zip(inputs).skip(skipped).any(differs)
+}
+
+fn launch(interpreter: &OsStr, module: &str) -> io::Result<(Process, Namespace)> {
+    let program = interpreter.display();
+    let mut process = Process::spawn(interpreter, module).map_err(|error| {
+        io::Error::new(error.kind(), format!("cannot start the interpreter `{program}`: {error}"))
+    })?;
+    let cause = match process.receive(IMPORT_TIMEOUT) {
+        Ok(reply) => match serde_json::from_slice(&reply.json) {
+            Ok(Start::Ready(namespace)) => return Ok((process, namespace)),
+            Ok(Start::Failed(cause)) => cause,
+            Err(error) => format!("the reply is garbled: {error}"),
+        },
+        Err(Loss::Ended(how)) => how,
+        Err(Loss::TimedOut) => format!("no answer in {} seconds", IMPORT_TIMEOUT.as_secs()),
+    };
+    Err(io::Error::other(format!("`{program}` cannot import the module `{module}`: {cause}")))
+}

@@ -1,0 +1,60 @@
+//! The report as JSON. `docs/conformance.md` lists the fields.
+
+use serde::Serialize;
+
+use super::{Document, Row};
+use crate::DType;
+use crate::conformance::Status;
+
+#[derive(Serialize)]
+struct Root<'a> {
+    version: u32,
+    subject: &'a str,
+    seed: u64,
+    results: Vec<Entry<'a>>,
+}
+
+#[derive(Serialize)]
+struct Entry<'a> {
+    function: &'a str,
+    check: &'a str,
+    dtype: Option<&'a str>,
+    status: &'a str,
+    known: bool,
+    basis: Option<String>,
+    message: Option<&'a str>,
+    expected: Option<&'a str>,
+    actual: Option<&'a str>,
+    example: Option<&'a str>,
+    cases: usize,
+    worst_ulp: Option<f64>,
+}
+
+pub(super) fn document(Document { report, rows }: &Document) -> String {
+    let results = rows.iter().map(entry).collect();
+    let root = Root { version: 1, subject: &report.subject, seed: report.seed, results };
+    serde_json::to_string_pretty(&root).expect("strings and numbers always serialise") + "\n"
+}
+
+fn entry<'a>(row: &Row<'a>) -> Entry<'a> {
+    let (result, failure) = (row.result, row.failure());
+    let (status, message) = match &result.status {
+        Status::Pass => ("pass", None),
+        Status::Fail(failure) => ("fail", Some(&*failure.message)),
+        Status::Skip(reason) => ("skip", Some(&**reason)),
+    };
+    Entry {
+        function: result.function,
+        check: &result.check,
+        dtype: result.dtype.map(DType::name),
+        status,
+        known: row.known,
+        basis: failure.map(|failure| failure.basis.to_string()),
+        message,
+        expected: failure.map(|failure| &*failure.expected),
+        actual: failure.map(|failure| &*failure.actual),
+        example: failure.map(|failure| &*failure.example),
+        cases: result.cases,
+        worst_ulp: result.worst_ulp,
+    }
+}

@@ -1,0 +1,181 @@
+//! Chooses functions and runs their checks on several threads.
+
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, mpsc};
+use std::thread;
+
+use super::definition::{self, Definition};
+use super::trial::Trial;
+use super::{Report, Subject};
+
+/// A function that the suite can check.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Function {
+    /// The standard's name, such as `add` or `linalg.svd`.
+    pub name: &'static str,
+    /// The chapter of the standard, such as `elementwise`.
+    pub chapter: &'static str,
+    /// The parameters, as in a Python signature.
+    pub parameters: &'static str,
+}
+
+/// Every function that the suite can check, ordered by chapter and name.
+///
+/// ```
+/// assert!(xparray::conformance::functions().any(|function| function.name == "sum"));
+/// ```
+pub fn functions() -> impl Iterator<Item = Function> {
+    definition::all().iter().map(|Definition { spec, .. }| Function {
+        name: &spec.name,
+        chapter: spec.chapter,
+        parameters: &spec.parameters,
+    })
+}
+
+/// How far a run has come.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The function that has just been checked.
+    pub function: &'static str,
+    /// How many functions have been checked.
+    pub done: usize,
+    /// How many there are to check.
+    pub total: usize,
+}
+
+/// The settings of a run. The [module's example](super) shows one.
+#[derive(Clone, Debug)]
+pub struct Suite {
+    pub(super) seed: u64,
+    pub(super) cases: u32,
+    pub(super) regressions: Option<PathBuf>,
+    only: Option<Vec<String>>,
+}
+
+impl Default for Suite {
+    fn default() -> Suite {
+        Suite { seed: 0, cases: 20, regressions: None, only: None }
+    }
+}
+
+impl Suite {
+    /// Every function, with seed 0 and 20 random cases for each function and dtype.
+    ///
+    /// ```
+    /// # use xparray::conformance::Suite;
+    /// let suite = Suite::new();
+    /// ```
+    pub fn new() -> Suite {
+        Suite::default()
+    }
+
+    /// Seeds every value that is left to chance.
+    ///
+    /// ```
+    /// # use xparray::conformance::Suite;
+    /// let another = Suite::new().seed(7);
+    /// ```
+    pub fn seed(self, seed: u64) -> Suite {
+        Suite { seed, ..self }
+    }
+
+    /// Sets the number of random cases for each function and dtype. Enumerated cases always run.
+    ///
+    /// ```
+    /// # use xparray::conformance::Suite;
+    /// let thorough = Suite::new().cases(500);
+    /// ```
+    pub fn cases(self, cases: u32) -> Suite {
+        Suite { cases, ..self }
+    }
+
+    /// Checks only these functions.
+    ///
+    /// # Panics
+    ///
+    /// If a name is not among [`functions`], since a misspelt check would pass unnoticed.
+    ///
+    /// ```
+    /// # use xparray::conformance::Suite;
+    /// let two = Suite::new().only(["add", "sum"]);
+    /// ```
+    #[track_caller]
+    pub fn only<S: Into<String>>(self, names: impl IntoIterator<Item = S>) -> Suite {
+        let names: Vec<String> = names.into_iter().map(Into::into).collect();
+        for name in &names {
+            let known = functions().any(|function| function.name == name);
+            assert!(known, "the suite has no function named `{name}`");
+        }
+        Suite { only: Some(names), ..self }
+    }
+
+    /// Saves the seeds of failing random cases under `directory`, in proptest's format, and
+    /// replays those that are there first.
+    ///
+    /// ```
+    /// # use xparray::conformance::Suite;
+    /// let remembering = Suite::new().regressions("proptest-regressions");
+    /// ```
+    pub fn regressions(self, directory: impl Into<PathBuf>) -> Suite {
+        Suite { regressions: Some(directory.into()), ..self }
+    }
+
+    /// Judges a subject.
+    ///
+    /// ```
+    /// # use xparray::conformance::{Native, Suite};
+    /// assert!(Suite::new().only(["logical_not"]).run(&Native).passed());
+    /// ```
+    pub fn run(&self, subject: &dyn Subject) -> Report {
+        self.run_with_progress(subject, |_| {})
+    }
+
+    /// Judges a subject, and calls `progress` on this thread after each function.
+    ///
+    /// ```
+    /// # use xparray::conformance::{Native, Suite};
+    /// let suite = Suite::new().only(["logical_not"]);
+    /// suite.run_with_progress(&Native, |at| println!("{} of {}", at.done, at.total));
+    /// ```
+    pub fn run_with_progress(
+        &self,
+        subject: &dyn Subject,
+        mut progress: impl FnMut(Progress),
+    ) -> Report {
+        let is_chosen = |definition: &&Definition| {
+            self.only.as_ref().is_none_or(|names| names.contains(&definition.spec.name))
+        };
+        let chosen: Vec<&Definition> = definition::all().iter().filter(is_chosen).collect();
+        let (total, profile) = (chosen.len(), Arc::new(subject.profile()));
+        let mut results = vec![Vec::new(); total];
+        let next = AtomicUsize::new(0);
+        let (sender, finished) = mpsc::channel();
+        // Plain threads, so that a subject has rayon's pool to itself.
+        thread::scope(|scope| {
+            // The spare one fills the gaps while others wait for a subject in another process.
+            let cores = thread::available_parallelism().map_or(1, usize::from);
+            let threads = (cores + 1).min(8).min(total);
+            for sender in vec![sender; threads] {
+                let (chosen, next, profile) = (&chosen, &next, &profile);
+                scope.spawn(move || {
+                    loop {
+                        let place = next.fetch_add(1, Ordering::Relaxed);
+                        let Some(definition) = chosen.get(place) else { break };
+                        let results = Trial::run(self, subject, profile, definition);
+                        if sender.send((place, results)).is_err() {
+                            break;
+                        }
+                    }
+                });
+            }
+            for (done, (place, found)) in (1..).zip(finished) {
+                results[place] = found;
+                progress(Progress { function: &chosen[place].spec.name, done, total });
+            }
+        });
+        Report { subject: subject.name(), seed: self.seed, results: results.concat() }
+    }
+}

@@ -1,0 +1,118 @@
+//! Products of stacks of matrices.
+//!
+//! Large floating matrices go to `gemm`. Integers, vectors and small matrices have kernels here.
+//! No choice that affects rounding depends on the number of threads.
+
+mod kernels;
+mod plan;
+mod ring;
+
+use self::ring::Ring;
+use crate::dtype::{DType, with_element};
+use crate::error::Result;
+use crate::raw::{Dims, Raw, Strides, layout, memory};
+
+/// A long sum with few results is cut into pieces of this length, which are added in pairs. That
+/// bounds its rounding error, and gives threads something to share.
+const PIECE: usize = 8192;
+
+/// The lengths, or the strides, of the matrices in a stack.
+pub(crate) fn last_two<T: Copy>(items: &[T]) -> [T; 2] {
+    *items.last_chunk().expect("a stack of matrices has two axes or more")
+}
+
+/// The shape of a stack, without that of its matrices.
+pub(crate) fn batch_of(x: &Raw) -> &[usize] {
+    &x.shape()[..x.ndim() - 2]
+}
+
+pub(crate) fn stacked(batch: &[usize], each: &[usize]) -> Dims {
+    batch.iter().chain(each).copied().collect()
+}
+
+pub(crate) fn transposed(x: Raw) -> Raw {
+    let ndim = x.ndim();
+    x.swapped(ndim - 2, ndim - 1)
+}
+
+/// The product of `(..., m, k)` and `(..., k, n)` in the numeric `dtype`, with batches broadcast.
+pub(crate) fn product(a: &Raw, b: &Raw, dtype: DType) -> Result<Raw> {
+    let ([m, k], [_, n]) = (last_two(a.shape()), last_two(b.shape()));
+    let batch = layout::broadcast_shapes([batch_of(a), batch_of(b)].into_iter())?;
+    let shape = stacked(&batch, &[m, n]);
+    if layout::checked_size(&shape, dtype)? == 0 || k == 0 {
+        return Raw::zeros(dtype, &shape);
+    }
+    let wide = if dtype.is_half() { DType::Float32 } else { dtype };
+    let ring = match wide {
+        DType::Int8 => DType::UInt8,
+        DType::Int16 => DType::UInt16,
+        DType::Int32 => DType::UInt32,
+        DType::Int64 => DType::UInt64,
+        other => other,
+    };
+    let mut out = Raw::unfilled(ring, &shape)?;
+    let prepare = |x: &Raw, each| x.cast(wide)?.bitcast(ring)?.broadcast_to(&stacked(&batch, each));
+    let (a, b) = simplified(prepare(a, &[m, k])?, prepare(b, &[k, n])?)?;
+    with_element!(
+        ring,
+        [UInt8 UInt16 UInt32 UInt64 Float32 Float64 Complex64 Complex128],
+        T => multiply_in_pieces::<T>(a, b, out.elements_mut())?
+    );
+    out.bitcast(wide)?.cast(dtype)
+}
+
+/// Drops batch axes of length 1, and turns a stack times one matrix into one tall product.
+fn simplified(mut a: Raw, mut b: Raw) -> Result<(Raw, Raw)> {
+    for axis in (0..a.ndim() - 2).rev() {
+        if a.shape()[axis] == 1 {
+            (a, b) = (a.indexed(axis, 0), b.indexed(axis, 0));
+        }
+    }
+    while let Some(axis) = a.ndim().checked_sub(3) {
+        let ([m, k], [_, n]) = (last_two(a.shape()), last_two(b.shape()));
+        if m * n == 1 && a.strides()[axis] == 0 && b.strides()[axis] != 0 {
+            (a, b) = (transposed(b), transposed(a));
+        }
+        let taller = stacked(&a.shape()[..axis], &[a.shape()[axis] * m, k]);
+        match a.reshaped_view(&taller)? {
+            Some(taller) if b.strides()[axis] == 0 => (a, b) = (taller, b.indexed(axis, 0)),
+            _ => break,
+        }
+    }
+    Ok((a, b))
+}
+
+fn multiply_in_pieces<T: Ring>(a: Raw, b: Raw, out: &mut [T]) -> Result<()> {
+    let ([m, k], [_, n]) = (last_two(a.shape()), last_two(b.shape()));
+    if k < 2 * PIECE || m.min(n) > 64 {
+        return plan::multiply(a, b, out);
+    }
+    let (a_axis, b_axis, whole, size) = (a.ndim() - 1, b.ndim() - 2, k / PIECE, out.len());
+    let mut pieces = k.div_ceil(PIECE);
+    let mut sums = memory::try_vec(pieces.saturating_mul(size))?;
+    sums.resize(pieces * size, T::ZERO);
+    let (of_whole, of_rest) = sums.split_at_mut(whole * size);
+    plan::multiply(whole_pieces(&a, a_axis)?, whole_pieces(&b, b_axis)?, of_whole)?;
+    if pieces > whole {
+        let rest = whole * PIECE..k;
+        plan::multiply(a.narrowed(a_axis, rest.clone()), b.narrowed(b_axis, rest), of_rest)?;
+    }
+    while pieces > 1 {
+        let kept = pieces.div_ceil(2);
+        let (low, high) = sums[..pieces * size].split_at_mut(kept * size);
+        low.iter_mut().zip(high).for_each(|(low, high)| *low = low.plus(*high));
+        pieces = kept;
+    }
+    out.copy_from_slice(&sums[..size]);
+    Ok(())
+}
+
+/// The pieces of `axis`, along a new first axis.
+fn whole_pieces(x: &Raw, axis: usize) -> Result<Raw> {
+    let (mut shape, mut strides) = (Dims::from_slice(x.shape()), Strides::from_slice(x.strides()));
+    shape[axis] = PIECE;
+    shape.insert(0, x.shape()[axis] / PIECE);
+    strides.insert(0, x.strides()[axis] * PIECE as isize);
+    x.clone().restrided(0, &shape, &strides)
+}

@@ -1,0 +1,226 @@
+//! Sharing work between the calling thread and rayon's.
+//!
+//! Waking a pool thread takes longer than many operations do. So the caller starts at once and
+//! never waits for a helper that has not arrived, and a helper stays a moment for the next call.
+#![allow(unsafe_code)]
+
+use std::any::Any;
+use std::cell::Cell;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicUsize};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+use std::{mem, ptr};
+
+use smallvec::SmallVec;
+
+use crate::error::Result;
+use crate::simd::{self, Level};
+
+/// The least cost worth sharing. A unit of cost is the time to move one byte through the cache.
+pub(crate) const THRESHOLD: usize = 384 << 10;
+
+/// How long an idle helper waits for another call.
+const LINGER: Duration = Duration::from_micros(100);
+/// How long a helper serves one caller before it lets the pool's other jobs run.
+const TENURE: Duration = Duration::from_millis(10);
+
+thread_local! {
+    static TEAM: Arc<Team> = Arc::default();
+    static INSIDE_TASK: Cell<bool> = const { Cell::new(false) };
+}
+
+/// The pool's threads do not survive `fork`.
+static FORKED: AtomicBool = AtomicBool::new(false);
+
+/// How many threads a job of this cost should use. Libraries that call rayon themselves must be
+/// told to run serially when this is 1.
+pub(crate) fn threads(cost: usize) -> usize {
+    if cost < THRESHOLD || INSIDE_TASK.get() || FORKED.load(Relaxed) {
+        return 1;
+    }
+    #[cfg(unix)]
+    {
+        extern "C" fn in_child() {
+            FORKED.store(true, Relaxed);
+        }
+        static WATCHING: AtomicBool = AtomicBool::new(false);
+        if !WATCHING.load(Relaxed) && !WATCHING.swap(true, Relaxed) {
+            // SAFETY: the handler only stores to an atomic.
+            unsafe { libc::pthread_atfork(None, None, Some(in_child)) };
+        }
+    }
+    rayon::current_num_threads().min(2 * (cost / THRESHOLD))
+}
+
+/// Calls `task` with each number below `tasks`, on several threads if their total `cost` is worth it.
+pub(crate) fn for_each(tasks: usize, cost: usize, task: &(dyn Fn(usize) + Sync)) {
+    let threads = if tasks > 1 { threads(cost).min(tasks) } else { 1 };
+    // A thread that is shutting down has no team.
+    let team = if threads > 1 { TEAM.try_with(Arc::clone).ok() } else { None };
+    match team {
+        Some(team) => team.run(&Job::new(tasks, threads, task)),
+        None => (0..tasks).for_each(task),
+    }
+}
+
+/// Calls `task` with each item and its place.
+pub(crate) fn for_each_item<I: Send>(
+    items: impl IntoIterator<Item = I>,
+    cost: usize,
+    task: impl Fn(usize, I) + Sync,
+) {
+    share_items(&mut items.into_iter(), cost, &task);
+}
+
+/// Compiled for each type of item, of which there are far fewer than callers.
+fn share_items<I: Send>(
+    items: &mut dyn Iterator<Item = I>,
+    cost: usize,
+    task: &(dyn Fn(usize, I) + Sync),
+) {
+    if threads(cost) == 1 {
+        for (place, item) in items.enumerate() {
+            task(place, item);
+        }
+        return;
+    }
+    let mut slots = Vec::new();
+    for item in items {
+        slots.push(Mutex::new(Some(item)));
+    }
+    for_each(slots.len(), cost, &|place| {
+        let item = slots[place].lock().unwrap_or_else(PoisonError::into_inner).take();
+        task(place, item.expect("each task runs once"));
+    });
+}
+
+/// Like [`for_each_item`], and returns the error of the earliest item that has one.
+pub(crate) fn try_for_each_item<I: Send>(
+    items: impl IntoIterator<Item = I>,
+    cost: usize,
+    task: impl Fn(usize, I) -> Result<()> + Sync,
+) -> Result<()> {
+    let earliest = Mutex::new((usize::MAX, Ok(())));
+    let lock = || earliest.lock().unwrap_or_else(PoisonError::into_inner);
+    for_each_item(items, cost, |place, item| {
+        let is_needed = place < lock().0;
+        if is_needed && let Err(error) = task(place, item) {
+            let mut earliest = lock();
+            if place < earliest.0 {
+                *earliest = (place, Err(error));
+            }
+        }
+    });
+    lock().1.clone()
+}
+
+/// The tasks that one thread starts with. It gets the same ones from call to call, which keeps
+/// their data in its cache.
+#[repr(align(128))]
+struct Share {
+    next: AtomicUsize,
+    end: usize,
+}
+
+struct Job<'a> {
+    task: &'a (dyn Fn(usize) + Sync),
+    shares: SmallVec<[Share; 4]>,
+    level: Level,
+    /// All are kept until the job is over, since dropping one may panic again.
+    panics: Mutex<Vec<Box<dyn Any + Send>>>,
+}
+
+impl<'a> Job<'a> {
+    fn new(tasks: usize, threads: usize, task: &'a (dyn Fn(usize) + Sync)) -> Self {
+        let edge = |seat: usize| tasks / threads * seat + (tasks % threads).min(seat);
+        let share = |seat| Share { next: edge(seat).into(), end: edge(seat + 1) };
+        let shares = (0..threads).map(share).collect();
+        Job { task, shares, level: simd::level(), panics: Mutex::default() }
+    }
+
+    /// Finishes this seat's share, then whatever is left of the others. Never unwinds.
+    fn work(&self, seat: usize) {
+        let was_inside = INSIDE_TASK.replace(true);
+        let (before, from_own) = self.shares.split_at(seat % self.shares.len());
+        let finish = |share: &Share| {
+            let claim = || Some(share.next.fetch_add(1, Relaxed)).filter(|&task| task < share.end);
+            std::iter::from_fn(claim).for_each(self.task);
+        };
+        let all =
+            || simd::with_level(self.level, || from_own.iter().chain(before).for_each(finish));
+        if let Err(payload) = panic::catch_unwind(AssertUnwindSafe(all)) {
+            self.panics.lock().unwrap_or_else(PoisonError::into_inner).push(payload);
+        }
+        INSIDE_TASK.set(was_inside);
+    }
+}
+
+/// The helpers of one calling thread.
+#[derive(Default)]
+struct Team {
+    job: AtomicPtr<Job<'static>>,
+    jobs_posted: AtomicUsize,
+    /// Helpers that may be looking at `job`.
+    working: AtomicUsize,
+    /// Helpers that are queued in the pool or running.
+    recruited: AtomicUsize,
+}
+
+impl Team {
+    fn run(self: &Arc<Self>, job: &Job<'_>) {
+        for seat in self.recruited.load(Relaxed) + 1..job.shares.len() {
+            self.recruited.fetch_add(1, Relaxed);
+            let team = Arc::clone(self);
+            rayon::spawn(move || team.help(seat));
+        }
+        self.job.store(ptr::from_ref(job).cast_mut().cast(), SeqCst);
+        self.jobs_posted.fetch_add(1, Release);
+        job.work(0);
+        self.job.store(ptr::null_mut(), SeqCst);
+        let mut spins = 0u32;
+        while self.working.load(SeqCst) != 0 {
+            spins = spins.saturating_add(1);
+            match spins {
+                ..2000 => std::hint::spin_loop(),
+                2000..4000 => std::thread::yield_now(),
+                _ => std::thread::sleep(Duration::from_micros(50)),
+            }
+        }
+        let panics = mem::take(&mut *job.panics.lock().unwrap_or_else(PoisonError::into_inner));
+        let first = panics.into_iter().next();
+        if let Some(payload) = first {
+            panic::resume_unwind(payload);
+        }
+    }
+
+    fn help(self: Arc<Self>, seat: usize) {
+        // A caller that is itself in the pool may come across its own request, with nothing to do.
+        let is_own = TEAM.try_with(|own| Arc::ptr_eq(own, &self)).unwrap_or(true);
+        let arrived = Instant::now();
+        let (mut seen, mut idle_since) = (0, arrived);
+        while !is_own && idle_since.elapsed() < LINGER && idle_since - arrived < TENURE {
+            let posted = self.jobs_posted.load(Acquire);
+            if posted == seen {
+                std::hint::spin_loop();
+                continue;
+            }
+            seen = posted;
+            self.working.fetch_add(1, SeqCst);
+            // SAFETY: the caller clears `job` and then waits for `working` to be 0, and we raised
+            // it before this load. So a job that we see lives until we lower it again.
+            if let Some(job) = unsafe { self.job.load(SeqCst).as_ref() } {
+                job.work(seat);
+            }
+            self.working.fetch_sub(1, Release);
+            idle_since = Instant::now();
+        }
+        // A caller that counted on us may have posted just now: stay in the queue for it.
+        self.recruited.fetch_sub(1, SeqCst);
+        if !is_own && self.jobs_posted.load(SeqCst) != seen {
+            self.recruited.fetch_add(1, Relaxed);
+            rayon::spawn(move || self.help(seat));
+        }
+    }
+}

@@ -1,0 +1,26 @@
+//! Sorting and searching kernels.
+//!
+//! Every real dtype is mapped onto the signed integers of its size, in order, so the kernels exist
+//! for only four types.
+
+mod histogram;
+mod indices;
+mod key;
+#[cfg(target_arch = "x86_64")]
+mod network;
+#[cfg(target_arch = "x86_64")]
+mod partition;
+mod quick;
+mod rows;
+mod search;
+mod values;
+#[cfg(target_arch = "x86_64")]
+pub(super) mod x86;
+
+pub(crate) use histogram::Histogram;
+pub(crate) use indices::argsort;
+pub(crate) use search::{contains, search};
+pub(crate) use values::sort;
+
+/// The elements in one task.
+const BLOCK: usize = 1 << 13;

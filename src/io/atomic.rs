@@ -1,0 +1,80 @@
+//! Replacing a file all at once.
+
+use std::fs::{self, File, Metadata};
+use std::io::{self, BufWriter};
+use std::path::{Path, PathBuf};
+
+use super::fault::from_io;
+use crate::error::{Result, bail};
+
+/// As many as Linux follows.
+const MOST_LINKS: usize = 40;
+
+/// Writes a temporary file beside the target, and renames it over the target once it is on disk.
+pub(super) fn replace(
+    path: &Path,
+    write: impl FnOnce(&mut BufWriter<&File>) -> Result<()>,
+) -> Result<()> {
+    let (target, old) = follow_links(path)?;
+    if let Some(old) = &old {
+        if !old.is_file() {
+            bail!(Io, "this is not a regular file, so it is not replaced");
+        }
+        // A rename needs no right to write the file itself, and must not get round its lack.
+        if old.permissions().readonly() {
+            bail!(Io, "the file is read-only");
+        }
+        File::options().write(true).open(&target).map_err(from_io)?;
+    }
+    let folder = target.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."));
+    let create = |path: &Path| {
+        let mut options = File::options();
+        // The umask applies to a new file. A replacement is private until it gets the old mode.
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(
+            &mut options,
+            if old.is_some() { 0o600 } else { 0o666 },
+        );
+        options.write(true).create_new(true).open(path)
+    };
+    let temporary = tempfile::Builder::new().prefix(".xparray-").make_in(folder, create);
+    let temporary = temporary.map_err(from_io)?;
+
+    let mut out = BufWriter::new(temporary.as_file());
+    write(&mut out)?;
+    let file = out.into_inner().map_err(|error| from_io(error.into_error()))?;
+    if let Some(old) = &old {
+        inherit(file, old).map_err(from_io)?;
+    }
+    file.sync_all().map_err(from_io)?;
+    temporary.persist(&target).map(drop).map_err(|failure| from_io(failure.error))
+}
+
+/// The path that links lead to, and what is there now.
+fn follow_links(path: &Path) -> Result<(PathBuf, Option<Metadata>)> {
+    let mut path = path.to_owned();
+    for _ in 0..MOST_LINKS {
+        match fs::symlink_metadata(&path) {
+            Ok(found) if found.is_symlink() => {
+                let link = fs::read_link(&path).map_err(from_io)?;
+                path.pop();
+                path.push(link);
+            }
+            Ok(found) => return Ok((path, Some(found))),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok((path, None)),
+            Err(error) => return Err(from_io(error)),
+        }
+    }
+    bail!(Io, "there are too many levels of symbolic links")
+}
+
+fn inherit(file: &File, old: &Metadata) -> io::Result<()> {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        // Only root may give a file away, and others only to their own groups.
+        let _ = fchown(file, Some(old.uid()), Some(old.gid()))
+            .or_else(|_| fchown(file, None, Some(old.gid())));
+    }
+    file.set_permissions(old.permissions())
+}

@@ -1,0 +1,183 @@
+//! One array in a file, whatever the format.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::dense::Dense;
+use super::{fault, format};
+use crate::array::{Array, DynArray};
+use crate::dtype::DType;
+use crate::engine::parallel;
+use crate::error::{Result, named};
+use crate::raw::{Dims, Raw};
+use crate::stream::grid::{Grid, Region};
+use crate::stream::{self, Slab, Source};
+
+/// The memory that the slabs in use should stay within, on any number of threads.
+const SLAB_BUDGET: usize = 160 << 20;
+/// A slab may be in memory compressed, decoded and rearranged at once.
+const COPIES_OF_A_SLAB: usize = 4;
+
+/// How many slabs are read before they are copied into a whole array.
+const MOST_AT_ONCE: usize = 256;
+
+/// What a format knows about one array.
+pub(super) struct Stored {
+    pub dtype: DType,
+    pub grid: Grid,
+    pub reader: Box<dyn Reader>,
+}
+
+/// The values of a region, and a mask of those that are missing if any are.
+pub(super) type Part = (Raw, Option<Raw>);
+
+pub(super) trait Reader: Send + Sync {
+    /// Reads one of the grid's regions.
+    fn read(&self, region: &Region) -> Result<Part>;
+
+    /// The same reader, if the elements are stored one after another.
+    fn as_dense(&self) -> Option<&Dense> {
+        None
+    }
+}
+
+/// An array in an open file, from [`open`](super::open).
+///
+/// It can be loaded or mapped. It is also a [`Source`] of slabs, which are about 256 KiB each, or
+/// one chunk where the file has larger chunks.
+///
+/// ```
+/// use xparray::stream::Source;
+/// use xparray::{self as xp, Array};
+///
+/// # let folder = tempfile::tempdir().unwrap();
+/// # let path = folder.path().join("large.npy");
+/// xp::io::save(&path, Array::from_fn([1000, 500], |_| 1.0f32)?)?;
+/// let mut rows = 0;
+/// for slab in xp::io::open(&path, None)?.slabs() {
+///     rows += slab?.values().shape()[0];
+/// }
+/// assert_eq!(rows, 1000);
+/// # Ok::<(), xp::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Dataset {
+    pub(super) path: PathBuf,
+    pub(super) stored: Arc<Stored>,
+}
+
+impl Dataset {
+    pub(super) fn open(path: &Path, name: Option<&str>) -> Result<Dataset> {
+        let stored = fault::about(path, || format::choose(&mut *format::open(path)?, name))?;
+        Ok(Dataset { path: path.to_owned(), stored: Arc::new(stored) })
+    }
+
+    /// The length of each axis.
+    ///
+    /// ```
+    /// # use xparray::{self as xp, array};
+    /// # let folder = tempfile::tempdir().unwrap();
+    /// # let path = folder.path().join("x.npy");
+    /// xp::io::save(&path, array![[1, 2, 3]])?;
+    /// assert_eq!(xp::io::open(&path, None)?.shape(), [1, 3]);
+    /// # Ok::<(), xp::Error>(())
+    /// ```
+    pub fn shape(&self) -> &[usize] {
+        self.stored.grid.shape()
+    }
+
+    /// The dtype of the values as they are read, after any unpacking.
+    ///
+    /// ```
+    /// # use xparray::{self as xp, DType, array};
+    /// # let folder = tempfile::tempdir().unwrap();
+    /// # let path = folder.path().join("x.npy");
+    /// xp::io::save(&path, array![1u16])?;
+    /// assert_eq!(xp::io::open(&path, None)?.dtype(), DType::UInt16);
+    /// # Ok::<(), xp::Error>(())
+    /// ```
+    pub fn dtype(&self) -> DType {
+        self.stored.dtype
+    }
+
+    /// Reads all the values into memory. Missing floats become NaN.
+    ///
+    /// ```
+    /// # use xparray::{self as xp, array};
+    /// # let folder = tempfile::tempdir().unwrap();
+    /// # let path = folder.path().join("x.npy");
+    /// xp::io::save(&path, array![1, 2])?;
+    /// assert_eq!(xp::io::open(&path, None)?.load()?, array![1, 2].into_dyn());
+    /// # Ok::<(), xp::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// The values cannot be read, are damaged, or do not fit in memory.
+    pub fn load(&self) -> Result<DynArray> {
+        Array::produce("load", || {
+            fault::about(&self.path, || match self.stored.reader.as_dense() {
+                Some(dense) => dense.read_run(&Region::whole(self.shape())),
+                None => self.assemble(),
+            })
+        })
+    }
+
+    /// Reads a few slabs at a time in parallel, and copies each to its place.
+    fn assemble(&self) -> Result<Raw> {
+        let Stored { dtype, grid, reader } = &*self.stored;
+        let mut whole = Raw::unfilled(*dtype, grid.shape())?;
+        let batch = self.max_concurrency().min(MOST_AT_ONCE);
+        for first in (0..grid.len()).step_by(batch) {
+            let regions = (first..first + batch).map_while(|index| grid.region(index));
+            let mut parts: Vec<_> = regions.map(|region| (region, None)).collect();
+            let cost = parts.len() * parallel::THRESHOLD;
+            parallel::try_for_each_item(&mut parts, cost, |_, (region, values)| {
+                reader.read(region).map(|part| *values = Some(part.0))
+            })?;
+            for (region, values) in parts {
+                let mut place = whole.make_mut()?.part(|all| Ok(region.of(all)))?;
+                place.copy_from(&values.expect("every region was read"))?;
+            }
+        }
+        Ok(whole)
+    }
+}
+
+impl Source for Dataset {
+    fn slab_count(&self) -> usize {
+        self.stored.grid.len()
+    }
+
+    fn slab(&self, index: usize) -> Result<Slab> {
+        let read = || {
+            let region = self.stored.grid.region(index);
+            let region = region.ok_or_else(|| stream::no_such_slab(index, self.slab_count()))?;
+            let (values, missing) = self.stored.reader.read(&region)?;
+            Ok(Slab {
+                values: Array::adopt(values)?,
+                missing: missing.map(Array::adopt).transpose()?,
+                start: region.start,
+                whole: Dims::from_slice(self.shape()),
+            })
+        };
+        named("slab", || fault::about(&self.path, read))
+    }
+
+    fn max_concurrency(&self) -> usize {
+        if self.stored.reader.as_dense().is_some_and(Dense::is_sequential) {
+            return 1;
+        }
+        (SLAB_BUDGET / COPIES_OF_A_SLAB / self.dtype().size() / self.stored.grid.slab_size()).max(1)
+    }
+}
+
+impl fmt::Debug for Dataset {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Dataset")
+            .field("path", &self.path)
+            .field("shape", &self.shape())
+            .field("dtype", &self.dtype())
+            .finish()
+    }
+}

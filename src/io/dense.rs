@@ -1,0 +1,176 @@
+//! Arrays that are stored as one element after another, as in `.npy` and safetensors.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::sync::Arc;
+
+use super::dataset::{Part, Reader, Stored};
+use super::fault::{self, from_io};
+use crate::dtype::DType;
+use crate::engine::parallel;
+use crate::error::{Result, Tuple};
+use crate::raw::{Dims, Raw, layout};
+use crate::stream::grid::{Grid, Region};
+
+/// How many bytes one thread reads at a time when loading. A multiple of every element size.
+const PIECE: usize = 4 << 20;
+
+/// Bytes that can be read at any offset.
+pub(super) trait Bytes: Send + Sync {
+    fn fill(&self, offset: u64, buffer: &mut [u8]) -> Result<()>;
+
+    /// Whether going back means starting over.
+    fn is_sequential(&self) -> bool {
+        false
+    }
+
+    /// The file that holds these bytes as they are, and where they start in it.
+    fn in_file(&self) -> Option<(&File, u64)>;
+}
+
+impl Bytes for File {
+    #[cfg(unix)]
+    fn fill(&self, offset: u64, buffer: &mut [u8]) -> Result<()> {
+        std::os::unix::fs::FileExt::read_exact_at(self, buffer, offset).map_err(from_io)
+    }
+
+    #[cfg(not(unix))]
+    fn fill(&self, offset: u64, buffer: &mut [u8]) -> Result<()> {
+        use std::io::{Read, Seek, SeekFrom};
+        // Every reader of a file shares its position.
+        static POSITION: std::sync::Mutex<()> = std::sync::Mutex::new(());
+        let (_held, mut file) = (POSITION.lock(), self);
+        file.seek(SeekFrom::Start(offset)).and_then(|_| file.read_exact(buffer)).map_err(from_io)
+    }
+
+    fn in_file(&self) -> Option<(&File, u64)> {
+        Some((self, 0))
+    }
+}
+
+/// What a header says about the elements.
+#[derive(Clone, Debug)]
+pub(super) struct Arrangement {
+    pub dtype: DType,
+    pub shape: Dims,
+    pub is_fortran: bool,
+    pub is_big_endian: bool,
+    /// Where the first element starts.
+    pub offset: u64,
+}
+
+impl Arrangement {
+    /// The axes from outermost to innermost. This permutation is its own inverse.
+    fn order(&self) -> Dims {
+        let axes = 0..self.shape.len();
+        if self.is_fortran { axes.rev().collect() } else { axes.collect() }
+    }
+
+    pub(super) fn strides(&self) -> crate::raw::Strides {
+        layout::dense_strides(&self.shape, self.order().into_iter())
+    }
+
+    pub(super) fn is_native(&self) -> bool {
+        self.dtype.size() == 1 || self.is_big_endian == cfg!(target_endian = "big")
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Dense {
+    pub bytes: Arc<dyn Bytes>,
+    pub arrangement: Arrangement,
+}
+
+impl Dense {
+    /// Checks that the elements lie within the first `len` bytes.
+    pub(super) fn stored(
+        bytes: Arc<dyn Bytes>,
+        len: u64,
+        arrangement: Arrangement,
+    ) -> Result<Stored> {
+        let Arrangement { dtype, ref shape, offset, .. } = arrangement;
+        let needed =
+            shape.iter().fold(dtype.size() as u128, |n, &len| n.saturating_mul(len as u128));
+        let what = format!("shape {} of {dtype}", Tuple(shape));
+        fault::require_bytes(&what, needed, len.saturating_sub(offset))?;
+        layout::checked_size(shape, dtype)?;
+        let grid = Grid::of_runs(shape, arrangement.order(), dtype);
+        Ok(Stored { dtype, grid, reader: Box::new(Dense { bytes, arrangement }) })
+    }
+
+    pub(super) fn is_sequential(&self) -> bool {
+        self.bytes.is_sequential()
+    }
+
+    /// Reads a region whose elements are stored next to each other.
+    pub(super) fn read_run(&self, region: &Region) -> Result<Raw> {
+        let Arrangement { dtype, offset, .. } = self.arrangement;
+        let (order, strides) = (self.arrangement.order(), self.arrangement.strides());
+        let first: usize = region.start.iter().zip(strides).map(|(i, s)| i * s as usize).sum();
+        let start = offset + (first * dtype.size()) as u64;
+        let shape: Dims = order.iter().map(|&axis| region.shape[axis]).collect();
+        let run = from_bytes(dtype, &shape, |buffer| {
+            let is_shared = buffer.len() > PIECE && !self.is_sequential();
+            let cost = if is_shared { buffer.len() } else { 0 };
+            parallel::try_for_each_item(buffer.chunks_mut(PIECE), cost, |place, piece| {
+                self.bytes.fill(start + (place * PIECE) as u64, piece)?;
+                if !self.arrangement.is_native() {
+                    swap_bytes(piece, dtype);
+                }
+                Ok(())
+            })
+        })?;
+        Ok(run.permuted(&order))
+    }
+}
+
+impl Reader for Dense {
+    fn read(&self, region: &Region) -> Result<Part> {
+        Ok((self.read_run(region)?, None))
+    }
+
+    fn as_dense(&self) -> Option<&Dense> {
+        Some(self)
+    }
+}
+
+/// A row-major array whose bytes `fill` writes. Any byte but 0 is a true bool.
+pub(super) fn from_bytes(
+    dtype: DType,
+    shape: &[usize],
+    fill: impl FnOnce(&mut [u8]) -> Result<()>,
+) -> Result<Raw> {
+    let mut raw = Raw::unfilled(if dtype == DType::Bool { DType::UInt8 } else { dtype }, shape)?;
+    fill(raw.bytes_mut())?;
+    raw.contiguous_as(dtype)
+}
+
+/// Changes the byte order of every number, which a complex element has two of.
+pub(super) fn swap_bytes(bytes: &mut [u8], dtype: DType) {
+    fn swap<const N: usize>(bytes: &mut [u8]) {
+        bytes.as_chunks_mut::<N>().0.iter_mut().for_each(|number| number.reverse());
+    }
+    match dtype.real().size() {
+        2 => swap::<2>(bytes),
+        4 => swap::<4>(bytes),
+        8 => swap::<8>(bytes),
+        _ => {}
+    }
+}
+
+/// Writes the elements in row-major order, little-endian, and never copies more than a slab.
+pub(super) fn write_elements(out: &mut dyn Write, raw: &Raw) -> Result<()> {
+    let grid = Grid::of_runs(raw.shape(), (0..raw.ndim()).collect(), raw.dtype());
+    for region in (0..).map_while(|index| grid.region(index)) {
+        let run = region.of(raw.clone()).contiguous()?;
+        let written: io::Result<()> = if cfg!(target_endian = "big") {
+            let mut swapped = run.bytes().to_vec();
+            swap_bytes(&mut swapped, raw.dtype());
+            out.write_all(&swapped)
+        } else {
+            out.write_all(run.bytes())
+        };
+        written.map_err(from_io)?;
+    }
+    Ok(())
+}

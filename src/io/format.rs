@@ -1,0 +1,114 @@
+//! Recognising a format, and choosing an array in a file.
+
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::Path;
+
+use super::dataset::Stored;
+use super::dense::Bytes;
+use super::fault::from_io;
+use super::npy;
+use crate::error::{Error, ErrorKind, Result, bail};
+
+/// How many names an error lists.
+const MOST_LISTED: usize = 50;
+
+/// An open file of any format.
+pub(super) trait Container {
+    fn names(&mut self) -> Result<Vec<String>>;
+
+    /// The array of this name, if there is one.
+    fn array(&mut self, name: &str) -> Result<Option<Stored>>;
+}
+
+/// The value of an expression if a feature is on, and otherwise an error that names the feature.
+macro_rules! with_feature {
+    ($feature:literal, $format:literal, $value:expr) => {{
+        #[cfg(feature = $feature)]
+        let value = $value;
+        #[cfg(not(feature = $feature))]
+        let value = Err($crate::io::fault::feature_is_off($format, $feature));
+        value
+    }};
+}
+pub(super) use with_feature;
+
+pub(super) fn open(path: &Path) -> Result<Box<dyn Container>> {
+    let metadata = fs::metadata(path).map_err(from_io)?;
+    if metadata.is_dir() {
+        if !["zarr.json", ".zarray", ".zgroup"].iter().any(|name| path.join(name).is_file()) {
+            bail!(Format, "this is a folder, and not a Zarr store");
+        }
+        return with_feature!("zarr", "Zarr", super::zarr::open(path));
+    }
+    // Opening a pipe could wait for ever.
+    if !metadata.is_file() {
+        bail!(Io, "this is not a regular file");
+    }
+    let file = File::open(path).map_err(from_io)?;
+    let mut start = Vec::new();
+    (&file).take(16).read_to_end(&mut start).map_err(from_io)?;
+    match start[..] {
+        [] => bail!(Format, "the file is empty"),
+        _ if start.iter().zip(npy::MAGIC).all(|(a, b)| a == b) => npy::open(file),
+        [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => {
+            with_feature!("npz", ".npz", super::npz::open(file))
+        }
+        [b'C', b'D', b'F', 1 | 2 | 5, ..] => {
+            with_feature!("netcdf", "netCDF", super::netcdf::open_classic(file))
+        }
+        // The length of the header, and the start of its JSON.
+        [_, _, _, _, _, 0, 0, 0, b'{', ..] => {
+            with_feature!("safetensors", "safetensors", super::safetensors::open(file))
+        }
+        _ if is_hdf5(&file, metadata.len()) => {
+            with_feature!("hdf5", "HDF5 (or netCDF-4, with `netcdf`)", super::hdf5::open(file))
+        }
+        [0x80, 2..=5, ..] => {
+            bail!(Format, "this looks like pickled objects, which are never unpickled")
+        }
+        _ => bail!(Format, "this is not a .npy, .npz, safetensors, Zarr, HDF5 or netCDF file"),
+    }
+}
+
+/// The signature comes first, or after a block of 512 bytes or a higher power of two.
+fn is_hdf5(file: &File, len: u64) -> bool {
+    let offsets = [0].into_iter().chain((9..u64::BITS).map(|power| 1 << power));
+    offsets.take_while(|&offset| offset < len).any(|offset| {
+        let mut signature = [0; 8];
+        file.fill(offset, &mut signature).is_ok() && signature == *b"\x89HDF\r\n\x1a\n"
+    })
+}
+
+pub(super) fn sorted_names(container: &mut dyn Container) -> Result<Vec<String>> {
+    let mut names = container.names()?;
+    names.sort();
+    Ok(names)
+}
+
+pub(super) fn choose(container: &mut dyn Container, name: Option<&str>) -> Result<Stored> {
+    if let Some(name) = name
+        && let Some(array) = container.array(name)?
+    {
+        return Ok(array);
+    }
+    let names = sorted_names(container)?;
+    let message = match (name, &names[..]) {
+        (_, []) => bail!(Format, "the file holds no arrays"),
+        (None, [only]) => return choose(container, Some(only)),
+        (None, _) => format!("choose one of its {} arrays by name: {}", names.len(), list(&names)),
+        (Some(name), [only]) if only.is_empty() => {
+            format!("there is no array named {name:?}; the only array has no name")
+        }
+        (Some(name), _) => format!("there is no array named {name:?}, only {}", list(&names)),
+    };
+    Err(Error::new(ErrorKind::Value, message))
+}
+
+fn list(names: &[String]) -> String {
+    let shown: Vec<_> = names.iter().take(MOST_LISTED).map(|name| format!("{name:?}")).collect();
+    match names.len() - shown.len() {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
+}

@@ -1,0 +1,74 @@
+//! Arrays over memory-mapped files.
+#![allow(unsafe_code)]
+
+use memmap2::MmapOptions;
+
+use super::Dataset;
+use super::dense::{Arrangement, Dense};
+use super::fault::{self, from_io};
+use crate::array::{Array, DynArray};
+use crate::dtype::DType;
+use crate::error::{Result, bail};
+use crate::raw::Raw;
+
+impl Dataset {
+    /// The array over the file's own pages, which the system reads as they are touched.
+    ///
+    /// A write to the array copies it first, and never reaches the file. A bool array is read
+    /// through once, and copied if it has a byte other than 0 and 1.
+    ///
+    /// ```
+    /// # use xparray::{self as xp, array};
+    /// # let folder = tempfile::tempdir().unwrap();
+    /// # let path = folder.path().join("x.npy");
+    /// xp::io::save(&path, array![1.5, 2.5])?;
+    /// // SAFETY: nothing else knows of this file.
+    /// let mapped = unsafe { xp::io::open(&path, None)?.map()? };
+    /// assert_eq!(mapped, array![1.5, 2.5].into_dyn());
+    /// # Ok::<(), xp::Error>(())
+    /// ```
+    ///
+    /// # Safety
+    /// No process may write to the file or truncate it while the array, or any that shares its
+    /// elements, is alive. A write would change values that Rust takes to be fixed, and touching
+    /// a page beyond a new end kills the process. [`save`](super::save) to the same path is safe,
+    /// since it replaces the file and leaves the old pages alone.
+    ///
+    /// # Errors
+    /// Only `.npy`, safetensors, uncompressed `.npz` and contiguous HDF5 can be mapped, and only
+    /// where the elements are aligned and in this machine's byte order.
+    pub unsafe fn map(&self) -> Result<DynArray> {
+        let map = || match self.stored.reader.as_dense() {
+            // SAFETY: the caller keeps the file as it is.
+            Some(dense) => unsafe { map(dense) },
+            None => bail!(Layout, "values that are stored this way cannot be mapped; use load"),
+        };
+        Array::produce("map", || fault::about(&self.path, map))
+    }
+}
+
+/// # Safety
+/// The file must not change while the result lives.
+unsafe fn map(dense: &Dense) -> Result<Raw> {
+    let Arrangement { dtype, ref shape, offset, .. } = dense.arrangement;
+    let Some((file, base)) = dense.bytes.in_file() else {
+        bail!(Layout, "compressed values cannot be mapped; use load");
+    };
+    let (start, len) = (base + offset, shape.iter().product::<usize>() * dtype.size());
+    if !dense.arrangement.is_native() {
+        bail!(Layout, "values in a foreign byte order cannot be mapped; use load");
+    }
+    if !start.is_multiple_of(dtype.real().size() as u64) {
+        bail!(Layout, "values of {dtype} at byte {start} are not aligned for mapping; use load");
+    }
+    let available = file.metadata().map_err(from_io)?.len().saturating_sub(start);
+    fault::require_bytes("the array", len as u128, available)?;
+    // SAFETY: the range lies within the file, which the caller keeps as it is.
+    let pages = unsafe { MmapOptions::new().offset(start).len(len).map(file) }.map_err(from_io)?;
+    let has_odd_bools = dtype == DType::Bool && pages.iter().fold(0, |all, byte| all | byte) > 1;
+    let mapped = if has_odd_bools { DType::UInt8 } else { dtype };
+    let (first, strides) = (pages.as_ptr(), dense.arrangement.strides());
+    // SAFETY: the dense strides name exactly the mapped bytes, which are aligned as their offset
+    // is, valid for the dtype, and kept alive by the owner.
+    unsafe { Raw::from_parts(first, mapped, shape, &strides, Some(Box::new(pages))) }?.cast(dtype)
+}

@@ -1,0 +1,48 @@
+//! Complex functions of one value, within a few ULP of the modulus of the result.
+//!
+//! The circular functions are quarter turns of the hyperbolic ones, which is how the standard
+//! defines their special cases.
+
+mod arithmetic;
+mod exponential;
+mod inverse;
+mod logarithm;
+mod power;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use arithmetic::{abs, divide, quick_abs, quick_divide, reciprocal, sign, sqrt};
+pub(crate) use exponential::{cosh, exp, expm1, sinh, tanh};
+pub(crate) use inverse::{acos, acosh, asinh, atanh};
+pub(crate) use logarithm::{log, log1p, log2, log10};
+pub(crate) use power::pow;
+
+type C64 = num_complex::Complex<f64>;
+
+const NAN: C64 = C64::new(f64::NAN, f64::NAN);
+
+/// `-i f(i z)`, without the multiplications that would spoil zeros and infinities.
+fn turned(f: fn(C64) -> C64, z: C64) -> C64 {
+    let w = f(C64::new(-z.im, z.re));
+    C64::new(w.im, -w.re)
+}
+
+pub(crate) fn cos(z: C64) -> C64 {
+    cosh(C64::new(-z.im, z.re))
+}
+
+pub(crate) fn sin(z: C64) -> C64 {
+    turned(sinh, z)
+}
+
+pub(crate) fn tan(z: C64) -> C64 {
+    turned(tanh, z)
+}
+
+pub(crate) fn asin(z: C64) -> C64 {
+    turned(asinh, z)
+}
+
+pub(crate) fn atan(z: C64) -> C64 {
+    turned(atanh, z)
+}

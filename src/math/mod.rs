@@ -1,0 +1,28 @@
+//! Scalar and vector numerics, with no knowledge of arrays.
+
+pub(crate) mod complex;
+pub(crate) mod float16;
+#[cfg(test)]
+mod precise;
+pub(crate) mod real;
+
+use std::mem::MaybeUninit;
+
+type Binary<'a, T> = dyn Fn(&[T], &[T], &mut [MaybeUninit<T>]) + 'a;
+
+/// Runs `kernel` on slices of one length, though `x2` may be one element that stands for all.
+pub(crate) fn with_full_slices<T: Copy>(
+    x1: &[T],
+    x2: &[T],
+    out: &mut [MaybeUninit<T>],
+    kernel: &Binary<'_, T>,
+) {
+    const LANES: usize = 512;
+    if x2.len() == x1.len() {
+        return kernel(x1, x2, out);
+    }
+    let repeated = [x2[0]; LANES];
+    for (x1, out) in x1.chunks(LANES).zip(out.chunks_mut(LANES)) {
+        kernel(x1, &repeated[..x1.len()], out);
+    }
+}

@@ -1,0 +1,76 @@
+//! Real functions over slices, within 1 ULP over their whole domains.
+//!
+//! Each function is written once, for both types and all instruction sets, as a
+//! [`driver::Kernel`]. `docs/accuracy.md` has the method and the measured errors.
+//!
+//! Every function initialises all of `out`. Each operand must be as long.
+
+mod angle;
+mod arithmetic;
+mod circular;
+mod coefficients;
+mod constants;
+pub(super) mod double;
+mod driver;
+mod exponential;
+mod fixed;
+mod lanes;
+mod log_sum;
+mod logarithm;
+mod pair;
+mod power;
+#[cfg(test)]
+mod tests;
+
+use std::mem::MaybeUninit;
+
+use driver::apply;
+pub(crate) use lanes::Real;
+
+use crate::simd::Isa;
+
+macro_rules! functions {
+    ($($name:ident($($x:ident),+) = $kernel:ty;)*) => {$(
+        pub(crate) fn $name<T: Real>(isa: Isa, $($x: &[T],)+ out: &mut [MaybeUninit<T>]) {
+            apply::<$kernel, T, _>(isa, [$($x),+], out);
+        }
+    )*};
+}
+
+functions! {
+    acos(x) = angle::Acos;
+    acosh(x) = logarithm::Acosh;
+    asin(x) = angle::Asin;
+    asinh(x) = logarithm::Asinh;
+    atan(x) = angle::Atan;
+    atanh(x) = logarithm::Atanh;
+    cos(x) = circular::Cos;
+    cosh(x) = exponential::Cosh;
+    exp(x) = exponential::Exp;
+    expm1(x) = exponential::Expm1;
+    log(x) = logarithm::Log;
+    log1p(x) = logarithm::Log1p;
+    log2(x) = logarithm::Log2;
+    log10(x) = logarithm::Log10;
+    sin(x) = circular::Sin;
+    sinh(x) = exponential::Sinh;
+    tan(x) = circular::Tan;
+    tanh(x) = exponential::Tanh;
+    atan2(x1, x2) = angle::Atan2;
+    floor_divide(x1, x2) = arithmetic::FloorDivide;
+    hypot(x1, x2) = arithmetic::Hypot;
+    logaddexp(x1, x2) = log_sum::LogAddExp;
+    remainder(x1, x2) = arithmetic::Remainder;
+}
+
+/// `x2` may be one element that stands for all.
+pub(crate) fn pow<T: Real>(isa: Isa, x1: &[T], x2: &[T], out: &mut [MaybeUninit<T>]) {
+    match if let [exponent] = *x2 { exponent.into() } else { f64::NAN } {
+        0.5 => apply::<power::SquareRoot, T, 1>(isa, [x1], out),
+        2.0 => apply::<power::Square, T, 1>(isa, [x1], out),
+        3.0 => apply::<power::Cube, T, 1>(isa, [x1], out),
+        _ => super::with_full_slices(x1, x2, out, &|x1, x2, out| {
+            apply::<power::Pow, T, 2>(isa, [x1, x2], out);
+        }),
+    }
+}

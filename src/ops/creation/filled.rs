@@ -1,0 +1,204 @@
+//! Arrays with one value throughout.
+
+use super::options::{Creation, keywords};
+use crate::array::arguments::IntList;
+use crate::array::{Array, ArrayLike, Ints};
+use crate::dtype::{Class, DType, Dyn, Element, ElementType, Scalar, with_element};
+use crate::engine::call::Arg;
+use crate::error::{Result, bail};
+use crate::raw::Raw;
+
+/// A value that makes an array of `T` when no dtype is given.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not an element type or a `Scalar`",
+    note = "arrays hold bool, fixed-width integers, floats and `Complex`; for `usize` use `i64`"
+)]
+pub trait FillValue<T>: Into<Scalar> {}
+impl<T: Element> FillValue<T> for T {}
+impl FillValue<Dyn> for Scalar {}
+
+/// The integer that a float stands for, on its way into an array of `dtype`.
+pub(super) fn whole_number(value: f64, dtype: DType) -> Result<i128> {
+    if value.fract() != 0.0 {
+        bail!(Value, "an array of {dtype} cannot hold {value:?}");
+    }
+    if value.abs() >= i128::MAX as f64 {
+        bail!(Overflow, "the scalar {value:?} is outside the range of {dtype}");
+    }
+    Ok(value as i128)
+}
+
+/// A zero-dimensional array. An integer dtype must hold the value exactly.
+pub(super) fn scalar_as(value: Scalar, dtype: DType) -> Result<Raw> {
+    let value = match value {
+        Scalar::Real(value) if Class::Integer.contains(dtype) => {
+            Scalar::Int(whole_number(value, dtype)?)
+        }
+        other => other,
+    };
+    with_element!(dtype, T => Ok(Raw::from_element(value.cast::<T>()?)))
+}
+
+#[derive(Clone, Copy)]
+enum Fill {
+    Anything,
+    Value(Scalar),
+}
+
+const ZERO: Fill = Fill::Value(Scalar::Int(0));
+const ONE: Fill = Fill::Value(Scalar::Int(1));
+
+fn filled(shape: &[usize], fill: Fill, dtype: DType) -> Result<Raw> {
+    let Fill::Value(value) = fill else { return Raw::unfilled(dtype, shape) };
+    let element = scalar_as(value, dtype)?;
+    if element.bytes().iter().all(|&byte| byte == 0) {
+        return Raw::zeros(dtype, shape);
+    }
+    element.broadcast_to(shape)?.copy_as(dtype)
+}
+
+fn shaped(shape: IntList, fill: Fill, dtype: Option<DType>) -> Result<Raw> {
+    filled(&shape.to_shape()?, fill, dtype.unwrap_or(DType::Float64))
+}
+
+/// An expression is not evaluated: only its shape and dtype matter.
+fn like(model: Arg<'_>, fill: Fill, dtype: Option<DType>) -> Result<Raw> {
+    let (own_dtype, shape) = model.describe()?.expect("an array-like operand is no scalar");
+    filled(shape, fill, dtype.unwrap_or(own_dtype))
+}
+
+/// An array of zeros.
+///
+/// ```
+/// use xparray::{self as xp, Array, DType, array};
+///
+/// assert_eq!(xp::zeros::<f32>([1, 2], ..)?, array![[0.0, 0.0]]);
+/// let counts: Array<u8> = xp::zeros(3, ..)?;
+/// assert_eq!(xp::zeros([2, 3], DType::Int8)?.dtype(), DType::Int8);
+/// # Ok::<(), xp::Error>(())
+/// ```
+///
+/// # Errors
+/// No length may be negative, and the array must fit in memory.
+pub fn zeros<T: ElementType>(
+    shape: impl Ints,
+    options: impl Creation<T, Element = T>,
+) -> Result<Array<T>> {
+    Array::produce("zeros", || shaped(shape.into_ints(), ZERO, keywords(options).dtype))
+}
+
+/// An array of ones.
+///
+/// ```
+/// # use xparray::{self as xp, array};
+/// assert_eq!(xp::ones::<bool>(2, ..)?, array![true, true]);
+/// # Ok::<(), xp::Error>(())
+/// ```
+///
+/// # Errors
+/// No length may be negative, and the array must fit in memory.
+pub fn ones<T: ElementType>(
+    shape: impl Ints,
+    options: impl Creation<T, Element = T>,
+) -> Result<Array<T>> {
+    Array::produce("ones", || shaped(shape.into_ints(), ONE, keywords(options).dtype))
+}
+
+/// An array of valid but arbitrary values, which may be those of an array dropped earlier.
+///
+/// ```
+/// # use xparray as xp;
+/// assert_eq!(xp::empty::<f64>([2, 3], ..)?.shape(), [2, 3]);
+/// # Ok::<(), xp::Error>(())
+/// ```
+///
+/// # Errors
+/// No length may be negative, and the array must fit in memory.
+pub fn empty<T: ElementType>(
+    shape: impl Ints,
+    options: impl Creation<T, Element = T>,
+) -> Result<Array<T>> {
+    Array::produce("empty", || shaped(shape.into_ints(), Fill::Anything, keywords(options).dtype))
+}
+
+/// An array with `fill_value` throughout, by default of that value's type.
+///
+/// A [`Scalar`] gives a [`DynArray`](crate::DynArray) of the default dtype for its kind.
+///
+/// ```
+/// # use xparray::{self as xp, DType, array};
+/// assert_eq!(xp::full(2, 7u8, ..)?, array![7, 7]);
+/// assert_eq!(xp::full(2, 7, DType::Float32)?.dtype(), DType::Float32);
+/// # Ok::<(), xp::Error>(())
+/// ```
+///
+/// # Errors
+/// An integer dtype must hold the value exactly, and a real one takes no complex value.
+pub fn full<D, O: Creation<D>>(
+    shape: impl Ints,
+    fill_value: impl FillValue<D>,
+    options: O,
+) -> Result<Array<O::Element>> {
+    let value = fill_value.into();
+    let dtype = keywords(options).dtype.or(Some(value.default_dtype()));
+    Array::produce("full", || shaped(shape.into_ints(), Fill::Value(value), dtype))
+}
+
+/// Zeros in the shape of `x`, and by default in its dtype.
+///
+/// ```
+/// # use xparray::{self as xp, array};
+/// assert_eq!(xp::zeros_like(array![4, 5], ..)?, array![0, 0]);
+/// assert_eq!(xp::zeros_like(array![4, 5], xp::dtype::<bool>())?, array![false, false]);
+/// # Ok::<(), xp::Error>(())
+/// ```
+pub fn zeros_like<T, O: Creation<T>>(
+    x: impl ArrayLike<T>,
+    options: O,
+) -> Result<Array<O::Element>> {
+    Array::produce("zeros_like", || like(x.into_arg(), ZERO, keywords(options).dtype))
+}
+
+/// Ones in the shape of `x`, and by default in its dtype.
+///
+/// ```
+/// # use xparray::{self as xp, array};
+/// assert_eq!(xp::ones_like(array![4, 5], ..)?, array![1, 1]);
+/// # Ok::<(), xp::Error>(())
+/// ```
+pub fn ones_like<T, O: Creation<T>>(x: impl ArrayLike<T>, options: O) -> Result<Array<O::Element>> {
+    Array::produce("ones_like", || like(x.into_arg(), ONE, keywords(options).dtype))
+}
+
+/// Valid but arbitrary values in the shape of `x`, and by default in its dtype.
+///
+/// ```
+/// # use xparray::{self as xp, array};
+/// assert_eq!(xp::empty_like(array![[4, 5]], ..)?.shape(), [1, 2]);
+/// # Ok::<(), xp::Error>(())
+/// ```
+pub fn empty_like<T, O: Creation<T>>(
+    x: impl ArrayLike<T>,
+    options: O,
+) -> Result<Array<O::Element>> {
+    Array::produce("empty_like", || like(x.into_arg(), Fill::Anything, keywords(options).dtype))
+}
+
+/// `fill_value` in the shape of `x`, and by default in its dtype.
+///
+/// ```
+/// # use xparray::{self as xp, array};
+/// assert_eq!(xp::full_like(array![4.0f32, 5.0], 0.5, ..)?, array![0.5, 0.5]);
+/// # Ok::<(), xp::Error>(())
+/// ```
+///
+/// # Errors
+/// An integer dtype must hold the value exactly, and a real one takes no complex value.
+pub fn full_like<T, O: Creation<T>>(
+    x: impl ArrayLike<T>,
+    fill_value: impl Into<Scalar>,
+    options: O,
+) -> Result<Array<O::Element>> {
+    let fill = Fill::Value(fill_value.into());
+    Array::produce("full_like", || like(x.into_arg(), fill, keywords(options).dtype))
+}

@@ -1,0 +1,206 @@
+//! Sums, products, quotients and powers.
+
+use super::division;
+use super::numerics::{self, in_two_tiers, widened};
+use crate::dtype::convert::cast;
+use crate::math::{complex, float16, real};
+use crate::ops::declare::builtins;
+
+builtins! {
+    /// `x1 + x2`. Integers wrap.
+    ///
+    /// ```
+    /// # use xparray::{self as xp, array};
+    /// assert_eq!(xp::add(array![1, 2], 10)?, array![11, 12]);
+    /// # Ok::<(), xp::Error>(())
+    /// ```
+    pub fn add(x1, x2): Numeric -> Same {
+        integers => |a, b| a.wrapping_add(b),
+        floats | complex => |a, b| a + b,
+        f16 => slices |isa, [a, b], out| float16::combine(isa, a, b, out, |a, b| a + b),
+        bf16 => |a, b| cast(cast::<T, f32>(a) + cast::<T, f32>(b)),
+    }
+
+    /// `x1 - x2`. Integers wrap.
+    ///
+    /// ```
+    /// # use xparray::{self as xp, array};
+    /// assert_eq!(xp::subtract(10, array![1, 2])?, array![9, 8]);
+    /// # Ok::<(), xp::Error>(())
+    /// ```
+    pub fn subtract(x1, x2): Numeric -> Same {
+        integers => |a, b| a.wrapping_sub(b),
+        floats | complex => |a, b| a - b,
+        f16 => slices |isa, [a, b], out| float16::combine(isa, a, b, out, |a, b| a - b),
+        bf16 => |a, b| cast(cast::<T, f32>(a) - cast::<T, f32>(b)),
+    }
+
+    /// `x1 * x2`. Integers wrap.
+    ///
+    /// ```
+    /// # use xparray::{self as xp, array};
+    /// assert_eq!(xp::multiply(array![1, 2], 10)?, array![10, 20]);
+    /// # Ok::<(), xp::Error>(())
+    /// ```
+    pub fn multiply(x1, x2): Numeric -> Same {
+        integers => |a, b| a.wrapping_mul(b),
+        floats => |a, b| a * b,
+        f16 => slices |isa, [a, b], out| float16::combine(isa, a, b, out, |a, b| a * b),
+        bf16 => |a, b| cast(cast::<T, f32>(a) * cast::<T, f32>(b)),
+        complex => |a, b| numerics::complex_product(a, b),
+    }
+
+    /// `x1 / x2`. For integers, cast first or use [`floor_divide`](fn@floor_divide).
+    ///
+    /// ```
+    /// # use xparray::{self as xp, array};
+    /// assert_eq!(xp::divide(array![1.0, 3.0], 2)?, array![0.5, 1.5]);
+    /// # Ok::<(), xp::Error>(())
+    /// ```
+    pub fn divide(x1, x2): Floating -> Same {
+        floats => |a, b| a / b,
+        f16 => slices |isa, [a, b], out| float16::combine(isa, a, b, out, |a, b| a / b),
+        bf16 => |a, b| cast(cast::<T, f32>(a) / cast::<T, f32>(b)),
+        complex => slices |isa, operands, out| in_two_tiers(
+            isa, operands, out, |[a, b]| complex::quick_divide(a, b), |[a, b]| complex::divide(a, b),
+        ),
+    }
+
+    /// The quotient rounded down, as Python's `//`. An integer divided by zero gives 0.
+    ///
+    /// ```
+    /// # use xparray::{self as xp, array};
+    /// assert_eq!(xp::floor_divide(array![7, -7], 2)?, array![3, -4]);
+    /// # Ok::<(), xp::Error>(())
+    /// ```
+    pub fn floor_divide(x1, x2): RealValued -> Same {
+        integers => short_slices |isa, [a, b], out| division::quotients(isa, a, b, out),
+        floats => slices |isa, [a, b], out| real::floor_divide(isa, a, b, out),
+    }
+
+    /// `x1 % x2`, with the sign of `x2` as in Python. An integer modulo zero gives 0.
+    ///
+    /// ```
+    /// # use xparray::{self as xp, array};
+    /// assert_eq!(xp::remainder(array![7, -7], 3)?, array![1, 2]);
+    /// # Ok::<(), xp::Error>(())
+    /// ```
+    pub fn remainder(x1, x2): RealValued -> Same {
+        integers => short_slices |isa, [a, b], out| division::remainders(isa, a, b, out),
+        floats => slices |isa, [a, b], out| real::remainder(isa, a, b, out),
+    }
+
+    /// `x1` to the power `x2`. Integers wrap, and a negative integer exponent is an error.
+    ///
+    /// ```
+    /// # use xparray::{self as xp, array};
+    /// assert_eq!(xp::pow(array![2, 3], 3)?, array![8, 27]);
+    /// # Ok::<(), xp::Error>(())
+    /// ```
+    pub fn pow(x1, x2): Numeric -> Same where guarded(numerics::NO_NEGATIVE_EXPONENT) {
+        integers => short_slices |isa, [a, b], out| numerics::integer_powers(isa, a, b, out),
+        floats => short_slices |isa, [a, b], out| real::pow(isa, a, b, out),
+        complex => |a, b| widened([a, b], |[a, b]| complex::pow(a, b)),
+    }
+
+    /// `-x`. Integers wrap.
+    ///
+    /// ```
+    /// # use xparray::{self as xp, array};
+    /// assert_eq!(xp::negative(array![1, -2])?, array![-1, 2]);
+    /// # Ok::<(), xp::Error>(())
+    /// ```
+    pub fn negative(x): Numeric -> Same {
+        integers => |x| x.wrapping_neg(),
+        floats | complex => |x| -x,
+    }
+
+    /// The same values: Python's `+x`.
+    ///
+    /// ```
+    /// # use xparray::{self as xp, array};
+    /// assert_eq!(xp::positive(array![1, -2])?, array![1, -2]);
+    /// # Ok::<(), xp::Error>(())
+    /// ```
+    pub fn positive(x): Numeric -> Same {
+        integers | floats | complex => |x| x,
+    }
+
+    /// The absolute value, or the modulus of a complex number. The least signed integer wraps.
+    ///
+    /// ```
+    /// # use xparray::{self as xp, Complex, array};
+    /// assert_eq!(xp::abs(array![Complex::new(3.0f64, -4.0)])?, array![5.0]);
+    /// # Ok::<(), xp::Error>(())
+    /// ```
+    pub fn abs(x): Numeric -> Real {
+        signed => |x| x.wrapping_abs(),
+        unsigned => |x| x,
+        floats => |x| x.abs(),
+        complex => slices |isa, z, out| {
+            in_two_tiers(isa, z, out, |[z]| complex::quick_abs(z), |[z]| complex::abs(z))
+        },
+    }
+
+    /// -1, 0 or 1, and NaN for NaN. For a complex number, `x / abs(x)`.
+    ///
+    /// ```
+    /// # use xparray::{self as xp, array};
+    /// assert_eq!(xp::sign(array![-2.5, 0.0, 7.0])?, array![-1.0, 0.0, 1.0]);
+    /// # Ok::<(), xp::Error>(())
+    /// ```
+    pub fn sign(x): Numeric -> Same {
+        signed => |x| x.signum(),
+        unsigned => |x| x.min(1),
+        floats => |x| if x == 0.0 { 0.0 } else { x.signum() },
+        complex => |z| widened([z], |[z]| complex::sign(z)),
+    }
+
+    /// `x * x`. Integers wrap.
+    ///
+    /// ```
+    /// # use xparray::{self as xp, array};
+    /// assert_eq!(xp::square(array![3, -4])?, array![9, 16]);
+    /// # Ok::<(), xp::Error>(())
+    /// ```
+    pub fn square(x): Numeric -> Same {
+        integers => |x| x.wrapping_mul(x),
+        floats => |x| x * x,
+        complex => |z| numerics::complex_product(z, z),
+    }
+
+    /// The square root; for a complex number, the one in the right half-plane.
+    ///
+    /// ```
+    /// # use xparray::{self as xp, array};
+    /// assert_eq!(xp::sqrt(array![4.0, 9.0])?, array![2.0, 3.0]);
+    /// # Ok::<(), xp::Error>(())
+    /// ```
+    pub fn sqrt(x): Floating -> Same {
+        floats => |x| x.sqrt(),
+        complex => |z| widened([z], |[z]| complex::sqrt(z)),
+    }
+
+    /// `1 / x`.
+    ///
+    /// ```
+    /// # use xparray::{self as xp, array};
+    /// assert_eq!(xp::reciprocal(array![2.0, 4.0])?, array![0.5, 0.25]);
+    /// # Ok::<(), xp::Error>(())
+    /// ```
+    pub fn reciprocal(x): Floating -> Same {
+        floats => |x| 1.0 / x,
+        complex => |z| widened([z], |[z]| complex::reciprocal(z)),
+    }
+
+    /// `sqrt(x1² + x2²)`, with no overflow or underflow on the way.
+    ///
+    /// ```
+    /// # use xparray::{self as xp, array};
+    /// assert_eq!(xp::hypot(array![3.0], 4.0)?, array![5.0]);
+    /// # Ok::<(), xp::Error>(())
+    /// ```
+    pub fn hypot(x1, x2): RealFloating -> Same {
+        floats => slices |isa, [a, b], out| real::hypot(isa, a, b, out),
+    }
+}

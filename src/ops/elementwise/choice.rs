@@ -1,0 +1,164 @@
+//! `clip` and `where_`, whose three operands do not all promote alike.
+
+use std::hint::select_unpredictable;
+use std::ops::RangeFull;
+
+use half::{bf16, f16};
+use num_complex::Complex;
+
+use crate::array::operand::{Arr, Eager, Either, Mode, Operands, Pair, Promoted};
+use crate::array::{ArrayLike, Operand};
+use crate::dtype::{Class, Element, Scalar, class};
+use crate::engine::call::Arg;
+use crate::engine::kernel::{Call, Filled, Kernel};
+use crate::engine::operator::{Operator, ResultRule};
+
+pub(crate) static CLIP: Operator =
+    crate::__operator_definition!(clip(x, min, max): RealValued -> Same {
+        integers => |x, low, high| x.min(high).max(low),
+        floats => |x, low, high| {
+            let capped = if (high < x) | high.is_nan() { high } else { x };
+            if (low > capped) | low.is_nan() { low } else { capped }
+        },
+    })
+    .keeping_first_dtype();
+
+/// A limit for [`clip`] on an array of `T`: a scalar, an array, `..` for none, or an `Option` of these.
+#[diagnostic::on_unimplemented(message = "`{Self}` is not a limit for an array of `{T}`")]
+pub trait Limit<T> {
+    /// Whether the limit is an expression.
+    type Mode: Mode;
+    #[doc(hidden)]
+    fn into_limit<'a>(self) -> Option<Arg<'a>>
+    where
+        Self: 'a;
+}
+
+impl<T, A: Operand> Limit<T> for A
+where
+    (Arr<T>, A::Kind): Pair,
+{
+    type Mode = A::Mode;
+    fn into_limit<'a>(self) -> Option<Arg<'a>>
+    where
+        Self: 'a,
+    {
+        Some(self.into_arg())
+    }
+}
+
+impl<T, L: Limit<T>> Limit<T> for Option<L> {
+    type Mode = L::Mode;
+    fn into_limit<'a>(self) -> Option<Arg<'a>>
+    where
+        Self: 'a,
+    {
+        self?.into_limit()
+    }
+}
+
+impl<T> Limit<T> for RangeFull {
+    type Mode = Eager;
+    fn into_limit<'a>(self) -> Option<Arg<'a>> {
+        None
+    }
+}
+
+/// `x` held between `min` and `max`, in its own dtype; NaN if any of the three is.
+///
+/// Write `..` for a side with no limit. Where `min` is above `max`, the result is `min`.
+///
+/// ```
+/// # use xparray::{self as xp, array};
+/// assert_eq!(xp::clip(array![-5, 0, 5], -1, 1)?, array![-1, 0, 1]);
+/// assert_eq!(xp::clip(array![-5, 0, 5], 0, ..)?, array![0, 0, 5]);
+/// # Ok::<(), xp::Error>(())
+/// ```
+#[allow(clippy::type_complexity)]
+pub fn clip<T: class::RealValued, X: ArrayLike<T>, Min: Limit<T>, Max: Limit<T>>(
+    x: X,
+    min: Min,
+    max: Max,
+) -> <Either<X::Mode, Either<Min::Mode, Max::Mode>> as Mode>::Fn<T> {
+    let mut args = with_open_limits(x.into_arg(), min.into_limit(), max.into_limit());
+    <Either<X::Mode, Either<Min::Mode, Max::Mode>>>::call(&CLIP, &mut args)
+}
+
+fn with_open_limits<'a>(x: Arg<'a>, min: Option<Arg<'a>>, max: Option<Arg<'a>>) -> [Arg<'a>; 3] {
+    let (least, greatest) = match x.describe().ok().flatten().map(|(dtype, _)| dtype) {
+        Some(dtype) if let Some((least, greatest)) = dtype.integer_range() => {
+            (least.into(), greatest.into())
+        }
+        Some(crate::DType::Bool) => (false.into(), true.into()),
+        _ => (Scalar::Real(f64::NEG_INFINITY), Scalar::Real(f64::INFINITY)),
+    };
+    [x, min.unwrap_or(Arg::Scalar(least)), max.unwrap_or(Arg::Scalar(greatest))]
+}
+
+macro_rules! selections {
+    ($($type:ty),*) => { &[&[&[$(Kernel { weight: 1, ..Kernel::blocks::<$type>(select::<$type>) }),*]]] };
+}
+
+static WHERE: Operator = Operator::new(
+    "where",
+    &["condition", "x1", "x2"],
+    Class::Any,
+    ResultRule::Same,
+    selections![
+        bool,
+        i8,
+        i16,
+        i32,
+        i64,
+        u8,
+        u16,
+        u32,
+        u64,
+        f16,
+        bf16,
+        f32,
+        f64,
+        Complex<f32>,
+        Complex<f64>
+    ],
+)
+.with_condition();
+
+fn select<T: Element>(call: Call<'_>) -> Filled<'_> {
+    let (isa, conditions, x1, x2) =
+        (call.isa(), call.slice::<bool>(0), call.slice::<T>(1), call.slice::<T>(2));
+    let out = call.into_out::<T>();
+    isa.run(
+        #[inline(always)]
+        move |_| {
+            for (((out, &condition), &a), &b) in out.iter_mut().zip(conditions).zip(x1).zip(x2) {
+                out.write(select_unpredictable(condition, a, b));
+            }
+        },
+    );
+    Filled::BY_KERNEL
+}
+
+/// `x1` where the condition is true, and `x2` elsewhere: the standard's `where`.
+///
+/// All three broadcast. One of `x1` and `x2` may be a scalar.
+///
+/// ```
+/// # use xparray::{self as xp, array};
+/// let x = array![-2.0, 3.0];
+/// assert_eq!(xp::where_(xp::less(&x, 0)?, 0.0, &x)?, array![0.0, 3.0]);
+/// # Ok::<(), xp::Error>(())
+/// ```
+#[allow(clippy::type_complexity)]
+#[doc(alias = "where")]
+pub fn where_<M: class::Bool, C: ArrayLike<M>, A: Operand, B: Operand>(
+    condition: C,
+    x1: A,
+    x2: B,
+) -> <Either<C::Mode, <(A, B) as Operands>::Mode> as Mode>::Fn<Promoted<(A, B)>>
+where
+    (A, B): Operands,
+{
+    let mut args = [condition.into_arg(), x1.into_arg(), x2.into_arg()];
+    <Either<C::Mode, <(A, B) as Operands>::Mode>>::call(&WHERE, &mut args)
+}

@@ -1,0 +1,32 @@
+//! The standard's elementwise functions.
+
+mod arithmetic;
+mod bitwise;
+pub(crate) mod choice;
+mod comparison;
+mod division;
+mod exponential;
+mod numerics;
+mod overloads;
+mod parts;
+mod trigonometric;
+
+pub use arithmetic::*;
+pub use bitwise::*;
+pub use choice::{clip, where_};
+pub use comparison::*;
+pub use exponential::*;
+pub use parts::*;
+pub use trigonometric::*;
+
+use crate::engine::operator::Operator;
+
+pub(crate) const CHAPTERS: &[&[&Operator]] = &[
+    arithmetic::OPERATORS,
+    bitwise::OPERATORS,
+    &[&choice::CLIP],
+    comparison::OPERATORS,
+    exponential::OPERATORS,
+    parts::OPERATORS,
+    trigonometric::OPERATORS,
+];

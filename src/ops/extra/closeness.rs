@@ -1,0 +1,137 @@
+//! Comparing within a tolerance.
+
+use std::ops::RangeFull;
+
+use crate as xp;
+use crate::array::operand::Operands;
+use crate::array::{Array, DynArray, Operand};
+use crate::dtype::{Class, DType};
+use crate::engine::call::{Arg, common_dtype};
+use crate::error::{Result, bail, named};
+
+/// The options of [`isclose`]. Write `..`, or start with [`rtol`], [`atol`] or [`equal_nan`].
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct IscloseOptions {
+    rtol: f64,
+    atol: f64,
+    equal_nan: bool,
+}
+
+impl From<RangeFull> for IscloseOptions {
+    fn from(_: RangeFull) -> Self {
+        IscloseOptions { rtol: 1e-5, atol: 1e-8, equal_nan: false }
+    }
+}
+
+/// The difference allowed, as a share of the second operand's magnitude: by default 1e-5.
+///
+/// ```
+/// # use xparray::{self as xp, array, extra::{self, isclose}};
+/// assert!(isclose(array![99], 100, extra::rtol(0.02))?.item()?);
+/// # Ok::<(), xp::Error>(())
+/// ```
+pub fn rtol(rtol: f64) -> IscloseOptions {
+    IscloseOptions::from(..).rtol(rtol)
+}
+
+/// The difference allowed on top of the relative one: by default 1e-8.
+///
+/// ```
+/// # use xparray::{self as xp, array, extra::{self, isclose}};
+/// assert!(!isclose(array![1e-9], 0.0, extra::atol(0.0))?.item()?);
+/// # Ok::<(), xp::Error>(())
+/// ```
+pub fn atol(atol: f64) -> IscloseOptions {
+    IscloseOptions::from(..).atol(atol)
+}
+
+/// Whether NaN is close to NaN. By default it is not.
+///
+/// ```
+/// # use xparray::{self as xp, array, extra::{self, isclose}};
+/// assert!(isclose(array![xp::NAN], xp::NAN, extra::equal_nan(true))?.item()?);
+/// # Ok::<(), xp::Error>(())
+/// ```
+pub fn equal_nan(equal_nan: bool) -> IscloseOptions {
+    IscloseOptions::from(..).equal_nan(equal_nan)
+}
+
+impl IscloseOptions {
+    /// Adds the keyword [`rtol`].
+    ///
+    /// ```
+    /// # use xparray::{self as xp, array, extra::{self, isclose}};
+    /// assert!(isclose(array![98], 100, extra::atol(1.0).rtol(0.015))?.item()?);
+    /// # Ok::<(), xp::Error>(())
+    /// ```
+    pub fn rtol(self, rtol: f64) -> Self {
+        IscloseOptions { rtol, ..self }
+    }
+
+    /// Adds the keyword [`atol`].
+    ///
+    /// ```
+    /// # use xparray::{self as xp, array, extra::{self, isclose}};
+    /// assert!(isclose(array![98], 100, extra::rtol(0.0).atol(2.0))?.item()?);
+    /// # Ok::<(), xp::Error>(())
+    /// ```
+    pub fn atol(self, atol: f64) -> Self {
+        IscloseOptions { atol, ..self }
+    }
+
+    /// Adds the keyword [`equal_nan`].
+    ///
+    /// ```
+    /// # use xparray::{self as xp, array, extra::{self, isclose}};
+    /// assert!(isclose(array![xp::NAN], xp::NAN, extra::rtol(0.0).equal_nan(true))?.item()?);
+    /// # Ok::<(), xp::Error>(())
+    /// ```
+    pub fn equal_nan(self, equal_nan: bool) -> Self {
+        IscloseOptions { equal_nan, ..self }
+    }
+}
+
+/// Whether `|x1 - x2| <= atol + rtol * |x2|`. An infinity is close only to itself.
+///
+/// ```
+/// # use xparray::{self as xp, array};
+/// assert_eq!(xp::extra::isclose(array![0.1 + 0.2, 0.31], 0.3, ..)?, array![true, false]);
+/// # Ok::<(), xp::Error>(())
+/// ```
+///
+/// # Errors
+/// The operands must promote and broadcast, and no tolerance may be negative or NaN.
+pub fn isclose<A: Operand, B: Operand>(
+    x1: A,
+    x2: B,
+    options: impl Into<IscloseOptions>,
+) -> Result<Array<bool>>
+where
+    (A, B): Operands,
+{
+    named("isclose", || compare(&[x1.into_arg(), x2.into_arg()], options.into()))
+}
+
+fn compare(
+    args: &[Arg<'_>; 2],
+    IscloseOptions { rtol, atol, equal_nan }: IscloseOptions,
+) -> Result<Array<bool>> {
+    if !(rtol >= 0.0 && atol >= 0.0) {
+        bail!(Value, "rtol {rtol:?} and atol {atol:?} must both be 0 or more");
+    }
+    let common = common_dtype(args)?;
+    let operand = |place: usize, dtype| DynArray::adopt(args[place].to_raw(common)?.cast(dtype)?);
+    if !Class::Floating.contains(common) {
+        let (a, b) = (operand(0, common.sum())?, operand(1, common.sum())?);
+        // The difference may wrap as a signed number, but is right as an unsigned one.
+        let gap = (xp::maximum(a.lazy(), &b) - xp::minimum(a.lazy(), &b)).astype::<u64>();
+        let allowed = xp::abs(b.lazy().astype::<f64>()) * rtol + atol;
+        return (xp::equal(&gap, 0) | xp::less_equal(gap.astype::<f64>(), allowed)).eval();
+    }
+    let working = common.promote(DType::Float32)?;
+    let (a, b) = (operand(0, working)?.lazy(), operand(1, working)?.lazy());
+    let within = xp::less_equal(xp::abs(&a - &b), xp::abs(&b) * rtol + atol);
+    let close = xp::equal(&a, &b) | (within & xp::isfinite(&a) & xp::isfinite(&b));
+    if equal_nan { close | (xp::isnan(a) & xp::isnan(b)) } else { close }.eval()
+}

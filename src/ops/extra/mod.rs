@@ -1,0 +1,28 @@
+//! What real programs need beyond the standard.
+
+mod closeness;
+mod log_sum;
+mod windows;
+
+pub use closeness::{IscloseOptions, atol, equal_nan, isclose, rtol};
+pub use log_sum::logsumexp;
+pub use windows::sliding_window_view;
+
+pub use super::indexing::scatter::{Combine, put, scatter};
+
+crate::operator! {
+    /// The number of 1 bits in the absolute value, in the dtype of `x`.
+    ///
+    /// To count the bits of a negative number as it is stored, [`bitcast`](crate::Array::bitcast)
+    /// it to an unsigned type first.
+    ///
+    /// ```
+    /// # use xparray::{self as xp, array};
+    /// assert_eq!(xp::extra::bitwise_count(array![0b1011, -1])?, array![3, 1]);
+    /// # Ok::<(), xp::Error>(())
+    /// ```
+    pub fn bitwise_count(x): Integer -> Same {
+        signed => |x| x.unsigned_abs().count_ones() as T,
+        unsigned => |x| x.count_ones() as T,
+    }
+}

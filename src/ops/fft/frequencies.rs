@@ -1,0 +1,146 @@
+//! The frequency of each bin, and the order of the bins.
+
+use std::marker::PhantomData;
+
+use crate::array::arguments::{AxisList, wide};
+use crate::array::{Array, ArrayLike, Axes, Int, raw_of};
+use crate::dtype::{Class, DType, ElementType, class};
+use crate::error::{Result, bail};
+use crate::ops::creation::options::{Choice, Creation, CreationOptions, keywords};
+use crate::raw::Raw;
+
+/// The keywords of [`fftfreq`] and [`rfftfreq`]: `..`, the spacing of the samples, or a list that
+/// starts with [`dtype`](crate::dtype()) and goes on with `d`. `T` is the result's element type.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct FrequencyOptions<T = f64> {
+    spacing: f64,
+    dtype: DType,
+    result: PhantomData<T>,
+}
+
+impl<O: Creation<f64>> From<O> for FrequencyOptions<O::Element> {
+    fn from(options: O) -> Self {
+        let dtype = keywords(options).dtype.unwrap_or(DType::Float64);
+        FrequencyOptions { spacing: 1.0, dtype, result: PhantomData }
+    }
+}
+
+impl From<f64> for FrequencyOptions {
+    fn from(spacing: f64) -> Self {
+        FrequencyOptions { spacing, dtype: DType::Float64, result: PhantomData }
+    }
+}
+
+impl<T: Choice<f64>> CreationOptions<T> {
+    /// The spacing of the samples, for [`fftfreq`] and [`rfftfreq`].
+    ///
+    /// ```
+    /// use xparray::{self as xp, array, fft};
+    /// assert_eq!(fft::rfftfreq(4, xp::dtype::<f32>().d(0.5))?, array![0.0f32, 0.5, 1.0]);
+    /// # Ok::<(), xp::Error>(())
+    /// ```
+    pub fn d(self, spacing: f64) -> FrequencyOptions<T::Element> {
+        FrequencyOptions { spacing, ..self.into() }
+    }
+}
+
+/// The frequency of each bin of [`fft`](super::fft) over `n` samples: zero, the positive ones, and
+/// then the negative ones.
+///
+/// ```
+/// use xparray::{array, fft};
+/// assert_eq!(fft::fftfreq(4, ..)?, array![0.0, 0.25, -0.5, -0.25]);
+/// assert_eq!(fft::fftfreq(5, 0.1)?, array![0.0, 2.0, 4.0, -4.0, -2.0]);
+/// # Ok::<(), xparray::Error>(())
+/// ```
+///
+/// # Errors
+/// `n` must be positive, and the spacing must not be zero.
+pub fn fftfreq<T: class::RealFloating>(
+    n: impl Int,
+    options: impl Into<FrequencyOptions<T>>,
+) -> Result<Array<T>> {
+    let FrequencyOptions { spacing, dtype, .. } = options.into();
+    Array::produce("fftfreq", || frequencies(wide(n), spacing, dtype, true))
+}
+
+/// The frequency of each of the `n / 2 + 1` bins of [`rfft`](super::rfft) over `n` samples.
+///
+/// ```
+/// use xparray::{array, fft};
+/// assert_eq!(fft::rfftfreq(4, 0.125)?, array![0.0, 2.0, 4.0]);
+/// # Ok::<(), xparray::Error>(())
+/// ```
+///
+/// # Errors
+/// `n` must be positive, and the spacing must not be zero.
+pub fn rfftfreq<T: class::RealFloating>(
+    n: impl Int,
+    options: impl Into<FrequencyOptions<T>>,
+) -> Result<Array<T>> {
+    let FrequencyOptions { spacing, dtype, .. } = options.into();
+    Array::produce("rfftfreq", || frequencies(wide(n), spacing, dtype, false))
+}
+
+fn frequencies(n: i128, spacing: f64, dtype: DType, has_negatives: bool) -> Result<Raw> {
+    Class::RealFloating.require(dtype)?;
+    let Ok(n @ 1..) = usize::try_from(n) else {
+        bail!(Value, "a window cannot have {n} samples");
+    };
+    if spacing == 0.0 {
+        bail!(Value, "the sample spacing d must not be {spacing}");
+    }
+    let (bins, first_negative) =
+        if has_negatives { (n, n.div_ceil(2)) } else { (n / 2 + 1, usize::MAX) };
+    let duration = n as f64 * spacing;
+    let mut out = Raw::unfilled(DType::Float64, &[bins])?;
+    for (bin, frequency) in out.elements_mut::<f64>().iter_mut().enumerate() {
+        let cycles = if bin < first_negative { bin as f64 } else { bin as f64 - n as f64 };
+        *frequency =
+            if duration.is_finite() { cycles / duration } else { cycles / n as f64 / spacing };
+    }
+    out.cast(dtype)
+}
+
+/// Rolls the zero frequency to the middle of each of `axes`, by default all.
+///
+/// ```
+/// use xparray::{array, fft};
+/// assert_eq!(fft::fftshift(array![0.0, 1.0, -1.0], ..)?, array![-1.0, 0.0, 1.0]);
+/// # Ok::<(), xparray::Error>(())
+/// ```
+///
+/// # Errors
+/// The axes must exist and be distinct.
+pub fn fftshift<T: ElementType>(x: impl ArrayLike<T>, axes: impl Axes) -> Result<Array<T>> {
+    Array::produce("fftshift", || shifted(raw_of(x)?, &axes.into_axes(), |len| len.div_ceil(2)))
+}
+
+/// Undoes [`fftshift`], from which it differs for odd lengths.
+///
+/// ```
+/// use xparray::{array, fft};
+/// assert_eq!(fft::ifftshift(array![-1.0, 0.0, 1.0], ..)?, array![0.0, 1.0, -1.0]);
+/// # Ok::<(), xparray::Error>(())
+/// ```
+///
+/// # Errors
+/// The axes must exist and be distinct.
+pub fn ifftshift<T: ElementType>(x: impl ArrayLike<T>, axes: impl Axes) -> Result<Array<T>> {
+    Array::produce("ifftshift", || shifted(raw_of(x)?, &axes.into_axes(), |len| len / 2))
+}
+
+/// `new_first` gives, for a length, the index that moves to the front.
+fn shifted(mut x: Raw, axes: &AxisList, new_first: fn(usize) -> usize) -> Result<Raw> {
+    for axis in axes.or_all(x.ndim())? {
+        let (len, first) = (x.shape()[axis], new_first(x.shape()[axis]));
+        let mut out = Raw::unfilled(x.dtype(), x.shape())?;
+        for (to, from) in [(0..len - first, first..len), (len - first..len, 0..first)] {
+            let mut part = out.make_mut()?.part(|out| Ok(out.narrowed(axis, to)))?;
+            part.copy_from(&x.clone().narrowed(axis, from))?;
+        }
+        x = out;
+    }
+    Ok(x)
+}

@@ -1,0 +1,165 @@
+//! Linear systems, inverses and determinants.
+
+use super::field::{Field, for_field};
+use super::lu;
+use super::stack::{
+    Failure, Workspace, double, finished, for_each_matrix, identities, square_order, working_copy,
+};
+use crate::array::{Array, ArrayLike, raw_of};
+use crate::dtype::{Class, DType, ElementType, Promote, class};
+use crate::engine::matmul::{batch_of, last_two, stacked};
+use crate::error::{Result, Tuple, bail, named};
+use crate::ops::linear_algebra::common_dtype;
+use crate::raw::{Raw, layout};
+
+/// The `x` for which `matmul(x1, x)` is `x2`.
+///
+/// An `x2` with one axis is a vector. Otherwise it is a stack of matrices, each column a
+/// right-hand side, and the stacks broadcast.
+///
+/// ```
+/// use xparray::{array, linalg};
+/// let a = array![[2.0, 1.0], [0.0, 4.0]];
+/// assert_eq!(linalg::solve(&a, array![4.0, 8.0])?, array![1.0, 2.0]);
+/// # Ok::<(), xparray::Error>(())
+/// ```
+///
+/// # Errors
+/// The matrices of `x1` must be square, not singular, and have as many rows as those of `x2`.
+pub fn solve<T: class::Floating + Promote<U>, U: class::Floating>(
+    x1: impl ArrayLike<T>,
+    x2: impl ArrayLike<U>,
+) -> Result<Array<T::Output>> {
+    Array::produce("solve", || solve_raw(raw_of(x1)?, raw_of(x2)?))
+}
+
+fn solve_raw(a: Raw, x2: Raw) -> Result<Raw> {
+    let dtype = common_dtype(&a, &x2, Class::Floating)?;
+    let n = square_order(&a)?;
+    let (shape1, shape2) = (Tuple(a.shape()), Tuple(x2.shape()));
+    let b = if x2.ndim() == 1 { x2.clone().expanded(1)? } else { x2.clone() };
+    if b.ndim() == 0 || last_two(b.shape())[0] != n {
+        bail!(Shape, "shape {shape1} needs right-hand sides of {n} rows, not shape {shape2}");
+    }
+    let Ok(batch) = layout::broadcast_shapes([batch_of(&a), batch_of(&b)].into_iter()) else {
+        bail!(Shape, "the stacks of shapes {shape1} and {shape2} do not broadcast");
+    };
+    let b = b.cast(dtype)?.broadcast_to(&stacked(&batch, &[n, last_two(b.shape())[1]]))?;
+    // One matrix is factored once, and all the columns of the stack are its right-hand sides.
+    let is_shared = a.size() == n * n && !batch.contains(&0);
+    let a = if is_shared { a } else { a.broadcast_to(&stacked(&batch, &[n, n]))? };
+    let x = solved(working_copy(&a.cast(dtype)?)?, working_copy(&b)?, dtype)?;
+    Ok(if x2.ndim() == 1 { x.indexed(batch.len() + 1, 0) } else { x })
+}
+
+/// Both are working arrays.
+fn solved(mut a: Raw, mut b: Raw, dtype: DType) -> Result<Raw> {
+    if a.size() > 0 {
+        use lu::solve;
+        let (batch, [n, _], solve) =
+            (stacked(batch_of(&a), &[]), last_two(a.shape()), for_field!(a, solve));
+        for_each_matrix(&batch, [&mut a, &mut b], 1, &|parts, workspace| {
+            solve(n, parts, workspace)
+        })?;
+    }
+    finished(b, dtype)
+}
+
+/// The inverse of each matrix. To apply an inverse, [`solve`] is faster and more accurate.
+///
+/// ```
+/// use xparray::{array, linalg};
+/// assert_eq!(linalg::inv(array![[2.0, 1.0], [0.0, 4.0]])?, array![[0.5, -0.125], [0.0, 0.25]]);
+///
+/// let error = linalg::inv(array![[[1.0]], [[0.0]]]).unwrap_err();
+/// assert_eq!(error.to_string(), "inv: the matrix at index (1,) is singular");
+/// # Ok::<(), xparray::Error>(())
+/// ```
+///
+/// # Errors
+/// The matrices must be square, and not singular.
+pub fn inv<T: class::Floating>(x: impl ArrayLike<T>) -> Result<Array<T>> {
+    Array::produce("inv", || inverse(&raw_of(x)?))
+}
+
+pub(super) fn inverse(x: &Raw) -> Result<Raw> {
+    let n = square_order(x)?;
+    solved(working_copy(x)?, identities(x.dtype(), batch_of(x), n)?, x.dtype())
+}
+
+/// The determinant of each matrix; 1 for an empty one.
+///
+/// ```
+/// use xparray::{array, linalg};
+/// assert_eq!(linalg::det(array![[0.0, 2.0], [3.0, 1.0]])?.item()?, -6.0);
+/// # Ok::<(), xparray::Error>(())
+/// ```
+///
+/// # Errors
+/// The matrices must be square.
+pub fn det<T: class::Floating>(x: impl ArrayLike<T>) -> Result<Array<T>> {
+    Array::produce("det", || Ok(determinants(&raw_of(x)?, false)?.0))
+}
+
+/// The result of [`slogdet`]. The determinant is `sign * exp(logabsdet)`.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Slogdet<T: ElementType> {
+    /// Of magnitude 1, or 0 for a singular matrix.
+    pub sign: Array<T>,
+    /// The natural logarithm of the determinant's magnitude.
+    pub logabsdet: Array<T::Real>,
+}
+super::debug_fields!(Slogdet: sign, logabsdet);
+
+/// The sign and logarithm of each determinant, even where that would overflow or underflow.
+///
+/// ```
+/// use xparray::{array, linalg};
+/// let result = linalg::slogdet(array![[-1e300, 0.0], [0.0, 1e300]])?;
+/// assert_eq!(result.sign.item()?, -1.0);
+/// assert_eq!(f64::round(result.logabsdet.item()?), 1382.0);
+/// # Ok::<(), xparray::Error>(())
+/// ```
+///
+/// # Errors
+/// The matrices must be square.
+pub fn slogdet<T: class::Floating>(x: impl ArrayLike<T>) -> Result<Slogdet<T>> {
+    named("slogdet", || {
+        let (sign, logarithm) = determinants(&raw_of(x)?, true)?;
+        Ok(Slogdet { sign: Array::adopt(sign)?, logabsdet: Array::adopt(logarithm)? })
+    })
+}
+
+/// The determinants; or, if `is_split`, their signs and logarithms.
+fn determinants(x: &Raw, is_split: bool) -> Result<(Raw, Raw)> {
+    let (n, batch, dtype) = (square_order(x)?, batch_of(x), x.dtype());
+    let mut logarithms = Raw::zeros(DType::Float64, if is_split { batch } else { &[0] })?;
+    let mut values = Raw::from_element(1.0).broadcast_to(batch)?.copy_as(double(dtype))?;
+    if x.size() > 0 {
+        // A transpose has the same determinant, so rows can stand for columns.
+        let mut a = x.copy_as(double(dtype))?;
+        let one = for_field!(a, one_determinant);
+        let arrays = [&mut a, &mut values, &mut logarithms];
+        for_each_matrix(batch, arrays, 1, &|parts, workspace| one(n, parts, workspace))?;
+    }
+    Ok((values.cast(dtype)?, logarithms.cast(dtype.real())?))
+}
+
+fn one_determinant<T: Field>(
+    n: usize,
+    [a, out, logarithm]: [&mut [f64]; 3],
+    workspace: &mut Workspace,
+) -> Result<(), Failure> {
+    let (value, exponent) = lu::determinant::<T>(n, a, workspace)?;
+    bytemuck::cast_slice_mut(out)[0] = match logarithm {
+        [logarithm] => {
+            let magnitude = value.magnitude();
+            *logarithm = magnitude.ln() + exponent as f64 * std::f64::consts::LN_2;
+            if magnitude == 0.0 { value } else { value.map_parts(|part| part / magnitude) }
+        }
+        _ if exponent == 0 => value,
+        _ => value.map_parts(|part| libm::scalbn(part, exponent.clamp(-4096, 4096) as i32)),
+    };
+    Ok(())
+}

@@ -1,0 +1,123 @@
+//! The standard's searching functions, but for `where` and the reductions.
+
+use std::ops::RangeFull;
+
+use crate::array::operand::{Arr, Pair};
+use crate::array::{Array, ArrayLike, Operand, raw_of};
+use crate::dtype::{Class, ElementType, class};
+use crate::engine::call::{Arg, common_dtype};
+use crate::engine::select::{self, AxisIndex, Selection};
+use crate::engine::sort;
+use crate::error::{Result, Tuple, bail, named};
+use crate::raw::Raw;
+
+/// The indices of the elements that are not zero, in row-major order: one array for each axis.
+///
+/// ```
+/// use xparray::{self as xp, array};
+/// assert_eq!(xp::nonzero(array![[0, 7], [8, 9]])?, [array![0, 1, 1], array![1, 0, 1]]);
+/// # Ok::<(), xp::Error>(())
+/// ```
+///
+/// # Errors
+/// `x` must have an axis.
+pub fn nonzero<T: ElementType>(x: impl ArrayLike<T>) -> Result<Vec<Array<i64>>> {
+    named("nonzero", || nonzero_raw(&raw_of(x)?))
+}
+
+fn nonzero_raw(x: &Raw) -> Result<Vec<Array<i64>>> {
+    if x.ndim() == 0 {
+        bail!(Shape, "needs at least one axis, not shape ()");
+    }
+    select::nonzero(x)?.into_iter().map(Array::adopt).collect()
+}
+
+/// Where [`searchsorted`] puts a value among those that equal it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Side {
+    /// Before them.
+    #[default]
+    Left,
+    /// After them.
+    Right,
+}
+
+impl Side {
+    /// Adds the indices that sort `x1`, which then need not be sorted itself.
+    ///
+    /// ```
+    /// use xparray::{self as xp, Side, array};
+    ///
+    /// let x = array![30, 10, 20];
+    /// let order = xp::argsort(&x, ..)?;
+    /// assert_eq!(xp::searchsorted(&x, 25, Side::Left.sorter(&order))?.item()?, 2);
+    /// # Ok::<(), xp::Error>(())
+    /// ```
+    pub fn sorter<I: class::Integer>(self, sorter: impl ArrayLike<I>) -> SearchOptions {
+        SearchOptions { side: self, sorter: Some(raw_of(sorter).and_then(Array::adopt)) }
+    }
+}
+
+/// The keywords of [`searchsorted`]: `..`, a [`Side`], or `Side::Left.sorter(&order)`.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct SearchOptions {
+    side: Side,
+    sorter: Option<Result<crate::DynArray>>,
+}
+
+impl From<Side> for SearchOptions {
+    fn from(side: Side) -> Self {
+        SearchOptions { side, sorter: None }
+    }
+}
+
+impl From<RangeFull> for SearchOptions {
+    fn from(_: RangeFull) -> Self {
+        Side::default().into()
+    }
+}
+
+/// The index at which each element of `x2`, an array or a scalar, would go into the ascending `x1`.
+///
+/// The order is that of [`sort`](crate::sort): NaN comes last, and zeros of either sign tie.
+///
+/// ```
+/// use xparray::{self as xp, Side, array};
+///
+/// let edges = array![1.0, 2.0, 2.0, 5.0];
+/// assert_eq!(xp::searchsorted(&edges, array![0.5, 2.0], ..)?, array![0, 1]);
+/// assert_eq!(xp::searchsorted(&edges, 2.0, Side::Right)?.item()?, 3);
+/// # Ok::<(), xp::Error>(())
+/// ```
+///
+/// # Errors
+/// `x1` must have one axis, and a sorter must have its shape and stay in its bounds.
+pub fn searchsorted<T: class::RealValued, B: Operand>(
+    x1: impl ArrayLike<T>,
+    x2: B,
+    options: impl Into<SearchOptions>,
+) -> Result<Array<i64>>
+where
+    (Arr<T>, B::Kind): Pair<Output: class::RealValued>,
+{
+    Array::produce("searchsorted", || search([x1.into_arg(), x2.into_arg()], options.into()))
+}
+
+fn search(args: [Arg<'_>; 2], options: SearchOptions) -> Result<Raw> {
+    let dtype = common_dtype(&args)?;
+    Class::RealValued.require(dtype)?;
+    let (mut sorted, values) = (args[0].to_raw(dtype)?.into_owned(), args[1].to_raw(dtype)?);
+    if sorted.ndim() != 1 {
+        bail!(Shape, "x1 must have one axis, not shape {}", Tuple(sorted.shape()));
+    }
+    if let Some(sorter) = options.sorter.transpose()? {
+        if sorter.shape() != sorted.shape() {
+            let (own, wanted) = (Tuple(sorter.shape()), Tuple(sorted.shape()));
+            bail!(Shape, "the sorter has shape {own}, and x1 has shape {wanted}");
+        }
+        sorted = Selection::along(sorted, AxisIndex::new(sorter.raw(), 0, 0)?)?.gather()?;
+    }
+    sort::search(&sorted.cast(dtype)?, &values.cast(dtype)?, options.side == Side::Right)
+}

@@ -1,0 +1,14 @@
+//! Reductions and scans: the standard's statistical and utility functions, and those of its
+//! searching functions that reduce.
+
+mod cumulative;
+mod diff;
+pub(crate) mod options;
+mod reductions;
+
+pub use cumulative::{cumulative_prod, cumulative_sum};
+pub use diff::{DiffOptions, diff};
+pub use options::{CumulativeOptions, ReduceOptions, SumOptions, VarianceOptions};
+pub use reductions::{
+    all, any, argmax, argmin, count_nonzero, max, mean, min, prod, std, sum, var,
+};

@@ -1,0 +1,341 @@
+//! The `xparray` command, run as a user runs it, on itself and on small Python libraries.
+#![cfg(feature = "command")]
+
+use std::fs;
+use std::io::Write;
+use std::process::Command;
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+/// A library of nested lists with one function. Its arrays can be read only by indexing.
+const LIBRARY: &str = r#"
+import itertools, math, os, sys, time, types
+
+__version__ = "1.0"
+float64 = "float64"
+
+class Array:
+    dtype = float64
+    def __init__(self, flat, shape):
+        self.flat, self.shape = flat, tuple(shape)
+    def __getitem__(self, index):
+        place = 0
+        for i, length in zip(index, self.shape):
+            place = place * length + i
+        return self.flat[place]
+
+def asarray(data, dtype=None):
+    flat, shape = [data], []
+    while flat and isinstance(flat[0], list):
+        shape.append(len(flat[0]))
+        flat = list(itertools.chain.from_iterable(flat))
+    return Array([float(x) for x in flat], shape)
+
+def reshape(x, shape):
+    return Array(x.flat, shape)
+
+def zeros(shape, dtype=None):
+    return Array([0.0] * math.prod(shape), shape)
+
+def correct(x, /, *, offset=0):
+    *batch, rows, columns = x.shape
+    own = [i * columns + i + offset for i in range(rows) if 0 <= i + offset < columns]
+    flat = [x.flat[m * rows * columns + i] for m in range(math.prod(batch)) for i in own]
+    return Array(flat, [*batch, len(own)])
+
+linalg = types.SimpleNamespace(diagonal=lambda *args, **keywords: diagonal(*args, **keywords))
+"#;
+
+/// Reading a large array by indexing takes seconds, so most tests give arrays a faster way.
+const TOLIST: &str = r#"
+def tolist(x):
+    rows = x.flat
+    for length in x.shape[:0:-1]:
+        rows = [rows[i : i + length] for i in range(0, len(rows), length)]
+    return rows if x.shape else rows[0]
+Array.tolist = tolist
+"#;
+
+const WRONG_WHEN_EMPTY: &str = "
+def diagonal(x, **keywords):
+    return correct(x, **keywords) if x.flat else zeros([1])
+";
+
+struct Directory(TempDir);
+
+struct Run {
+    status: i32,
+    stdout: String,
+    stderr: String,
+}
+
+impl Directory {
+    fn new() -> Directory {
+        Directory(TempDir::new().unwrap())
+    }
+
+    /// A directory with the library as the module `mock`, or nothing if there is no Python.
+    fn with_module(source: &str) -> Option<Directory> {
+        if !Command::new("python3").arg("-V").output().is_ok_and(|run| run.status.success()) {
+            // Straight to the stream, which the test harness does not capture.
+            #[allow(clippy::explicit_write)]
+            writeln!(std::io::stderr(), "skipped: this test needs python3").unwrap();
+            return None;
+        }
+        let directory = Directory::new();
+        directory.write("mock.py", [LIBRARY, source].concat());
+        Some(directory)
+    }
+
+    fn with_fast_module(source: &str) -> Option<Directory> {
+        Directory::with_module(&[TOLIST, source].concat())
+    }
+
+    fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        fs::write(self.0.path().join(name), content).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+
+    fn execute(&self, program: &str, arguments: &str) -> Run {
+        let mut command = Command::new(program);
+        let output = command.args(arguments.split_whitespace()).current_dir(&self.0).output();
+        let output = output.unwrap();
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|x| String::from_utf8(x).unwrap());
+        Run { status: output.status.code().unwrap(), stdout, stderr }
+    }
+
+    fn run(&self, arguments: &str) -> Run {
+        self.execute(env!("CARGO_BIN_EXE_xparray"), arguments)
+    }
+
+    fn judge(&self, arguments: &str) -> Run {
+        let common = "conform --python mock --only linalg.diagonal --cases 3 --json out.json";
+        self.run(&format!("{common} {arguments}"))
+    }
+
+    fn results(&self, status: &str) -> Vec<Value> {
+        let report: Value = serde_json::from_str(&self.read("out.json")).unwrap();
+        assert_eq!(report["version"], 1);
+        let results = report["results"].as_array().unwrap().iter();
+        results.filter(|result| result["status"] == status).cloned().collect()
+    }
+
+    fn checks(&self, status: &str) -> Vec<String> {
+        self.results(status).iter().map(|result| result["check"].as_str().unwrap().into()).collect()
+    }
+}
+
+impl Run {
+    #[track_caller]
+    fn expect(&self, status: i32, text: &str) {
+        let output = format!("{}{}", self.stdout, self.stderr);
+        assert!(self.status == status && output.contains(text), "status {}\n{output}", self.status);
+    }
+}
+
+#[test]
+fn xparray_judges_itself() {
+    let directory = Directory::new();
+    let run = directory.run("conform --only logical_not --seed 7 --json out.json");
+    run.expect(0, "seed 7");
+    assert_eq!(run.stderr, "");
+    assert!(directory.checks("pass").contains(&"random".into()));
+}
+
+#[test]
+fn list_names_functions_by_name_chapter_or_pattern() {
+    let names = |arguments: &str| -> Vec<String> {
+        let lines = Directory::new().run(arguments).stdout;
+        lines.lines().map(|line| line.split(' ').next().unwrap().into()).collect()
+    };
+    assert_eq!(names("list").len(), xparray::conformance::functions().count());
+    assert_eq!(names("list linear_algebra"), ["matmul", "matrix_transpose", "tensordot", "vecdot"]);
+    assert_eq!(names("list linalg.svd*,add"), ["add", "linalg.svd", "linalg.svdvals"]);
+}
+
+#[test]
+fn usage_problems_are_named() {
+    let directory = Directory::new();
+    directory.write("known.txt", "add\n");
+    for (arguments, message) in [
+        ("--only add,linalg.sdv", "`linalg.sdv`; the nearest name is `linalg.svd`"),
+        ("--only svd", "the nearest name is `linalg.svd`"),
+        ("--only ,", "no function is named"),
+        ("--seed many", "invalid value 'many'"),
+        ("--python mock --timeout 0", "a positive number"),
+        ("--python mock --interpreter ./absent", "cannot start the interpreter `./absent`"),
+        ("--json absent/out.json", "cannot write `absent/out.json`"),
+        ("--known-failures absent.txt", "cannot read `absent.txt`"),
+        ("--known-failures known.txt --html ./known.txt", "two purposes"),
+    ] {
+        directory.run(&format!("conform {arguments}")).expect(2, message);
+    }
+    assert_eq!(directory.read("known.txt"), "add\n");
+}
+
+#[test]
+fn a_wrong_line_of_known_failures_is_named() {
+    let directory = Directory::new();
+    for (line, message) in [
+        ("mulitply", "known.txt:2: unknown function `mulitply`; the nearest name is `multiply`"),
+        ("add random flaot32", "unknown dtype `flaot32`; the nearest name is `float32`"),
+        ("add is wrong on Arm", "a comment starts with `#`"),
+    ] {
+        directory.write("known.txt", format!("# A comment.\n{line}\n"));
+        directory.run("conform --known-failures known.txt").expect(2, message);
+    }
+}
+
+#[test]
+fn start_up_problems_are_named() {
+    let Some(directory) = Directory::with_module("") else { return };
+    directory.write("raises.py", "raise RuntimeError('no device')");
+    directory.write("dies.py", "import os; print('giving up'); os._exit(3)");
+    for (module, message) in [
+        ("absent", "No module named 'absent'"),
+        ("raises", "RuntimeError: no device"),
+        ("dies", "giving up"),
+        ("math", "`math` is not an Array API namespace"),
+    ] {
+        directory.run(&format!("conform --python {module}")).expect(2, message);
+    }
+}
+
+#[test]
+fn a_minimal_library_passes_whatever_it_prints_or_reads() {
+    let chatty = "
+print('importing')
+def diagonal(x, **keywords):
+    print('x' * 100_000, sys.stdin.read())
+    os.write(1, bytes(range(256)))
+    return correct(x, **keywords)
+";
+    let Some(directory) = Directory::with_module(chatty) else { return };
+    directory.judge("").expect(0, "mock 1.0, seed 0");
+    assert!(directory.checks("pass").contains(&"sizes".into()));
+    assert!(directory.checks("skip").contains(&"layouts".into()));
+}
+
+#[test]
+fn a_failure_is_repeatable_and_its_example_runs() {
+    let ignores_offset = "
+def diagonal(x, offset=0):
+    if offset:
+        raise ValueError(f'no offsets for {x}')
+    return correct(x)
+";
+    let Some(directory) = Directory::with_fast_module(ignores_offset) else { return };
+    let first = directory.judge("--seed 5");
+    first.expect(1, "FAIL linalg.diagonal shapes float64  # standard: refused a valid call");
+    let json = directory.read("out.json");
+    assert_eq!(directory.judge("--seed 5").stdout, first.stdout);
+    assert_eq!(directory.read("out.json"), json);
+
+    directory.write("example.py", directory.results("fail")[0]["example"].as_str().unwrap());
+    directory.execute("python3", "example.py").expect(1, "ValueError: no offsets");
+}
+
+#[test]
+fn the_run_goes_on_after_a_crash_or_a_hang() {
+    for (statement, arguments, message) in [
+        ("print('last words'); os._exit(9)", "", "last words"),
+        ("sys.exit(0)", "", "crashed: SystemExit"),
+        ("time.sleep(600)", "--timeout 5", "did not answer in time"),
+    ] {
+        let source = format!(
+            "def diagonal(x, **keywords):\n if x.shape == (2, 3, 0):\n  {statement}\n \
+             return correct(x, **keywords)"
+        );
+        let Some(directory) = Directory::with_fast_module(&source) else { return };
+        directory.judge(arguments).expect(1, message);
+        assert_eq!(directory.checks("fail")[0], "empty");
+        assert!(directory.checks("pass").contains(&"sizes".into()));
+    }
+}
+
+#[test]
+fn what_is_missing_is_reported_once() {
+    let Some(directory) = Directory::with_fast_module("def diagonal(x): return correct(x)") else {
+        return;
+    };
+    directory.judge("").expect(1, "the keyword `offset` is missing");
+    assert_eq!(directory.checks("fail"), ["keyword-offset"]);
+    assert!(directory.checks("pass").contains(&"shapes".into()));
+
+    directory.run("conform --python mock --only linalg.det,fft.fft --json out.json").expect(1, "");
+    assert_eq!(directory.checks("fail"), ["exists"]);
+    assert_eq!(directory.results("skip")[0]["function"], "fft.fft");
+}
+
+#[test]
+fn a_changed_argument_is_blamed_on_whoever_changed_it() {
+    let mutating = "
+def diagonal(x, **keywords):
+    result = correct(x, **keywords)
+    x.flat.reverse()
+    return result
+";
+    let Some(directory) = Directory::with_fast_module(mutating) else { return };
+    directory.judge("").expect(1, "the argument x1 was changed");
+
+    let bad_views = "
+diagonal = correct
+def permute_dims(x, axes):
+    return Array(x.flat, [x.shape[axis] for axis in axes])
+";
+    Directory::with_fast_module(bad_views).unwrap().judge("").expect(0, " 0 failed");
+}
+
+#[test]
+fn text_from_the_subject_is_escaped() {
+    let hostile = r#"
+__version__ = "<b>&"
+def diagonal(x, **keywords):
+    raise ValueError('<script>"]]>\x1b[2J\x00\udc80')
+"#;
+    let Some(directory) = Directory::with_fast_module(hostile) else { return };
+    let run = directory.judge("--junit out.xml --html out.html");
+    run.expect(1, r#"<script>"]]>\u{1b}[2J\u{0}"#);
+    assert!(directory.results("fail")[0]["actual"].as_str().unwrap().contains("\x1b[2J\0"));
+    for page in ["out.xml", "out.html"].map(|name| directory.read(name)) {
+        assert!(page.contains("&lt;script&gt;&quot;]]&gt;") && page.contains("&lt;b&gt;&amp;"));
+        assert!(!page.contains("<script") && !page.contains(['\x1b', '\0']));
+    }
+    let parse =
+        "import xml.etree.ElementTree as E; print(E.parse('out.xml').find('.//failure').attrib)";
+    directory.write("parse.py", parse);
+    directory.execute("python3", "parse.py").expect(0, r#"<script>"]]>"#);
+}
+
+#[test]
+fn known_failures_are_read_as_people_write_them() {
+    let Some(directory) = Directory::with_fast_module(WRONG_WHEN_EMPTY) else { return };
+    let utf16 = "\u{feff}linalg.diagonal\tempty\r\n".encode_utf16().flat_map(u16::to_le_bytes);
+    for content in [
+        b"linalg.diagonal".to_vec(),
+        b"\xef\xbb\xbf\"linalg.diagonal\", Empty, FLOAT64 # caf\xe9\r\n\r\n".to_vec(),
+        b"linalg.* float*".to_vec(),
+        b"FAIL linalg.diagonal empty float64  # standard: expected shape".to_vec(),
+        utf16.collect(),
+    ] {
+        directory.write("known.txt", content);
+        directory.judge("--known-failures known.txt").expect(0, "0 failed, 1 known");
+        assert_eq!(directory.results("fail")[0]["known"], true);
+    }
+}
+
+#[test]
+fn known_failures_that_excuse_nothing_are_pointed_out() {
+    let Some(directory) = Directory::with_fast_module(WRONG_WHEN_EMPTY) else { return };
+    let lines = ["emtpy", "shapes", "sizes ?", "empty float32"];
+    directory.write("known.txt", lines.map(|rest| format!("linalg.diagonal {rest}\n")).concat());
+    let run = directory.judge("--known-failures known.txt");
+    run.expect(1, "known.txt:1: no check is named `emtpy`; the nearest name is `empty`");
+    run.expect(1, "known.txt:2: this did not fail");
+    assert!(!run.stderr.contains("known.txt:3"));
+}

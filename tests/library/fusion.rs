@@ -1,0 +1,153 @@
+//! Fused expressions against the same operations run one at a time.
+
+use proptest::prelude::*;
+use xparray::registry::{self, Argument, Operator};
+use xparray::{self as xp, Array, DType, Dyn, DynArray, ErrorKind, Expr, Scalar, array};
+
+use crate::support::{bits, cases, laid_out, layouts, scattered, shapes};
+
+#[derive(Clone, Debug)]
+enum Tree {
+    Leaf(usize),
+    Scalar(i8),
+    Apply(&'static Operator, Vec<Tree>),
+}
+
+fn trees() -> impl Strategy<Value = Tree> {
+    let leaf =
+        prop_oneof![4 => (0..3usize).prop_map(Tree::Leaf), 1 => (0..9i8).prop_map(Tree::Scalar)];
+    leaf.prop_recursive(4, 16, 3, |inner| {
+        let operators = prop::sample::select(registry::operators().collect::<Vec<_>>());
+        (operators, prop::collection::vec(inner, 3)).prop_map(|(operator, mut operands)| {
+            operands.truncate(operator.parameters().len());
+            Tree::Apply(operator, operands)
+        })
+    })
+}
+
+/// A tree's value both ways. An operator that refuses its operands must refuse them both ways, and
+/// is then left out, so that the rest of the tree still counts.
+fn evaluate(tree: &Tree, leaves: &[DynArray]) -> (DynArray, Expr<Dyn>) {
+    let Tree::Apply(operator, operands) = tree else {
+        let leaf = &leaves[if let Tree::Leaf(leaf) = tree { *leaf } else { 0 }];
+        return (leaf.clone(), leaf.lazy());
+    };
+    let mut values: Vec<_> = operands.iter().map(|operand| evaluate(operand, leaves)).collect();
+    let arguments = |lazy: bool| {
+        operands.iter().zip(&values).map(move |(operand, (eager, expr))| match operand {
+            Tree::Scalar(value) => Argument::from(Scalar::from(*value)),
+            _ if lazy => expr.clone().into(),
+            _ => eager.into(),
+        })
+    };
+    let expr = operator.call_lazy(arguments(true));
+    match operator.call(arguments(false)) {
+        Ok(eager) => (eager, expr),
+        Err(error) => {
+            assert_eq!(expr.eval().unwrap_err().to_string(), error.to_string());
+            values.swap_remove(0)
+        }
+    }
+}
+
+fn observed(x: &DynArray) -> (DType, Vec<usize>, Vec<u64>) {
+    let values = match x.dtype() {
+        DType::Int64 => x.bitcast::<u64>().unwrap().to_vec().unwrap(),
+        _ => bits(&x.astype().unwrap()),
+    };
+    (x.dtype(), x.shape().to_vec(), values)
+}
+
+proptest! {
+    #![proptest_config(cases(256))]
+
+    #[test]
+    fn any_tree_gives_the_bits_of_eager_evaluation(
+        tree in trees(),
+        (shape, layout) in shapes().prop_flat_map(|shape| (Just(shape.clone()), layouts(shape.len()))),
+        integers: bool,
+        seed: u64,
+    ) {
+        let row: Vec<usize> = shape.iter().enumerate().map(|(axis, &len)| if axis == 0 { 1 } else { len }).collect();
+        let leaves = if integers {
+            [
+                Array::from(laid_out(&shape, &layout, seed, |bits| bits as i16)).into_dyn(),
+                Array::from(laid_out(&shape, &layout, !seed, |bits| bits as u8)).into_dyn(),
+                Array::from(laid_out(&row, &layout, seed / 2, i64::from)).into_dyn(),
+            ]
+        } else {
+            [
+                Array::from(laid_out(&shape, &layout, seed, |bits| scattered(bits) as f32)).into_dyn(),
+                Array::from(laid_out(&shape, &layout, !seed, |bits| xp::f16::from_bits(bits as u16))).into_dyn(),
+                Array::from(laid_out(&row, &layout, seed / 2, scattered)).into_dyn(),
+            ]
+        };
+        let (eager, expr) = evaluate(&tree, &leaves);
+        prop_assert!(observed(&expr.eval()?) == observed(&eager));
+        if eager.dtype() != DType::Bool {
+            let (fused, stepwise) = (xp::sum(&expr, ..)?, xp::sum(expr.eval()?, ..)?);
+            prop_assert_eq!(observed(&fused), observed(&stepwise));
+        }
+    }
+}
+
+/// Small eager calls skip the planner, and so its checks.
+#[test]
+fn short_arrays_meet_the_same_rules_as_expressions() {
+    let scalars: [Scalar; 5] =
+        [true.into(), 2.into(), (-300).into(), 0.5.into(), xp::Complex::new(1.0, 2.0).into()];
+    let outcome = |result: xp::Result<DynArray>| format!("{result:?}");
+    for operator in registry::operators() {
+        let arity = operator.parameters().len();
+        for dtype in DType::ALL {
+            let x = xp::astype(array![0u8, 1, 3], *dtype, ..).unwrap();
+            for (scalar, places) in
+                scalars.iter().flat_map(|s| (0..1 << arity).map(move |p| (s, p)))
+            {
+                let arguments = || {
+                    (0..arity).map(|place| match places >> place & 1 {
+                        0 => Argument::from(&x),
+                        _ => Argument::from(*scalar),
+                    })
+                };
+                assert_eq!(
+                    outcome(operator.call(arguments())),
+                    outcome(operator.call_lazy(arguments()).eval()),
+                    "{operator:?} on {dtype}, with {scalar} at places {places:b}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn errors_surface_at_the_end() {
+    let mut out = array![0, 0];
+    let broken = (array![1, 2].lazy() + array![1, 2, 3]) * 2;
+    assert_eq!(
+        broken.eval().unwrap_err().to_string(),
+        "add: shapes (2,) and (3,) do not broadcast"
+    );
+    assert_eq!(xp::sum(&broken, ..).unwrap_err().kind(), ErrorKind::Shape);
+    assert!(out.assign(broken).is_err());
+    assert!(out.assign(xp::pow(2, array![1, 2].lazy() - 2)).is_err());
+    assert_eq!(out, array![0, 0]);
+}
+
+#[test]
+fn a_long_chain_neither_overflows_the_stack_nor_explodes() {
+    let x = array![1i64, 2];
+    let chain = (0..100_000).fold(x.lazy(), |sum, _| sum + &x);
+    assert_eq!(chain.eval().unwrap(), array![100_001, 200_002]);
+    let doubled = (0..60).fold(x.lazy(), |sum, _| &sum + &sum);
+    assert_eq!(doubled.eval().unwrap(), array![1 << 60, 1 << 61]);
+}
+
+#[test]
+fn an_expression_sees_its_arrays_as_they_were() {
+    let mut x = array![1, 2, 3];
+    let before = x.lazy() * 10;
+    x += 1;
+    x.assign(before + x.slice(xp::s![..;-1]).unwrap()).unwrap();
+    assert_eq!(x, array![14, 23, 32]);
+}

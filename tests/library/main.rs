@@ -1,0 +1,20 @@
+//! The library as a user meets it. This is one program, so that generic code is compiled once.
+
+mod algebra;
+mod engine;
+mod errors;
+mod files;
+mod fusion;
+mod interop;
+#[cfg(feature = "conformance")]
+mod kit;
+mod printing;
+mod reductions;
+mod reported;
+mod robustness;
+mod select;
+mod shape;
+mod spellings;
+mod stream;
+mod support;
+mod values;

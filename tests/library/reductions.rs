@@ -1,0 +1,130 @@
+//! Reductions and scans: every plan, accuracy, and the same bits everywhere.
+
+use ndarray::{ArrayD, Axis};
+use proptest::prelude::*;
+use xparray::{self as xp, Array, array, bf16};
+
+use crate::support::{Layout, bits, cases, in_every_setting, laid_out, layouts, scattered, shapes};
+
+fn reductions() -> impl Strategy<Value = (Vec<usize>, Layout, Vec<usize>)> {
+    shapes().prop_flat_map(|shape| {
+        let rank = shape.len();
+        (Just(shape), layouts(rank), prop::sample::subsequence(Vec::from_iter(0..rank), 0..=rank))
+    })
+}
+
+fn folded(
+    x: &ArrayD<i64>,
+    axes: &[usize],
+    start: i64,
+    f: impl Fn(&i64, &i64) -> i64,
+) -> ArrayD<i64> {
+    axes.iter().rev().fold(x.clone(), |x, &axis| x.fold_axis(Axis(axis), start, &f))
+}
+
+proptest! {
+    #![proptest_config(cases(128))]
+
+    #[test]
+    fn any_axes_of_any_layout((shape, layout, axes) in reductions(), seed: u64) {
+        let x = laid_out(&shape, &layout, seed, |bits| bits as i8);
+        let (wide, ours) = (x.mapv(i64::from), Array::from(x));
+        let sums = folded(&wide, &axes, 0, |a, b| a + b);
+        prop_assert!(xp::sum(&ours, &axes)?.as_ndarray()? == sums);
+        prop_assert!(xp::sum(ours.lazy().astype::<f32>(), &axes)?.as_ndarray()? == sums.mapv(|sum| sum as f32));
+        prop_assert!(xp::max(&ours, &axes)?.astype::<i64>()?.as_ndarray()? == folded(&wide, &axes, -128, |a, b| *a.max(b)));
+        if let [axis] = axes[..] {
+            let first_least = wide.map_axis(Axis(axis), |lane| (0..lane.len()).min_by_key(|&i| lane[i]).unwrap() as i64);
+            prop_assert!(xp::argmin(&ours, axis)?.as_ndarray()? == first_least);
+            let mut running = wide.mapv(|x| x as f64);
+            running.accumulate_axis_inplace(Axis(axis), |before, x| *x += before);
+            prop_assert!(xp::cumulative_sum(ours.astype::<f64>()?, axis)?.as_ndarray()? == running);
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(cases(48))]
+
+    #[test]
+    fn bits_are_the_same_in_every_setting((shape, layout, axes) in reductions(), seed: u64) {
+        let x = Array::from(laid_out(&shape, &layout, seed, scattered));
+        let results = in_every_setting(|| -> xp::Result<_> {
+            let mut all = vec![xp::sum(&x, &axes)?, xp::var(&x, &axes)?, xp::prod(&x * 1e-3 + 1.0, &axes)?];
+            all.push(xp::mean(x.astype::<f32>()?, &axes)?.astype()?);
+            all.extend(axes.first().map(|&axis| xp::cumulative_sum(&x, axis)).transpose()?);
+            Ok(Vec::from_iter(all.iter().map(bits)))
+        });
+        let results: Vec<_> = results.into_iter().collect::<xp::Result<_>>()?;
+        prop_assert!(results.iter().all(|result| *result == results[0]));
+    }
+}
+
+#[test]
+fn a_long_running_sum_is_the_same_everywhere_and_never_decreases() {
+    let terms =
+        Array::from_iter((0..600_001u32).map(|i| scattered(i.wrapping_mul(0x9e37_79b9)).max(0.0)));
+    let results = in_every_setting(|| xp::cumulative_sum(&terms, ..).unwrap().to_vec().unwrap());
+    assert!(results.iter().all(|result| *result == results[0]));
+    assert!(results[0].is_sorted());
+}
+
+#[test]
+fn long_sums_stay_accurate_along_every_axis() -> xp::Result<()> {
+    let rows = Array::from_vec([3_000_000, 3], vec![0.7f32; 9_000_000])?;
+    assert_eq!(xp::mean(&rows, 0)?, array![0.7; 3]);
+    assert_eq!(xp::mean(rows.t()?, 1)?, array![0.7; 3]);
+    assert_eq!(xp::sum(Array::from(vec![0.1; 1_000_000]), ..)?.item()?, 100_000.0);
+    assert_eq!(xp::sum(Array::from(vec![bf16::ONE; 4096]), ..)?.item()?, bf16::from_f32(4096.0));
+    Ok(())
+}
+
+#[test]
+fn variance_survives_an_offset_and_extreme_scales() -> xp::Result<()> {
+    let x = Array::from_fn([40_000, 20], |at| 3e12 + [1.0, 3.0, 5.0, 7.0][at[0] % 4])?;
+    approx::assert_relative_eq!(xp::var(&x, 0)?, array![5.0; 20], max_relative = 1e-14);
+    approx::assert_relative_eq!(xp::var(&x, ..)?.item()?, 5.0, max_relative = 1e-14);
+    assert_eq!(xp::var(array![1e308; 100], ..)?.item()?, 0.0);
+    assert_eq!(xp::std(array![-3e38f32, 3e38], ..)?.item()?, 3e38);
+    assert!(xp::var(array![1.0f64], xp::axis(0).correction(1.0))?.item()?.is_nan());
+    Ok(())
+}
+
+#[test]
+fn a_product_of_alternating_large_and_small_factors_stays_in_range() -> xp::Result<()> {
+    for exponent in [1, 31, 32, 64, 1000] {
+        let pair = [2f64.powi(exponent), -2f64.powi(-exponent)];
+        let factors = Array::from_iter((0..1002).map(|i| pair[i % 2]).chain([3.0]));
+        assert_eq!(xp::prod(&factors, ..)?.item()?, -3.0, "factors of 2^{exponent}");
+    }
+    Ok(())
+}
+
+#[test]
+fn an_extreme_or_a_nan_is_found_at_every_place_of_short_and_long_runs() -> xp::Result<()> {
+    for len in (1..70).chain([511, 513, 1023, 1025]) {
+        // Row `i` has the odd value at place `i`.
+        let diagonal =
+            |odd| Array::from_fn([len, len], |at| if at[0] == at[1] { odd } else { 1.0f32 });
+        assert_eq!(xp::max(diagonal(2.0)?, 1)?.to_vec()?, vec![2.0; len]);
+        assert_eq!(xp::min(diagonal(0.0)?.astype::<f64>()?, 1)?.to_vec()?, vec![0.0; len]);
+        assert!(xp::max(diagonal(f32::NAN)?, 1)?.to_vec()?.iter().all(|x| x.is_nan()));
+    }
+    Ok(())
+}
+
+#[test]
+fn decided_behaviours() -> xp::Result<()> {
+    let x = array![f32::NEG_INFINITY, 8.0, f32::NAN, f32::INFINITY, f32::NAN];
+    assert_eq!([xp::argmax(&x, ..)?.item()?, xp::argmin(&x, ..)?.item()?], [2, 2]);
+    assert_eq!(xp::sum(array![[4i16, -5]], ())?, array![[4, -5]]);
+    let empty = Array::<f32>::from_vec([4, 0], vec![])?;
+    assert_eq!(xp::max(&empty, 0)?.shape(), [0]);
+    assert_eq!(
+        xp::max(&empty, 1).unwrap_err().to_string(),
+        "max: shape (4, 0) has no elements along axes (1,)"
+    );
+    assert_eq!(xp::prod(&empty, 1)?, array![1.0; 4]);
+    assert!(xp::sum(array![-0.0f64; 70], ..)?.item()?.is_sign_negative());
+    Ok(())
+}

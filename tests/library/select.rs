@@ -1,0 +1,422 @@
+//! Advanced indexing, sorting, searching and sets, against plain loops and the standard library.
+
+use std::cmp::Ordering;
+
+use rand::rngs::StdRng;
+use rand::{RngExt, SeedableRng};
+use xparray::extra::{Combine, put, scatter};
+use xparray::{
+    self as xp, Array, Complex, Element, ErrorKind, NewAxis, RealValued, Result, Side, View,
+    ViewMut, array, bf16, f16, s, simd,
+};
+
+const NAN: f64 = f64::NAN;
+
+fn vector<T: Element>(elements: &[T]) -> Array<T> {
+    elements.iter().copied().collect()
+}
+
+fn counting(shape: &[usize]) -> Array<i64> {
+    let elements: Vec<i64> = (0..shape.iter().product::<usize>() as i64).collect();
+    View::from_slice(shape, &elements).unwrap().to_array().unwrap()
+}
+
+fn message<T: std::fmt::Debug>(result: Result<T>) -> String {
+    result.unwrap_err().to_string()
+}
+
+fn at_every_level(check: impl Fn() -> Result<()>) -> Result<()> {
+    simd::levels().iter().try_for_each(|&level| simd::with_level(level, &check))
+}
+
+/// NaN is the only value that is not comparable with itself.
+fn compare<T: PartialOrd>(a: &T, b: &T) -> Ordering {
+    let is_nan = |value: &T| value.partial_cmp(value).is_none();
+    a.partial_cmp(b).unwrap_or_else(|| is_nan(a).cmp(&is_nan(b)))
+}
+
+/// The places in the order of a stable sort. `dyn` keeps the sort from being compiled for each type.
+fn order_by(len: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
+    let mut places: Vec<usize> = (0..len).collect();
+    places.sort_by(|&a, &b| compare(a, b));
+    places
+}
+
+fn ascending<T: PartialOrd + Copy>(elements: &[T]) -> Vec<T> {
+    let order = order_by(elements.len(), &|a, b| compare(&elements[a], &elements[b]));
+    order.into_iter().map(|place| elements[place]).collect()
+}
+
+fn same_bits<T: bytemuck::Pod>(a: &[T], b: &[T]) -> bool {
+    bytemuck::cast_slice::<T, u8>(a) == bytemuck::cast_slice::<T, u8>(b)
+}
+
+/// Inputs that take different paths. Random bits include NaNs of both signs.
+fn patterns<T: bytemuck::Pod + PartialOrd>(len: usize) -> Vec<Vec<T>> {
+    let mut rng = StdRng::seed_from_u64(len as u64);
+    let from_bits = |bits: u64| bytemuck::pod_read_unaligned(&bits.to_le_bytes()[..size_of::<T>()]);
+    let sign = 1u64 << (8 * size_of::<T>() - 1);
+    let edges = [0, 1, sign, sign - 1, sign - 2, sign + 1, u64::MAX, u64::MAX - 1];
+    let mut draw = |bits: &dyn Fn(u64) -> u64| -> Vec<T> {
+        (0..len).map(|_| from_bits(bits(rng.random()))).collect()
+    };
+    let mut all = vec![
+        draw(&|bits| bits),
+        draw(&|bits| edges[bits as usize % edges.len()]),
+        draw(&|bits| (bits % 50).wrapping_sub(20)),
+        draw(&|bits| bits % 50),
+        // Clusters that differ only in their lowest bits.
+        draw(&|bits| bits & (sign | sign >> 3 | 0x3ff)),
+        draw(&|_| sign - 1),
+    ];
+    let sorted = ascending(&all[0]);
+    all.extend([sorted.iter().rev().copied().collect(), sorted]);
+    all
+}
+
+fn check_sorts<T: RealValued + bytemuck::Pod>(rows: usize, len: usize) -> Result<()> {
+    for (elements, descending) in patterns::<T>(rows * len).iter().zip([false, true].repeat(4)) {
+        let descending = descending ^ (len % 2 == 1);
+        let (mut order, mut sorted) = (Vec::new(), Vec::new());
+        for row in elements.chunks(len) {
+            let direction = |order: Ordering| if descending { order.reverse() } else { order };
+            let places = order_by(len, &|a, b| direction(compare(&row[a], &row[b])));
+            order.extend(places.iter().map(|&place| place as i64));
+            sorted.extend(places.iter().map(|&place| row[place]));
+        }
+        let x = View::from_slice([rows, len], elements)?;
+        let options = xp::axis(1).descending(descending);
+        at_every_level(|| {
+            let case = format!("{rows} x {len} of {} on {}", T::DTYPE, simd::level());
+            assert!(same_bits(&xp::sort(&x, options.clone())?.to_vec()?, &sorted), "{case}");
+            assert!(xp::argsort(&x, options.clone())?.to_vec()? == order, "{case}");
+            let unstable = xp::sort(&x, options.clone().stable(false))?.to_vec()?;
+            assert!(unstable.iter().zip(&sorted).all(|(a, b)| compare(a, b).is_eq()), "{case}");
+            Ok(())
+        })?;
+    }
+    Ok(())
+}
+
+macro_rules! for_real_types {
+    ($check:ident $arguments:tt) => {
+        for_real_types!($check $arguments: i8 i16 i32 i64 u8 u16 u32 u64 f16 bf16 f32 f64)
+    };
+    ($check:ident $arguments:tt: $($type:ty)*) => {{ $($check::<$type> $arguments?;)* }};
+}
+
+#[test]
+fn sorts_agree_with_the_standard_library_at_every_length() -> Result<()> {
+    for len in 1..=530 {
+        for_real_types!(check_sorts(1, len): f32 i64);
+    }
+    for len in 1..=34 {
+        for_real_types!(check_sorts(45, len): u8 f16 i32 f64);
+    }
+    for (rows, len) in [(1, 5), (3, 100), (1100, 9), (2, 1101), (1, 9000)] {
+        for_real_types!(check_sorts(rows, len));
+    }
+    Ok(())
+}
+
+#[test]
+fn long_sorts_agree_with_the_standard_library() -> Result<()> {
+    for_real_types!(check_sorts(1, 70_001): f32 f64);
+    check_sorts::<f16>(1, 1 << 18)
+}
+
+#[test]
+fn sorts_take_any_axis_and_layout() -> Result<()> {
+    let x = array![[0.0f32, 1.0, 2.0, 3.0], [9.0, 8.0, 7.0, 6.0], [5.0, 6.0, -1.0, 4.0]];
+    assert_eq!(xp::argsort(x.slice(s![2..])?, 1)?, array![[2, 3, 0, 1]]);
+    assert_eq!(xp::argsort(x.slice(s![.., ..;-2])?, 0)?, array![[0, 0], [2, 2], [1, 1]]);
+    assert_eq!(xp::sort(x.slice(s![.., ..0])?, ..)?.shape(), [3, 0]);
+    assert_eq!(message(xp::sort(&x, 2)), "sort: axis 2 is out of range for an array of rank 2");
+    assert_eq!(xp::sort(x.slice(s![0, 0])?, ..).unwrap_err().kind(), ErrorKind::Axis);
+    assert_eq!(xp::argsort(array![true].into_dyn(), ..).unwrap_err().kind(), ErrorKind::DType);
+    Ok(())
+}
+
+#[test]
+fn ties_keep_their_order_and_nan_goes_last() -> Result<()> {
+    let sorted = xp::sort(array![6.0, -NAN, f64::NEG_INFINITY, NAN, -3.0], ..)?;
+    assert!(same_bits(&sorted.to_vec()?, &[f64::NEG_INFINITY, -3.0, 6.0, -NAN, NAN]));
+    assert_eq!(xp::argsort(array![0.0f32, -0.0, 0.0, -1.0, -0.0], ..)?, array![3, 0, 1, 2, 4]);
+    let order = xp::argsort(array![4i8, 9, -128, 9, 4, -128], xp::axis(..).descending(true))?;
+    assert_eq!(order, array![1, 3, 0, 4, 2, 5]);
+    Ok(())
+}
+
+fn check_searches<T: RealValued + bytemuck::Pod>(len: usize, count: usize) -> Result<()> {
+    for (elements, mut values) in patterns::<T>(len).into_iter().zip(patterns::<T>(count)) {
+        values.extend(elements.iter().take(count));
+        let sorted = ascending(&elements);
+        let places = |is_before: fn(Ordering) -> bool| -> Array<i64> {
+            let place = |value| sorted.partition_point(|other| is_before(compare(other, value)));
+            values.iter().map(|value| place(value) as i64).collect()
+        };
+        let (x, x1, x2) = (vector(&elements), vector(&sorted), vector(&values));
+        assert_eq!(xp::searchsorted(&x1, &x2, ..)?, places(Ordering::is_lt));
+        let options = Side::Right.sorter(xp::argsort(&x, ..)?);
+        assert_eq!(xp::searchsorted(&x, &x2, options)?, places(Ordering::is_le));
+        let found: Array<bool> = values.iter().map(|value| elements.contains(value)).collect();
+        assert_eq!(xp::isin(&x2, &x, ..)?, found);
+        assert_eq!(xp::isin(&x2, &x, xp::invert(true))?, !found);
+    }
+    Ok(())
+}
+
+#[test]
+fn searches_agree_with_the_standard_library() -> Result<()> {
+    for (len, count) in [(0, 3), (5, 0), (1, 9), (2, 9), (37, 50), (1000, 3), (300, 9000)] {
+        for_real_types!(check_searches(len, count));
+    }
+    Ok(())
+}
+
+#[test]
+fn searches_promote_and_check_their_arguments() -> Result<()> {
+    let (narrow, wide) = (array![5i8, 44, -128, 127], array![300, -128, 5, i64::MIN, i64::MAX]);
+    assert_eq!(xp::isin(&narrow, &wide, ..)?, array![true, false, true, false]);
+    assert_eq!(xp::isin(44, &narrow, ..)?, Array::from(true));
+    let x = array![1u8, 200];
+    assert_eq!(xp::searchsorted(&x, array![[-1i8], [2]], ..)?, array![[0], [1]]);
+    assert_eq!(xp::searchsorted(&x, 300, ..).unwrap_err().kind(), ErrorKind::Overflow);
+    assert_eq!(xp::searchsorted(array![[1]], 3, ..).unwrap_err().kind(), ErrorKind::Shape);
+    let with = |sorter| xp::searchsorted(&x, 3, Side::Left.sorter(sorter)).unwrap_err().kind();
+    assert_eq!((with(array![0]), with(array![0, 2])), (ErrorKind::Shape, ErrorKind::Index));
+    Ok(())
+}
+
+fn check_unique<T: RealValued + bytemuck::Pod>(len: usize) -> Result<()> {
+    for elements in patterns::<T>(len) {
+        let order = order_by(len, &|a, b| compare(&elements[a], &elements[b]));
+        let groups: Vec<_> = order.chunk_by(|&a, &b| elements[a] == elements[b]).collect();
+        let values: Vec<T> = groups.iter().map(|group| elements[group[0]]).collect();
+        let counts: Array<i64> = groups.iter().map(|group| group.len() as i64).collect();
+        let mut inverse = vec![0; len];
+        for (place, group) in groups.iter().enumerate() {
+            group.iter().for_each(|&index| inverse[index] = place as i64);
+        }
+        let (all, counted) =
+            (xp::unique_all(vector(&elements))?, xp::unique_counts(vector(&elements))?);
+        assert!(same_bits(&all.values.to_vec()?, &values));
+        assert!(same_bits(&counted.values.to_vec()?, &values));
+        assert!(all.indices.to_vec()?.into_iter().eq(groups.iter().map(|group| group[0] as i64)));
+        assert_eq!(all.inverse_indices.to_vec()?, inverse);
+        assert_eq!((&all.counts, &counted.counts), (&counts, &counts));
+    }
+    Ok(())
+}
+
+#[test]
+fn unique_agrees_with_grouping_by_hand() -> Result<()> {
+    for len in [0, 1, 2, 300, 5000] {
+        for_real_types!(check_unique(len));
+    }
+    check_unique::<i32>(100_000)
+}
+
+#[test]
+fn unique_takes_bool_and_complex_and_keeps_nans_apart() -> Result<()> {
+    let x = array![NAN, 0.0, 7.0, -0.0, NAN, 0.0, 7.0, NAN, -0.0];
+    assert_eq!(xp::unique_counts(x)?.counts, array![4, 2, 1, 1, 1]);
+    let flags = xp::unique_inverse(array![[true, false], [true, true]])?;
+    assert_eq!(flags.values, array![false, true]);
+    assert_eq!(flags.inverse_indices, array![[1, 0], [1, 1]]);
+    assert_eq!(xp::unique_values(vector::<bool>(&[]))?.shape(), [0]);
+    let z = [(1.0, NAN), (2.0, 0.0), (1.0, 5.0), (2.0, -0.0), (1.0, -5.0), (1.0, NAN)];
+    let unique = xp::unique_all(vector(&z.map(|(re, im)| Complex::new(re, im))))?;
+    assert_eq!((unique.indices, unique.counts), (array![4, 2, 1, 0, 5], array![1, 1, 2, 1, 1]));
+    Ok(())
+}
+
+fn check_mask<T: Element>(mask: &[bool]) -> Result<()> {
+    let x = (counting(&[mask.len()]) % 251).astype::<T>()?;
+    let (elements, blank) = (x.to_vec()?, T::default());
+    let pairs = || elements.iter().copied().zip(mask.iter().copied());
+    let kept: Array<T> = pairs().filter_map(|(element, keep)| keep.then_some(element)).collect();
+    let blanked: Array<T> =
+        pairs().map(|(element, hit)| if hit { blank } else { element }).collect();
+    let index = s![vector(mask)];
+    at_every_level(|| {
+        assert_eq!(x.slice(&index)?, kept);
+        let mut copy = x.clone();
+        copy.set(&index, Array::from(blank))?;
+        assert_eq!(copy, blanked);
+        copy.set(&index, &kept)?;
+        assert_eq!(copy, x);
+        Ok(())
+    })
+}
+
+#[test]
+fn masks_of_any_density_agree_with_a_filter() -> Result<()> {
+    let mut rng = StdRng::seed_from_u64(1);
+    for (rows, columns) in [(0, 3), (3, 0), (1, 1), (9, 7), (8, 8), (100, 3), (301, 700)] {
+        for density in [0.0, 0.03, 0.5, 1.0] {
+            let mask: Vec<bool> = (0..rows * columns).map(|_| rng.random_bool(density)).collect();
+            for_real_types!(check_mask(&mask): bool i8 f16 f32 i64 Complex<f32> Complex<f64>);
+            let places = || (0..mask.len()).filter(|&place| mask[place]);
+            let expected: [Array<i64>; 2] = [
+                places().map(|place| (place / columns) as i64).collect(),
+                places().map(|place| (place % columns) as i64).collect(),
+            ];
+            at_every_level(|| {
+                assert_eq!(xp::nonzero(View::from_slice([rows, columns], &mask)?)?, expected);
+                Ok(())
+            })?;
+        }
+    }
+    assert_eq!(xp::nonzero(array![-0.0, NAN, 0.0, 1e-320])?, [array![1, 3]]);
+    assert_eq!(xp::nonzero(Array::from(1)).unwrap_err().kind(), ErrorKind::Shape);
+    Ok(())
+}
+
+#[test]
+fn arrays_mix_with_other_items_as_in_numpy() -> Result<()> {
+    let (x, i) = (counting(&[2, 3, 4]), array![1u8, 0]);
+    assert_eq!(x.slice(s![.., &i, -1])?, array![[7, 3], [19, 15]]);
+    assert_eq!(x.slice(s![1, .., &i])?, array![[13, 17, 21], [12, 16, 20]]);
+    assert_eq!(x.slice(s![.., &i, ..., &i])?, array![[5, 17], [0, 12]]);
+    assert_eq!(x.slice(s![..1, &i, NewAxis, 2])?, array![[[6]], [[2]]]);
+    assert_eq!(x.slice(s![array![[0], [-1]], &i, 0])?, array![[4, 0], [16, 12]]);
+    assert_eq!(x.slice(s![.., ..;-1, ..;-2])?.slice(s![0, &i, &i])?, array![5, 11]);
+    assert_eq!(x.slice(s![Array::from(1), 2, Array::from(-1)])?, Array::from(23));
+    let mask = array![[true, false, false], [false, false, true]];
+    assert_eq!(x.slice(s![&mask, 1..3])?, array![[1, 2], [21, 22]]);
+    assert_eq!(x.slice(s![mask.into_dyn(), &i])?, array![1, 20]);
+    assert_eq!(x.slice(s![Array::from(true)])?.shape(), [1, 2, 3, 4]);
+    assert_eq!(x.slice(s![.., Array::from(false)])?.shape(), [2, 0, 3, 4]);
+    assert_eq!(x.slice(s![vector::<bool>(&[])])?.shape(), [0, 3, 4]);
+    assert_eq!(x.view().slice(s![xp::greater(x.lazy(), 21)])?.to_vec()?, [22, 23]);
+    Ok(())
+}
+
+#[test]
+fn take_reads_along_any_axis_of_any_layout() -> Result<()> {
+    let long = counting(&[512]);
+    assert_eq!(xp::take(&long, array![255u8, 128, 199], ..)?, array![255, 128, 199]);
+    assert_eq!(xp::take(&long, array![-1i8, -128], ..)?, array![511, 384]);
+    let x = counting(&[31, 47, 53]).slice(s![..;-1, .., 1..])?;
+    let indices: Vec<i64> = (0..40).map(|i| i * 7 % 31).collect();
+    for axis in 0..3 {
+        let taken = xp::take(&x, vector(&indices), axis)?;
+        let (rows, columns) = (taken.shape()[1], taken.shape()[2]);
+        for (place, found) in taken.to_vec()?.into_iter().enumerate() {
+            let mut at = [place / columns / rows, place / columns % rows, place % columns];
+            at[axis] = indices[at[axis]] as usize;
+            assert_eq!(found as usize, ((30 - at[0]) * 47 + at[1]) * 53 + at[2] + 1);
+        }
+    }
+    let x = counting(&[2, 3]);
+    assert_eq!(xp::take_along_axis(&x, array![[2, -3]], ..)?, array![[2, 0], [5, 3]]);
+    assert_eq!(xp::take_along_axis(&x, array![[1]], 0)?, array![[3, 4, 5]]);
+    let row = x.slice(s![1..])?;
+    assert_eq!(xp::take_along_axis(row, array![[0], [2]], 1)?, array![[3], [5]]);
+    Ok(())
+}
+
+#[test]
+fn bad_indices_are_named() -> Result<()> {
+    let x = counting(&[2, 3]);
+    let outside = "slice: index -4 is out of bounds for axis 1 of length 3";
+    assert_eq!(message(x.slice(s![0, array![0, -4]])), outside);
+    assert_eq!(message(x.slice(s![array![0], array![0, -4]])), outside);
+    assert_eq!(message(x.slice(s![..0, array![-4]])), outside);
+    assert_eq!(
+        message(xp::take(&x, array![u64::MAX], 0)),
+        "take: index 18446744073709551615 is out of bounds for axis 0 of length 2"
+    );
+    assert_eq!(
+        message(x.slice(s![.., array![true, false]])),
+        "slice: a mask of shape (2,) does not match (3,) at axis 1"
+    );
+    assert_eq!(
+        message(x.slice(s![array![0.0].into_dyn()])),
+        "slice: indices must be integers, not float64"
+    );
+    assert!(message(x.clone().slice_mut(s![array![0]])).ends_with("write with `set`"));
+    let kind = |result: Result<Array<i64>>| result.unwrap_err().kind();
+    assert_eq!(kind(x.slice(s![array![0, 1], array![0, 1, 2]])), ErrorKind::Shape);
+    assert_eq!(kind(x.slice(s![0, array![[true]]])), ErrorKind::Index);
+    assert_eq!(kind(xp::take(&x, array![i64::MIN], 1)), ErrorKind::Index);
+    assert_eq!(kind(xp::take(counting(&[0]), array![0], ..)), ErrorKind::Index);
+    assert_eq!(kind(xp::take(&x, array![0], ..)), ErrorKind::Axis);
+    assert_eq!(kind(xp::take(&x, array![[0]], 0)), ErrorKind::Shape);
+    assert_eq!(kind(xp::take_along_axis(&x, array![0], 1)), ErrorKind::Shape);
+    assert_eq!(kind(xp::take_along_axis(&x, array![[0, 0]], 0)), ErrorKind::Shape);
+    Ok(())
+}
+
+#[test]
+fn set_writes_as_if_its_arguments_were_copied_first() -> Result<()> {
+    let mut x = array![2, 0, 1];
+    let before = x.clone();
+    x.set(s![&x], x.lazy() * 10)?;
+    assert_eq!((&x, before), (&array![0, 10, 20], array![2, 0, 1]));
+    x.set(s![1..], x.slice(s![..2])?)?;
+    assert_eq!(x, array![0, 0, 10]);
+    x.set(s![array![1, 1, -2]], array![7i8, 8, 9])?;
+    assert_eq!(x, array![0, 9, 10]);
+
+    let mut samples = [0; 6];
+    let mut view = ViewMut::from_slice([2, 3], &mut samples)?;
+    view.slice_mut(s![.., ..;-2])?.set(s![array![[true, false], [false, true]]], 5)?;
+    view.set(s![.., array![1]], array![[1], [2]])?;
+    assert_eq!(samples, [0, 1, 5, 5, 2, 0]);
+    Ok(())
+}
+
+#[test]
+fn a_failed_write_changes_nothing() {
+    let mut x = array![1u8, 2, 3].into_dyn();
+    let results = [
+        x.set(s![array![0, 3]], 9),
+        x.set(s![array![0, 1]], array![7u8, 8, 9]),
+        x.set(s![array![true, true, false]], 300),
+        x.set(s![array![0]], array![7u16]),
+        put(&mut x, array![0, -4], 9, ..),
+        scatter(&mut x, s![array![0, 3]], 1, Combine::Add),
+        scatter(&mut array![1.0], s![0], 1.0, Combine::BitwiseOr),
+    ];
+    use ErrorKind::{DType, Index, Overflow, Shape};
+    let kinds = results.map(|result| result.unwrap_err().kind());
+    assert_eq!(kinds, [Index, Shape, Overflow, DType, Index, Index, DType]);
+    assert_eq!(x, array![1u8, 2, 3].into_dyn());
+}
+
+#[test]
+fn an_empty_view_takes_an_empty_write() -> Result<()> {
+    let mut view = xparray::ViewMut::<i32>::from_slice([0, 3], &mut [])?;
+    view.set(s![.., array![2, 0]], 1)?;
+    assert!(message(view.set(s![array![0]], 1)).contains("out of bounds"));
+    Ok(())
+}
+
+#[test]
+fn scatter_accumulates_repeated_indices() -> Result<()> {
+    for (combine, expected) in [
+        (Combine::Add, [6, 209, 6]),
+        (Combine::Multiply, [6, 16, 6]),
+        (Combine::Minimum, [6, 3, 6]),
+        (Combine::Maximum, [6, 200, 6]),
+        (Combine::BitwiseAnd, [6, 0, 6]),
+        (Combine::BitwiseOr, [6, 207, 6]),
+        (Combine::BitwiseXor, [6, 205, 6]),
+    ] {
+        let mut x = array![6u8, 6, 6];
+        scatter(&mut x, s![array![1, -2]], array![3u8, 200], combine)?;
+        assert_eq!(x.to_vec()?, expected, "{combine:?}");
+    }
+    let mut sums = array![[0.0, 0.0], [0.0, 0.0]];
+    scatter(&mut sums, s![array![1, 1]], array![[1.0, 2.0], [3.0, 4.0]], Combine::Add)?;
+    scatter(&mut sums, s![.., 1], 0.5, Combine::Multiply)?;
+    assert_eq!(sums, array![[0.0, 0.0], [4.0, 3.0]]);
+    for (combine, last) in [(Combine::Minimum, -2.0), (Combine::Maximum, 1.0)] {
+        let mut x = array![1.0, 1.0];
+        scatter(&mut x, s![array![0, 0, 1]], array![NAN, 5.0, -2.0], combine)?;
+        assert!(same_bits(&x.to_vec()?, &[NAN, last]));
+    }
+    Ok(())
+}
