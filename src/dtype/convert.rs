@@ -149,7 +149,7 @@ impl Convert for bf16 {
 /// An `f32` whose last bit is set if any was lost, so that rounding it again to 16 bits gives what
 /// a single rounding would.
 #[inline(always)]
-pub(crate) fn rounded_to_odd(wide: Wide) -> f32 {
+fn rounded_to_odd(wide: Wide) -> f32 {
     let sticky =
         |x: u64| if x >> 53 == 0 { x } else { x & !0x7ff | u64::from(x & 0x7ff != 0) << 11 };
     let double = match wide {

@@ -3,7 +3,7 @@
 use half::f16;
 
 use super::kernel::{Call, Filled, Kernel, Run};
-use crate::dtype::convert::{cast, rounded_to_odd};
+use crate::dtype::convert::cast;
 use crate::dtype::{DType, Element, with_element};
 use crate::math::float16;
 
@@ -62,13 +62,25 @@ fn narrow_twice<F: Element>(call: Call<'_>) -> Filled<'_> {
             #[inline(always)]
             |_| {
                 for (single, x) in singles.iter_mut().zip(from) {
-                    *single = rounded_to_odd(x.widen());
+                    *single = on_the_way_to_f16(*x);
                 }
             },
         );
         float16::narrow(isa, &singles[..from.len()], to);
     }
     Filled::BY_KERNEL
+}
+
+/// An `f32` that rounds to the same `f16` as `x`. Only the range of `f16` matters, in which integers
+/// are exact, and an `f64` need only have its lost bits noted in the last one that is kept.
+#[inline(always)]
+fn on_the_way_to_f16<F: Element>(x: F) -> f32 {
+    const LOST: u64 = (1 << (f64::MANTISSA_DIGITS - f32::MANTISSA_DIGITS)) - 1;
+    if F::DTYPE != DType::Float64 {
+        return cast(x);
+    }
+    let bits = cast::<F, f64>(x).to_bits();
+    f64::from_bits((bits | ((bits & LOST) + LOST)) & !LOST) as f32
 }
 
 fn narrow_to_f16(call: Call<'_>) -> Filled<'_> {

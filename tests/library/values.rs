@@ -54,6 +54,35 @@ fn casts_to_half_precision_round_once() -> xp::Result<()> {
 }
 
 #[test]
+fn the_least_step_from_a_tie_decides_which_half_is_nearest() -> xp::Result<()> {
+    const INFINITY: u16 = 0x7c00;
+    let value = |bits| if bits == INFINITY { 65536.0 } else { f16::from_bits(bits).to_f64() };
+    let mut cases = vec![(5e-324, 0), (1e-40, 0), (1e39, INFINITY), (f64::INFINITY, INFINITY)];
+    for below in 0..INFINITY {
+        let tie = value(below).midpoint(value(below + 1));
+        let even = below.next_multiple_of(2);
+        cases.extend([(tie.next_down(), below), (tie, even), (tie.next_up(), below + 1)]);
+    }
+    let (inputs, expected): (Vec<f64>, Vec<u16>) =
+        cases.into_iter().flat_map(|(x, bits)| [(x, bits), (-x, bits | 0x8000)]).unzip();
+    let (inputs, expected) = (Array::from_iter(inputs), Array::from_iter(expected));
+    let nans = array![0x7ff0_0000_0000_0001, u64::MAX].bitcast::<f64>()?;
+    let integers = array![2049, 2051, 65519, 65520, -65520, i64::MAX];
+    for &level in xp::simd::levels() {
+        xp::simd::with_level(level, || {
+            assert_eq!(inputs.astype::<f16>()?.bitcast::<u16>()?, expected);
+            assert_eq!(xp::isnan(nans.astype::<f16>()?)?, array![true, true]);
+            assert_eq!(
+                integers.astype::<f16>()?.bitcast::<u16>()?,
+                array![0x6800, 0x6802, 0x7bff, INFINITY, 0xfc00, INFINITY]
+            );
+            xp::Result::Ok(())
+        })?;
+    }
+    Ok(())
+}
+
+#[test]
 fn every_half_survives_a_round_trip() -> xp::Result<()> {
     let all = Array::from_iter(0..=u16::MAX).bitcast::<f16>()?;
     let numbers = xp::where_(xp::isnan(&all)?, 0, &all)?;
