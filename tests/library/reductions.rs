@@ -92,10 +92,21 @@ fn variance_survives_an_offset_and_extreme_scales() -> xp::Result<()> {
 
 #[test]
 fn a_product_of_alternating_large_and_small_factors_stays_in_range() -> xp::Result<()> {
-    for exponent in [1, 31, 32, 64, 1000] {
+    for exponent in [1, 3, 4, 8, 31, 32, 64, 1000] {
         let pair = [2f64.powi(exponent), -2f64.powi(-exponent)];
         let factors = Array::from_iter((0..1002).map(|i| pair[i % 2]).chain([3.0]));
         assert_eq!(xp::prod(&factors, ..)?.item()?, -3.0, "factors of 2^{exponent}");
+    }
+    Ok(())
+}
+
+#[test]
+fn a_product_that_climbs_to_the_edge_of_the_range_comes_back() -> xp::Result<()> {
+    for exponent in [1, 3, 4, 31, 32, -3, -4, -31, -32] {
+        let (factor, run) = (2f64.powi(exponent), 1022 / exponent.unsigned_abs() as usize);
+        let factors = (0..6 * run).map(|i| if i / run % 2 == 0 { factor } else { factor.recip() });
+        let product = xp::prod(Array::from_iter(factors.chain([3.0])), ..)?;
+        assert_eq!(product.item()?, 3.0, "factors of 2^{exponent}");
     }
     Ok(())
 }

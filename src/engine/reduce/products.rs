@@ -43,6 +43,27 @@ impl<T: Element, W: Element + Num> FloatProduct<T, W> {
     fn times_in_order(self, factors: &[T]) -> Self {
         factors.iter().fold(self, |product, &factor| product.merge(Self::of(factor, 0)))
     }
+
+    /// Takes in moderate groups of `N` factors at once, and leaves all others to `otherwise`.
+    #[inline(always)]
+    fn times_groups<const N: usize>(
+        mut self,
+        factors: &[T],
+        otherwise: impl Fn(Self, &[T]) -> Self,
+    ) -> Self {
+        for group in factors.chunks(N) {
+            let product = if let Some(whole) = group.first_chunk::<N>() {
+                moderate_product(whole)
+            } else {
+                None
+            };
+            self = match product {
+                Some(product) => self.merge(FloatProduct(Some(cast(product)), PhantomData)),
+                None => otherwise(self, group),
+            };
+        }
+        self
+    }
 }
 
 impl<T: Element, W: Element + Num> Reducer for FloatProduct<T, W> {
@@ -65,18 +86,15 @@ impl<T: Element, W: Element + Num> Reducer for FloatProduct<T, W> {
     }
 
     #[inline(always)]
-    fn fold(mut self, _: Isa, factors: &[T], _: usize) -> Self {
+    fn fold(self, _: Isa, factors: &[T], _: usize) -> Self {
         if W::DTYPE != DType::Float64 {
             return self.times_in_order(factors);
         }
-        let (groups, rest) = factors.as_chunks::<GROUP>();
-        for group in groups {
-            self = match moderate_product(group) {
-                Some(product) => self.merge(FloatProduct(Some(cast(product)), PhantomData)),
-                None => self.times_in_order(group),
-            };
-        }
-        self.times_in_order(rest)
+        self.times_groups::<{ 8 * LANES }>(
+            factors,
+            #[inline(always)]
+            |product, factors| product.times_groups::<LANES>(factors, Self::times_in_order),
+        )
     }
 
     fn finish(self, _: f64) -> T {
@@ -84,21 +102,29 @@ impl<T: Element, W: Element + Num> Reducer for FloatProduct<T, W> {
     }
 }
 
-const GROUP: usize = 32;
+const LANES: usize = 32;
 
 /// The product of real factors so near 1 that no order of multiplying can leave the range.
 #[inline(always)]
-fn moderate_product<T: Element>(factors: &[T; GROUP]) -> Option<f64> {
-    const LARGEST: f64 = (1u64 << (1022 / GROUP)) as f64;
-    let (mut lanes, mut is_moderate) = ([0.0; GROUP], true);
-    for (lane, &factor) in lanes.iter_mut().zip(factors) {
-        *lane = cast::<T, f64>(factor);
-        is_moderate &= (lane.abs() >= 1.0 / LARGEST) & (lane.abs() <= LARGEST);
+fn moderate_product<T: Element, const N: usize>(factors: &[T; N]) -> Option<f64> {
+    let largest = (1u64 << (1022 / N)) as f64;
+    // As integers, magnitudes keep their order, so one outside the range gives a negative difference.
+    let [least, greatest] = [largest.recip(), largest].map(|bound| bound.to_bits() as i64);
+    let mut signs = 0;
+    for &factor in factors {
+        let magnitude = cast::<T, f64>(factor).abs().to_bits() as i64;
+        signs |= magnitude.wrapping_sub(least) | greatest.wrapping_sub(magnitude);
     }
-    if !is_moderate {
+    if signs < 0 {
         return None;
     }
-    halve_lanes::<GROUP, 1>(
+    let mut lanes = [1.0; LANES];
+    for row in factors.as_chunks::<LANES>().0 {
+        for lane in 0..LANES {
+            lanes[lane] *= cast::<T, f64>(row[lane]);
+        }
+    }
+    halve_lanes::<LANES, 1>(
         #[inline(always)]
         |lower, upper| lanes[lower] *= lanes[upper],
     );
