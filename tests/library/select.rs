@@ -294,6 +294,17 @@ fn arrays_mix_with_other_items_as_in_numpy() -> Result<()> {
 }
 
 #[test]
+fn take_checks_and_finds_the_narrow_rows_of_a_large_table() -> Result<()> {
+    let table = counting(&[50_000, 5]);
+    let mut rows: Vec<i64> = (0..100).map(|i| i * 7919 % 50_000).collect();
+    let taken = xp::take(&table, vector(&rows), 0)?;
+    assert!(taken.iter()?.eq(rows.iter().flat_map(|row| 5 * row..5 * row + 5)));
+    rows[60] = 50_000;
+    assert_eq!(xp::take(&table, vector(&rows), 0).unwrap_err().kind(), ErrorKind::Index);
+    Ok(())
+}
+
+#[test]
 fn take_reads_along_any_axis_of_any_layout() -> Result<()> {
     let long = counting(&[512]);
     assert_eq!(xp::take(&long, array![255u8, 128, 199], ..)?, array![255, 128, 199]);

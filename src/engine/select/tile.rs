@@ -5,6 +5,14 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
+use crate::engine::prefetch::prefetch;
+
+/// The processor cannot guess which row comes next, so a narrow one is asked for this early.
+const ROWS_AHEAD: usize = 16;
+const NARROW_ROW_BYTES: usize = 256;
+/// A smaller source is soon in the cache.
+const LARGE_SOURCE_BYTES: usize = 1 << 20;
+
 /// How a position along an axis becomes an offset.
 #[derive(Clone, Copy)]
 pub(super) struct Scale {
@@ -133,12 +141,21 @@ pub(super) unsafe fn read<const N: usize>(tile: &Tile) -> Option<()> {
         // SAFETY: the caller's promise.
         return unsafe { tile.visit::<[u8; N]>(|selected, other| other.write(*selected)) };
     }
-    for row in (0..rows.len).map(|row| start.advanced(rows, row, N)) {
-        // SAFETY: the caller's promise, for one row of adjacent elements.
-        unsafe {
-            let selected = row.selected.wrapping_offset(scale.offset(*row.positions)? * N as isize);
-            row.other.copy_from_nonoverlapping(selected, bytes);
+    let ends = |row: usize| {
+        let row = start.advanced(rows, row, N);
+        // SAFETY: it is called only with rows of the tile.
+        let offset = scale.offset(unsafe { *row.positions })?;
+        Some((row.selected.wrapping_offset(offset * N as isize), row.other))
+    };
+    let source_bytes = scale.len.saturating_mul(scale.stride.unsigned_abs()).saturating_mul(N);
+    let reads_ahead = bytes <= NARROW_ROW_BYTES && source_bytes >= LARGE_SOURCE_BYTES;
+    for row in 0..rows.len {
+        if reads_ahead && row + ROWS_AHEAD < rows.len {
+            prefetch(ends(row + ROWS_AHEAD)?.0, bytes);
         }
+        let (selected, other) = ends(row)?;
+        // SAFETY: the caller's promise, for one row of adjacent elements.
+        unsafe { other.copy_from_nonoverlapping(selected, bytes) };
     }
     Some(())
 }
