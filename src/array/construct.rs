@@ -5,6 +5,7 @@ use smallvec::smallvec;
 use super::operand::or_panic;
 use super::{Array, Ints};
 use crate::dtype::Element;
+use crate::engine::bytes::copy_slice;
 use crate::error::Result;
 use crate::raw::{Dims, Raw, layout};
 
@@ -68,7 +69,7 @@ impl<N: Nested> From<N> for Array<N::Element> {
 fn copied<T: Element>(shape: &[usize], elements: &[T]) -> Array<T> {
     or_panic(Array::produce("array", || {
         let mut raw = Raw::unfilled(T::DTYPE, shape)?;
-        raw.elements_mut().copy_from_slice(elements);
+        copy_slice(elements, raw.elements_mut());
         Ok(raw)
     }))
 }

@@ -1,8 +1,7 @@
 //! Copying a rectangle of elements between any two layouts.
 #![allow(unsafe_code)]
 
-use std::ptr;
-
+use super::bytes;
 use crate::simd::Isa;
 
 /// The place of a rectangle in memory.
@@ -98,9 +97,7 @@ unsafe fn copy_row<T: Copy>(from: Grid, to: Grid, len: usize) {
     unsafe {
         match (from.strides[1], to.strides[1] == size) {
             (step, false) => strided::<T>(from, step, to, to.strides[1], len),
-            (step, _) if step == size => {
-                ptr::copy_nonoverlapping(from.first, to.first, len * size_of::<T>())
-            }
+            (step, _) if step == size => bytes::copy(from.first, to.first, len * size_of::<T>()),
             (0, _) if len > 0 => {
                 let element = from.first.cast::<T>().read_unaligned();
                 (0..len).for_each(|i| to.first.cast::<T>().add(i).write_unaligned(element));

@@ -2,6 +2,7 @@
 
 mod blocks;
 mod bypass;
+pub(crate) mod bytes;
 pub(crate) mod call;
 mod cast;
 mod copy;

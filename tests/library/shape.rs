@@ -157,6 +157,18 @@ fn joins_put_every_element_in_its_place() -> Result<()> {
 }
 
 #[test]
+fn stacked_columns_alternate() -> Result<()> {
+    for (count, len) in (1..=5).flat_map(|count| [0, 1, 37, 300_007].map(|len| (count, len))) {
+        let columns: Vec<Array<i32>> =
+            (0..count).map(|first| (0..len).map(|row| row * count + first).collect()).collect();
+        let stacked = xp::stack(&columns, 1)?;
+        assert_eq!(stacked.shape(), [len as usize, count as usize]);
+        assert!(stacked.iter()?.eq(0..len * count), "{count} columns of {len}");
+    }
+    Ok(())
+}
+
+#[test]
 fn rolls_tiles_repeats_and_triangles_follow_their_definitions() -> Result<()> {
     for shape in SHAPES {
         for x in layouts(shape, 0)? {

@@ -5,6 +5,7 @@ use std::any::Any;
 
 use crate::array::{Array, DynArray, Iter};
 use crate::dtype::{DType, ElementType};
+use crate::engine::bytes::copy_slice;
 use crate::error::{Result, Tuple, bail};
 use crate::raw::{Dims, Raw, Strides, layout};
 
@@ -135,7 +136,7 @@ unsafe fn realign(first: *const u8, dtype: DType, shape: &[usize], steps: &[isiz
     // SAFETY: these are the elements' bytes, and the handle does not outlive this call.
     let bytes = unsafe { Raw::from_parts(first, DType::UInt8, &byte_shape, &steps, None) }?;
     let mut aligned = Raw::unfilled(dtype, shape)?;
-    aligned.bytes_mut().copy_from_slice(bytes.contiguous()?.bytes());
+    copy_slice(bytes.contiguous()?.bytes(), aligned.bytes_mut());
     Ok(aligned)
 }
 

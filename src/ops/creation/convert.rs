@@ -5,6 +5,7 @@ use super::options::{CopyOptions, Creation, ForAsarray, Keywords, keywords};
 use crate::array::foreign::DLPack;
 use crate::array::{Array, DynArray, Expr, View, ViewMut, raw_of};
 use crate::dtype::{DType, Dyn, Element, ElementType, Scalar};
+use crate::engine::bytes::copy_slice;
 use crate::error::{Result, bail};
 use crate::raw::Raw;
 
@@ -52,7 +53,7 @@ impl<T: Element> Rows for T {
     fn measure(_: Option<&T>, _: &mut Vec<usize>) {}
 
     fn write(items: &[T], _: &[usize], out: &mut [T]) -> Result<()> {
-        out.copy_from_slice(items);
+        copy_slice(items, out);
         Ok(())
     }
 

@@ -1,6 +1,7 @@
 //! Moving elements whose values do not matter, as words: one type for each size.
 
 use crate::dtype::{DType, Element};
+use crate::engine::bytes::copy_slice;
 use crate::engine::parallel;
 use crate::error::Result;
 use crate::raw::Raw;
@@ -88,6 +89,14 @@ fn side_by_side_as<W: Element>(parts: &[Columns<'_>], out: &mut [W]) {
     let sources: Vec<&[W]> =
         parts.iter().map(|part| &part.words.elements()[part.first..]).collect();
 
+    if parts.iter().all(|part| part.row_len == 1) {
+        match sources[..] {
+            [a, b] => return interleave([a, b], out),
+            [a, b, c] => return interleave([a, b, c], out),
+            [a, b, c, d] => return interleave([a, b, c, d], out),
+            _ => {}
+        }
+    }
     // Narrow parts go down a block of rows one at a time, which needs no call for each row.
     const LEAST_ROWS: usize = 16;
     if row_len <= 16 * parts.len() && out.len() >= LEAST_ROWS * row_len {
@@ -105,9 +114,22 @@ fn side_by_side_as<W: Element>(parts: &[Columns<'_>], out: &mut [W]) {
         while !block.is_empty() {
             let len = block.len().min(parts[place].width - skipped);
             let run = block.split_off_mut(..len).expect("the run is within the block");
-            run.copy_from_slice(&sources[place][row * parts[place].row_len + skipped..][..len]);
+            copy_slice(&sources[place][row * parts[place].row_len + skipped..][..len], run);
             (row, place) = if place + 1 == parts.len() { (row + 1, 0) } else { (row, place + 1) };
             skipped = 0;
+        }
+    });
+}
+
+/// Writes a word of each column in turn.
+fn interleave<W: Element, const N: usize>(columns: [&[W]; N], out: &mut [W]) {
+    for_each_block(out, N, &|offset, block| {
+        let rows = block.as_chunks_mut::<N>().0;
+        let columns = columns.map(|column| &column[offset / N..][..rows.len()]);
+        for (place, row) in rows.iter_mut().enumerate() {
+            for column in 0..N {
+                row[column] = columns[column][place];
+            }
         }
     });
 }
