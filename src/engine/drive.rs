@@ -6,13 +6,14 @@ use smallvec::SmallVec;
 use super::bypass::{self, Bypass};
 use super::machine::Machine;
 use super::prefetch::prefetch;
+use super::processor::Processor;
 use super::program::Program;
 use super::scalars::ScalarInputs;
 use super::walk::Walk;
 use super::{parallel, tiles};
 use crate::error::Result;
 use crate::raw::{Raw, RawMut, layout};
-use crate::simd::Isa;
+use crate::simd::{self, Isa};
 
 /// Several buffers of this size fit in the first-level cache.
 const BLOCK_BYTES: usize = 4096;
@@ -20,6 +21,8 @@ const BLOCK_BYTES: usize = 4096;
 const LONG_ROW_BYTES: usize = 512;
 /// How much of an input's next block is asked for early. The processor then follows on by itself.
 const LEAD_BYTES: usize = 512;
+/// Inputs of this size come largely from memory, not from a cache.
+const UNCACHED_BYTES: usize = 12 << 20;
 /// The most cost in one task, so that a slow thread holds up little.
 const TASK_COST: usize = 2 << 20;
 
@@ -47,6 +50,26 @@ impl Program<'_> {
     /// # Safety
     /// `out` must be ours to write, and overlap no input except element for element.
     unsafe fn run(&self, out: &Raw, order: &[usize]) {
+        // SAFETY: passed on.
+        let run = || unsafe { self.run_at_current_level(out, order) };
+        if self.is_faster_without_avx512() {
+            return simd::with_level(Isa::current().without_avx512().level(), run);
+        }
+        run()
+    }
+
+    /// Zen 4 reads from memory up to a half faster in 256-bit vectors, but not from its caches.
+    fn is_faster_without_avx512(&self) -> bool {
+        let input_bytes =
+            self.inputs.iter().map(|input| input.size().saturating_mul(input.dtype().size()));
+        Processor::current() == Processor::Zen4
+            && input_bytes.fold(0, usize::saturating_add) >= UNCACHED_BYTES
+            && self.is_memory_bound()
+    }
+
+    /// # Safety
+    /// As for [`Self::run`].
+    unsafe fn run_at_current_level(&self, out: &Raw, order: &[usize]) {
         let (shape, size) = (out.shape(), out.size());
         assert!(out.dtype() == self.dtype());
         assert!(
@@ -102,17 +125,17 @@ impl Blocks {
         let scalars = ScalarInputs::plan(program, walks.iter().map(is_constant));
         let is_adjacent = |walk: &Walk| walk.has_dense_rows() && stays_in_a_row(walk);
         let is_direct = |(place, walk)| is_adjacent(walk) || scalars.has(place);
-        let bypasses_cache = out.is_dense()
-            && bypass::pays(size * program.dtype().size())
-            && program.is_memory_bound()
-            && walks.iter().all(|walk| walk.address(0) != out.address(0));
+        let bypass_bytes =
+            bypass::block_bytes(program, size, shortest_row.unwrap_or(size)).filter(|_| {
+                out.is_dense() && walks.iter().all(|walk| walk.address(0) != out.address(0))
+            });
+        let bypasses_cache = bypass_bytes.is_some();
         let unbounded = is_adjacent(out)
             && walks.iter().enumerate().all(is_direct)
             && program.writes_directly(out.address(0))
             && !bypasses_cache;
 
-        // Short blocks keep reads and writes in flight together.
-        let mut len = if bypasses_cache { BLOCK_BYTES / 2 } else { BLOCK_BYTES } / widest;
+        let mut len = bypass_bytes.unwrap_or(BLOCK_BYTES) / widest;
         if let (Some(row), None) = (shortest_row, row_len) {
             // Whole periods let a broadcast operand stay in its buffer from block to block.
             let period =
@@ -136,9 +159,17 @@ impl Blocks {
         let isa = Isa::current();
         let mut machine = Machine::new(program, self.len, 0);
         machine.take_scalars(&self.scalars);
-        let bypass = self.bypasses_cache.then(Bypass::new);
+        let bypass = self.bypasses_cache.then(|| Bypass::new(isa));
+        let element_size = program.dtype().size();
+        // Steps take long turns at their inputs, which breaks the processor's own read-ahead.
+        let leads_inputs = program.steps.len() > 1
+            && program.inputs.len() > 2
+            && self.len * program.widest() > LEAD_BYTES;
         while start < end {
             let mut len = if self.unbounded { end - start } else { self.len.min(end - start) };
+            if self.bypasses_cache && len == self.len {
+                len = bypass::to_line_end(out.address(start), len, element_size);
+            }
             if let Some(row_len) = self.row_len {
                 len = len.min(row_len - start % row_len);
             }
@@ -147,13 +178,12 @@ impl Blocks {
                 if let Some(bypass) = &bypass {
                     machine.load(walks, start, len);
                     let result = machine.compute(len, None);
-                    // Steps take turns at their inputs, which breaks the processor's own read-ahead.
-                    if program.steps.len() > 1 && program.inputs.len() > 2 {
+                    if leads_inputs {
                         for (block, input) in machine.inputs.iter().zip(&program.inputs) {
                             prefetch(block.wrapping_add(len * input.dtype().size()), LEAD_BYTES);
                         }
                     }
-                    bypass.copy(result, out.address(start), len * program.dtype().size());
+                    bypass.copy(result, out.address(start), len * element_size);
                 } else if let Some(target) = out.adjacent(start, len) {
                     machine.fill(walks, start, len, target);
                 } else {

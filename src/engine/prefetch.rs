@@ -6,22 +6,27 @@ use super::processor::Processor;
 /// Asks early for the memory ahead of a loop that would otherwise wait for it.
 #[derive(Clone, Copy)]
 pub(super) struct ReadAhead {
-    pays: bool,
+    /// In bytes, and 0 where asking does not pay.
+    distance: usize,
 }
 
 impl ReadAhead {
-    /// Zen 4 follows a stream by itself, and takes a third longer with help.
     #[inline(always)]
     pub(super) fn new() -> ReadAhead {
-        ReadAhead {
-            pays: !matches!(Processor::current(), Processor::Zen4 | Processor::AmdAfterZen4),
-        }
+        let distance = match Processor::current() {
+            // It follows a stream by itself, and takes a third longer with help.
+            Processor::Zen4 => 0,
+            // Zen 5 gains only from asking for what lies beyond its own reach.
+            Processor::AmdAfterZen4 => 16 << 10,
+            Processor::AmdBeforeZen4 | Processor::Other => 2 << 10,
+        };
+        ReadAhead { distance }
     }
 
     #[inline(always)]
     pub(super) fn of<T, const N: usize>(self, items: &[T; N]) {
-        if self.pays {
-            prefetch(items.as_ptr().cast::<u8>().wrapping_add(2048), size_of::<[T; N]>());
+        if self.distance > 0 {
+            prefetch(items.as_ptr().cast::<u8>().wrapping_add(self.distance), size_of::<[T; N]>());
         }
     }
 }

@@ -129,10 +129,19 @@ impl<'a> Program<'a> {
         self.result().dtype
     }
 
+    fn element_sizes(&self) -> impl Iterator<Item = usize> {
+        let inputs = self.inputs.iter().map(|input| input.dtype().size());
+        inputs.chain(self.steps.iter().map(|step| step.dtype.size()))
+    }
+
     /// The largest element that the program handles, in bytes.
     pub(super) fn widest(&self) -> usize {
-        let inputs = self.inputs.iter().map(|input| input.dtype().size());
-        inputs.chain(self.steps.iter().map(|step| step.dtype.size())).max().unwrap_or(1)
+        self.element_sizes().max().unwrap_or(1)
+    }
+
+    /// The smallest element that the program handles, in bytes.
+    pub(super) fn narrowest(&self) -> usize {
+        self.element_sizes().min().unwrap_or(1)
     }
 
     /// The cost of one element, in the units of [`super::parallel::THRESHOLD`].

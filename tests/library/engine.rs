@@ -118,6 +118,14 @@ fn a_result_larger_than_the_cache_is_whole() -> xp::Result<()> {
     assert!(
         target.iter()?.eq([-1].into_iter().chain((0..5_000_003).map(|i| 3 * i + 1)).chain([-1]))
     );
+
+    // None of these rows is a whole number of cache lines.
+    for row_len in [3, 131, 3001] {
+        let size = 5_000_000 / row_len * row_len;
+        let rows = Array::from_vec([size / row_len, row_len], (0..size).collect())?;
+        let sums = rows.lazy() + x.slice(s![..row_len])?;
+        assert!(sums.eval()?.iter()?.eq((0..size).map(|i| i + i % row_len)));
+    }
     Ok(())
 }
 
