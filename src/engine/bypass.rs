@@ -6,13 +6,13 @@ use std::ptr;
 
 use super::processor::Processor;
 use super::program::Program;
+use crate::raw::memory::CACHE_LINE;
 use crate::simd::Isa;
 
 /// A smaller result may still be in the cache when it is next read.
 const LEAST_BYTES: usize = 18 << 20;
 /// Each row leaves a line in two parts, which shorter rows do not repay.
 const LEAST_ROW_BYTES: usize = 2048;
-const CACHE_LINE: usize = 64;
 
 /// The bytes in a block if bypassing pays. Short blocks keep reads and writes in flight together.
 ///
@@ -36,11 +36,9 @@ pub(super) fn block_bytes(program: &Program<'_>, size: usize, row_len: usize) ->
 /// is written in two parts goes to memory twice.
 #[inline]
 pub(super) fn to_line_end(to: *const u8, len: usize, element_size: usize) -> usize {
-    match (to.addr() + len * element_size) % CACHE_LINE {
-        0 => len,
-        past if past < len * element_size => len - past / element_size,
-        _ => len,
-    }
+    let bytes = len * element_size;
+    let past = (to.addr() + bytes) % CACHE_LINE;
+    if past < bytes { len - past / element_size } else { len }
 }
 
 /// One thread's stores. They are ordered with its others only once this is dropped.

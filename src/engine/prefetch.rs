@@ -2,6 +2,8 @@
 #![allow(unsafe_code)]
 
 use super::processor::Processor;
+#[cfg(target_arch = "x86_64")]
+use crate::raw::memory::CACHE_LINE;
 
 /// Asks early for the memory ahead of a loop that would otherwise wait for it.
 #[derive(Clone, Copy)]
@@ -36,9 +38,9 @@ impl ReadAhead {
 #[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
 pub(super) fn prefetch(first: *const u8, bytes: usize) {
     #[cfg(target_arch = "x86_64")]
-    for line in 0..bytes.div_ceil(64) {
+    for line in 0..bytes.div_ceil(CACHE_LINE) {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        let ahead = first.cast::<i8>().wrapping_add(64 * line);
+        let ahead = first.cast::<i8>().wrapping_add(CACHE_LINE * line);
         // SAFETY: every x86-64 processor has SSE, and a prefetch may name any address.
         unsafe { _mm_prefetch::<_MM_HINT_T0>(ahead) };
     }

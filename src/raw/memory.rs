@@ -15,7 +15,7 @@ use crate::error::{Result, bail};
 
 const SMALLEST_CACHED: usize = 128 << 10;
 const MOST_CACHED_BLOCKS: usize = 32;
-const CACHE_LINE: usize = 64;
+pub(crate) const CACHE_LINE: usize = 64;
 const HUGE_PAGE: usize = 2 << 20;
 /// Asking the allocator for no more than this lets it hand out untouched zero pages.
 const NATURAL_ALIGNMENT: usize = 16;

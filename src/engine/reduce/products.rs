@@ -52,14 +52,12 @@ impl<T: Element, W: Element + Num> FloatProduct<T, W> {
         otherwise: impl Fn(Self, &[T]) -> Self,
     ) -> Self {
         for group in factors.chunks(N) {
-            let product = if let Some(whole) = group.first_chunk::<N>() {
-                moderate_product(whole)
+            self = if let Some(whole) = group.first_chunk::<N>()
+                && let Some(product) = moderate_product(whole)
+            {
+                self.merge(FloatProduct(Some(cast(product)), PhantomData))
             } else {
-                None
-            };
-            self = match product {
-                Some(product) => self.merge(FloatProduct(Some(cast(product)), PhantomData)),
-                None => otherwise(self, group),
+                otherwise(self, group)
             };
         }
         self
