@@ -122,7 +122,10 @@ pub(crate) struct Tuple<'a, T>(pub &'a [T]);
 
 impl<T: fmt::Display> fmt::Display for Tuple<'_, T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let items: Vec<String> = self.0.iter().map(T::to_string).collect();
+        /// As many as an array has axes.
+        const MOST_SHOWN: usize = 64;
+        let mut items: Vec<String> = self.0.iter().take(MOST_SHOWN).map(T::to_string).collect();
+        items.extend((self.0.len() > MOST_SHOWN).then(|| "...".into()));
         write!(f, "({}{})", items.join(", "), if items.len() == 1 { "," } else { "" })
     }
 }

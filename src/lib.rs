@@ -55,11 +55,14 @@ pub use ops::{
 };
 pub use raw::{Device, memory};
 
-/// What the macros expand to. Not part of the API.
+/// What the macros expand to, and what the command and the Python module share with the crate. Not
+/// part of the API.
 #[doc(hidden)]
 pub mod __private {
     pub use crate::engine::kernel::Kernel;
+    pub use crate::io::atomic::{check_replaceable, replace_with};
     pub use crate::ops::declare::call;
+    pub use crate::raw::memory::reserve::{require_room, try_collect, try_push, try_vec};
 }
 
 /// Compiles and runs the manual's examples.

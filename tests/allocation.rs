@@ -1,4 +1,4 @@
-//! Which operations allocate element buffers, counted at the global allocator.
+//! What operations allocate, and what they do when refused, as seen at the global allocator.
 #![allow(unsafe_code)]
 
 use std::alloc::{GlobalAlloc, Layout, System};
@@ -44,6 +44,76 @@ fn buffers<R>(work: impl FnOnce() -> R) -> usize {
 
 // One test, since the counters and the cache belong to the process.
 #[test]
+fn memory_is_used_with_care() {
+    the_cache_stays_near_the_peak_by_default();
+    buffers_are_allocated_only_for_results();
+    every_refusal_is_an_error();
+}
+
+fn the_cache_stays_near_the_peak_by_default() {
+    let zeros = |mebibytes: usize| xp::zeros(mebibytes << 20, xp::dtype::<u8>()).unwrap();
+    let start = LIVE_BYTES.load(Relaxed);
+    for size in (8..=160).step_by(8) {
+        let _held = zeros(size);
+        let allowed = size + (size / 4).max(32) + 5;
+        assert!(LIVE_BYTES.load(Relaxed) - start <= allowed << 20, "{size} MiB");
+    }
+    // Buffers that were in use together are all kept.
+    let three = || drop([40, 50, 60].map(zeros));
+    three();
+    assert_eq!(buffers(three), 0);
+}
+
+/// Gives `work` more and more memory, until it is enough. An abort would end the test.
+fn sweep<T>(name: &str, work: impl Fn() -> xp::Result<T>) {
+    for refusals in 0.. {
+        let spare = (1.2f64.powi(refusals) * LEN as f64) as usize;
+        BUDGET.store(LIVE_BYTES.load(Relaxed) + spare, Relaxed);
+        let outcome = work().map(drop);
+        BUDGET.store(usize::MAX, Relaxed);
+        match outcome {
+            Ok(()) => return assert!(refusals > 0, "{name} needed no memory"),
+            Err(error) => assert_eq!(error.kind(), xp::ErrorKind::Allocation, "{name}: {error}"),
+        }
+    }
+}
+
+fn every_refusal_is_an_error() {
+    memory::set_cache_limit(0);
+    let many = |x: &Array<f64>| vec![x.clone(); 20_000];
+    let [flat, deep] = [1, 9].map(|rank| many(&Array::from_vec(vec![1; rank], vec![1.0]).unwrap()));
+    let strided = many(&Array::from(vec![1.0; 9]).slice(xp::s![..;2]).unwrap());
+    for pieces in [&flat, &deep, &strided] {
+        sweep("concat", || xp::concat(pieces, ..));
+        sweep("concat, flat", || xp::concat(pieces, None));
+        sweep("stack", || xp::stack(pieces, -1));
+        sweep("broadcast_arrays", || xp::broadcast_arrays(pieces));
+    }
+    let stacked = xp::stack(&deep, ..).unwrap();
+    sweep("unstack", || xp::unstack(&stacked, ..));
+    sweep("broadcast_shapes", || xp::broadcast_shapes(deep.iter().map(|x| x.shape())));
+    let narrow = Array::from_fn([4, 250_000], |at| (at[1] * 7919) as i16).unwrap();
+    sweep("sort", || xp::sort(&narrow, ..));
+    sweep("argsort", || xp::argsort(&narrow, ..));
+
+    let square =
+        Array::from_fn([130, 130], |at| ((at[0] * 131 + at[1]).pow(2) % 257) as f64).unwrap();
+    sweep("matmul", || xp::matmul(&square, &square));
+    #[cfg(feature = "linalg")]
+    {
+        sweep("inv", || xp::linalg::inv(&square));
+        sweep("qr", || xp::linalg::qr(&square, ..));
+        sweep("pinv", || xp::linalg::pinv(&square, ..));
+        sweep("eigh", || xp::linalg::eigh(&square));
+        sweep("eig", || xp::linalg::eig(&square));
+    }
+    #[cfg(feature = "fft")]
+    {
+        let prime = Array::from(vec![1.0; 30_011]);
+        sweep("rfft", || xp::fft::rfft(&prime, ..));
+    }
+}
+
 fn buffers_are_allocated_only_for_results() {
     memory::set_cache_limit(0);
     let (mut a, b, narrow) =

@@ -339,3 +339,18 @@ fn known_failures_that_excuse_nothing_are_pointed_out() {
     run.expect(1, "known.txt:2: this did not fail");
     assert!(!run.stderr.contains("known.txt:3"));
 }
+
+#[cfg(unix)]
+#[test]
+fn a_report_that_cannot_be_written_whole_leaves_the_old_one() {
+    let directory = Directory::new();
+    directory.write("old.json", "{}");
+    let conform = "conform --only logical_not --json old.json --html new.html";
+    let program = env!("CARGO_BIN_EXE_xparray");
+    directory.write("full.sh", format!("trap '' XFSZ; ulimit -f 1; exec '{program}' {conform}"));
+    directory.execute("sh", "full.sh").expect(2, "cannot write `old.json`");
+    assert_eq!(directory.read("old.json"), "{}");
+    assert_eq!(fs::read_dir(&directory.0).unwrap().count(), 2);
+
+    directory.run("conform --only logical_not --json /dev/stdout").expect(0, "\"results\"");
+}

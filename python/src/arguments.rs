@@ -6,7 +6,8 @@ use std::str::FromStr;
 use pyo3::exceptions::{PyOverflowError, PyTypeError, PyValueError};
 use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::types::{PyList, PyTuple};
+use pyo3::types::{PyDict, PyList, PyString, PyTuple};
+use xparray::__private::{try_push, try_vec};
 use xparray::{self as xp, DynArray};
 
 use crate::array::Array;
@@ -21,6 +22,17 @@ pub fn wrong_type(expected: &str, found: &Bound<'_, PyAny>) -> PyErr {
 
 pub fn is_tuple_or_list(object: &Bound<'_, PyAny>) -> bool {
     object.is_instance_of::<PyTuple>() || object.is_instance_of::<PyList>()
+}
+
+/// For a function of any number of arguments. Only if it takes keywords too does pyo3 pass on the
+/// caller's tuple; otherwise it makes another, and panics if there is no memory for that.
+pub fn refuse_keywords(function: &str, keywords: Option<&Bound<'_, PyDict>>) -> PyResult<()> {
+    match keywords {
+        Some(keywords) if !keywords.is_empty() => {
+            Err(PyTypeError::new_err(format!("{function}() takes no keyword arguments")))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// The value of one of the standard's string keywords.
@@ -51,6 +63,42 @@ impl Deref for Input {
     }
 }
 
+/// The items of a sequence. pyo3's own `Vec` aborts if there is no memory for them.
+pub struct Many<T>(pub Vec<T>);
+
+impl<'py, T: for<'a> FromPyObject<'a, 'py>> FromPyObject<'_, 'py> for Many<T> {
+    type Error = PyErr;
+
+    fn extract(object: Borrowed<'_, 'py, PyAny>) -> PyResult<Many<T>> {
+        let is_sequence = is_tuple_or_list(&object)
+            || object.hasattr(intern!(object.py(), "__getitem__"))?
+                && !object.is_instance_of::<PyString>()
+                && !object.is_instance_of::<PyDict>();
+        if !is_sequence {
+            return Err(wrong_type("a sequence", &object));
+        }
+        let items = object.try_iter()?.map(|item| item?.extract().map_err(Into::into));
+        collect(object.len()?, items).map(Many)
+    }
+}
+
+impl<T> Deref for Many<T> {
+    type Target = [T];
+
+    fn deref(&self) -> &[T] {
+        &self.0
+    }
+}
+
+/// About `len` items, or the first error among them.
+pub fn collect<T>(len: usize, items: impl Iterator<Item = PyResult<T>>) -> PyResult<Vec<T>> {
+    let mut all = try_vec(len).map_err(exception)?;
+    for item in items {
+        try_push(&mut all, item?).map_err(exception)?;
+    }
+    Ok(all)
+}
+
 pub fn total_size(arrays: &[Input]) -> usize {
     arrays.iter().fold(0, |total, x| total.saturating_add(x.size()))
 }
@@ -70,7 +118,7 @@ impl FromPyObject<'_, '_> for Ints {
 
     fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Ints> {
         let ints = match is_tuple_or_list(&object) {
-            true => object.extract(),
+            true => object.extract().map(|Many(ints)| ints),
             false => object.extract().map(|int| vec![int]),
         };
         match ints {

@@ -1,12 +1,14 @@
 //! Calling the crate: the GIL, errors and panics.
 
 use std::panic::{self, AssertUnwindSafe};
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use pyo3::exceptions::{
     PyIndexError, PyMemoryError, PyOverflowError, PySystemError, PyTypeError, PyValueError,
 };
 use pyo3::prelude::*;
-use pyo3::types::PyTuple;
+use pyo3::types::{PyList, PyTuple};
+use xparray::__private::require_room;
 use xparray::{self as xp, ElementType, ErrorKind};
 
 use crate::array::Array;
@@ -26,6 +28,21 @@ pub fn exception(error: xp::Error) -> PyErr {
     }
 }
 
+/// A program can fill the memory with small arrays, one call at a time, and the refusal of a small
+/// allocation aborts. So every so often a call checks that there is room for the next few.
+#[inline]
+fn check_headroom() -> PyResult<()> {
+    const CALLS_BETWEEN_CHECKS: u32 = 256;
+    // The GIL orders the updates.
+    static CALLS: AtomicU32 = AtomicU32::new(0);
+    let calls = CALLS.load(Relaxed);
+    if calls == CALLS_BETWEEN_CHECKS {
+        require_room(0).map_err(exception)?;
+    }
+    CALLS.store(calls % CALLS_BETWEEN_CHECKS + 1, Relaxed);
+    Ok(())
+}
+
 /// Runs `body`, which touches about `work` elements.
 #[inline]
 pub fn run<T: Send>(
@@ -33,6 +50,7 @@ pub fn run<T: Send>(
     work: usize,
     body: impl FnOnce() -> xp::Result<T> + Send,
 ) -> PyResult<T> {
+    check_headroom()?;
     let guarded = || panic::catch_unwind(AssertUnwindSafe(body));
     match if work < LARGE { guarded() } else { py.detach(guarded) } {
         Ok(result) => result.map_err(exception),
@@ -60,8 +78,10 @@ pub fn arrays<T: ElementType>(
     work: usize,
     body: impl FnOnce() -> xp::Result<Vec<xp::Array<T>>> + Send,
 ) -> PyResult<Bound<'_, PyTuple>> {
-    let all: Vec<Array> = run(py, work, || Ok(body()?.into_iter().map(Array::from).collect()))?;
-    PyTuple::new(py, all)
+    // `PyTuple::new` panics if there is no memory for the tuple.
+    let all = PyList::empty(py);
+    run(py, work, body)?.into_iter().try_for_each(|x| all.append(Array::from(x)))?;
+    all.as_sequence().to_tuple()
 }
 
 /// The number of elements that these shapes broadcast to, if they do.

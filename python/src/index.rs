@@ -1,6 +1,6 @@
 //! What stands between the brackets.
 
-use pyo3::exceptions::{PyIndexError, PyOverflowError};
+use pyo3::exceptions::{PyIndexError, PyMemoryError, PyOverflowError};
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyEllipsis, PyInt, PyList, PySlice, PyTuple};
@@ -8,6 +8,9 @@ use smallvec::SmallVec;
 use xparray::{self as xp, DType, DTypeKind, DynArray, Index};
 
 use crate::nested;
+
+/// Far more than the axes that an index can remove and add.
+const MOST_ITEMS: usize = 1024;
 
 #[derive(Default)]
 pub struct Key {
@@ -22,6 +25,9 @@ impl Key {
     pub fn parse(key: &Bound<'_, PyAny>) -> PyResult<Key> {
         let mut parsed = Key::default();
         match key.cast::<PyTuple>() {
+            Ok(items) if items.len() > MOST_ITEMS => {
+                return Err(PyIndexError::new_err(format!("{} indices are too many", items.len())));
+            }
             Ok(items) => items.iter().try_for_each(|item| parsed.push(&item))?,
             Err(_) => parsed.push(key)?,
         }
@@ -42,6 +48,9 @@ impl Key {
             let is_empty_list = item.cast::<PyList>().is_ok_and(|list| list.is_empty());
             match nested::to_array(item, is_empty_list.then_some(DType::Int64), None) {
                 Ok(array) => self.array(array)?,
+                Err(error) if error.is_instance_of::<PyMemoryError>(item.py()) => {
+                    return Err(error);
+                }
                 Err(_) if item.hasattr(intern!(item.py(), "__index__"))? => saturated(item)?.into(),
                 Err(_) => {
                     return Err(PyIndexError::new_err(format!("{} is not an index", item.repr()?)));

@@ -4,9 +4,10 @@ use pyo3::exceptions::{PyMemoryError, PyValueError};
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PySequence, PyString};
+use xparray::__private::{try_collect, try_vec};
 use xparray::{self as xp, Complex, DType, DTypeKind, DynArray, Element, Scalar};
 
-use crate::arguments::{is_tuple_or_list, wrong_type};
+use crate::arguments::{collect, is_tuple_or_list, wrong_type};
 use crate::array::Array;
 use crate::call::run;
 use crate::operand::Number;
@@ -46,22 +47,21 @@ fn convert(
         ));
     }
     let shape = measure(object, depth)?;
-    let mut scalars = Vec::new();
     let size = shape.iter().fold(1usize, |size, &len| size.saturating_mul(len));
-    if scalars.try_reserve_exact(size).is_err() {
+    let Ok(mut scalars) = try_vec(size) else {
         return Err(PyMemoryError::new_err(format!("asarray: no memory for shape {shape:?}")));
-    }
+    };
     if flatten(object, &shape, dtype, &mut scalars)? {
         return run(py, size, || xp::reshape(gather(&scalars, dtype)?, shape, ..));
     }
     let items = object.try_iter()?.map(|item| convert(&item?, dtype, None, depth + 1));
-    let items: Vec<DynArray> = items.collect::<PyResult<_>>()?;
+    let items = collect(object.len()?, items)?;
     run(py, size, || {
         if xp::result_type(&items).is_ok() || items.iter().any(|item| item.ndim() > 0) {
             return xp::stack(items, 0);
         }
         // NumPy's scalars of different kinds mix as Python's do.
-        gather(&items.iter().map(DynArray::item).collect::<xp::Result<Vec<_>>>()?, None)
+        gather(&try_collect(items.iter().map(DynArray::item))?, None)
     })
 }
 
@@ -162,7 +162,7 @@ fn gather(scalars: &[Scalar], dtype: Option<DType>) -> xp::Result<DynArray> {
         return xp::astype(staged, dtype, xp::copy(false));
     }
     let each = scalars.iter().map(|&scalar| xp::asarray(scalar, dtype));
-    xp::stack(each.collect::<xp::Result<Vec<DynArray>>>()?, 0)
+    xp::stack(try_collect::<DynArray>(each)?, 0)
 }
 
 fn stage<T: Element>(

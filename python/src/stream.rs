@@ -6,11 +6,12 @@ use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::sync::MutexExt;
 use pyo3::types::{PyBytes, PyTuple, PyType};
+use xparray::__private::require_room;
 use xparray::stream::{self, Accumulator};
 
 use crate::arguments::Input;
 use crate::array::Array;
-use crate::call::run;
+use crate::call::{exception, run};
 
 /// Count, sum, extremes, mean and variance of values that arrive in slabs.
 ///
@@ -21,6 +22,12 @@ struct RunningStats(Mutex<stream::RunningStats>);
 impl RunningStats {
     fn lock(&self, py: Python<'_>) -> MutexGuard<'_, stream::RunningStats> {
         self.0.lock_py_attached(py).unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn copy(&self, py: Python<'_>) -> PyResult<stream::RunningStats> {
+        let own = self.lock(py);
+        require_room(own.footprint()).map_err(exception)?;
+        Ok(own.clone())
     }
 }
 
@@ -49,14 +56,14 @@ impl RunningStats {
     /// Takes in all that another accumulator has seen, and leaves that one as it is.
     #[pyo3(signature = (other, /))]
     fn merge(&self, py: Python<'_>, other: &RunningStats) -> PyResult<()> {
-        let other = other.lock(py).clone();
+        let other = other.copy(py)?;
         let own = &mut *self.lock(py);
         run(py, 0, || own.merge(other))
     }
 
     /// The statistics so far, or None if there has been no value.
     fn finish(&self, py: Python<'_>) -> PyResult<Option<Stats>> {
-        let own = self.lock(py).clone();
+        let own = self.copy(py)?;
         let Some(stats) = run(py, 0, || own.finish())? else { return Ok(None) };
         Ok(Some(Stats {
             count: Py::new(py, Array::from(stats.count))?,
@@ -70,8 +77,10 @@ impl RunningStats {
         }))
     }
 
-    fn __getstate__<'py>(&self, py: Python<'py>) -> Bound<'py, PyBytes> {
-        PyBytes::new(py, &self.lock(py).to_bytes())
+    fn __getstate__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
+        let own = self.lock(py);
+        require_room(2 * own.footprint()).map_err(exception)?;
+        Ok(PyBytes::new(py, &own.to_bytes()))
     }
 
     fn __setstate__(&self, py: Python<'_>, state: &[u8]) -> PyResult<()> {

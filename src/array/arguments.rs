@@ -44,6 +44,10 @@ pub trait Ints {
     fn into_ints(self) -> IntList;
 }
 
+const MOST_INTS: usize = 1024;
+
+/// A list that is too long is cut one past the limit. As a shape or as distinct axes it is then
+/// still refused; any other use must call `require_whole`.
 #[derive(Clone, Debug, Default)]
 pub struct IntList(SmallVec<[i128; 4]>);
 
@@ -57,7 +61,7 @@ macro_rules! lists {
     ($([$($generics:tt)*] $type:ty),*) => {$(
         impl<I: Int, $($generics)*> Ints for $type {
             fn into_ints(self) -> IntList {
-                IntList(self.iter().map(|&int| wide(int)).collect())
+                IntList(self.iter().take(MOST_INTS + 1).map(|&int| wide(int)).collect())
             }
         }
     )*};
@@ -84,8 +88,16 @@ impl Deref for IntList {
 }
 
 impl IntList {
+    pub(crate) fn require_whole(&self) -> Result<()> {
+        if self.len() > MOST_INTS {
+            bail!(Shape, "a list of lengths or axes has more than the limit of {MOST_INTS}");
+        }
+        Ok(())
+    }
+
     /// The integers as lengths. The size of the shape is checked when an array gets it.
     pub(crate) fn to_shape(&self) -> Result<Dims> {
+        self.require_whole()?;
         let length = |&len: &i128| match usize::try_from(len) {
             Ok(len) => Ok(len),
             Err(_) if len < 0 => bail!(Shape, "shape {} has a negative length", Tuple(self)),

@@ -17,26 +17,40 @@ const MOST_SHOWN: usize = 10_000;
 struct Printer<'a> {
     raw: &'a Raw,
     precision: Option<usize>,
-    /// For each axis, the indices to show, with `None` for a gap.
-    shown: Vec<Vec<Option<usize>>>,
+    shown: Vec<Shown>,
+}
+
+/// How many indices to show at each end of an axis.
+struct Shown {
+    head: usize,
+    tail: usize,
+    len: usize,
+}
+
+impl Shown {
+    fn has_gap(&self) -> bool {
+        self.head + self.tail < self.len
+    }
+
+    /// With `None` for the gap.
+    fn indices(&self) -> impl Iterator<Item = Option<usize>> {
+        let tail = (self.len - self.tail..self.len).map(Some);
+        (0..self.head).map(Some).chain(self.has_gap().then_some(None)).chain(tail)
+    }
 }
 
 impl<'a> Printer<'a> {
     fn new(raw: &'a Raw, abbreviate: bool, precision: Option<usize>) -> Self {
         let abbreviate = abbreviate && raw.size() > MOST_ELEMENTS;
         let mut count = 1;
-        let indices = |&len: &usize| -> Vec<Option<usize>> {
-            let indices: Vec<_> = match len {
-                _ if abbreviate && len > 1 && count * len.min(2 * EDGE) > MOST_SHOWN => {
-                    vec![Some(0), None]
-                }
-                _ if abbreviate && len > 2 * EDGE => {
-                    (0..EDGE).map(Some).chain([None]).chain((len - EDGE..len).map(Some)).collect()
-                }
-                _ => (0..len).map(Some).collect(),
+        let indices = |&len: &usize| {
+            let (head, tail) = match len {
+                _ if abbreviate && len > 1 && count * len.min(2 * EDGE) > MOST_SHOWN => (1, 0),
+                _ if abbreviate && len > 2 * EDGE => (EDGE, EDGE),
+                _ => (len, 0),
             };
-            count *= indices.iter().flatten().count();
-            indices
+            count *= head + tail;
+            Shown { head, tail, len }
         };
         let shape = if raw.size() == 0 { &[0] } else { raw.shape() };
         let mut shown: Vec<_> = shape.iter().rev().map(indices).collect();
@@ -45,7 +59,7 @@ impl<'a> Printer<'a> {
     }
 
     fn hides_shape(&self) -> bool {
-        self.raw.size() == 0 || self.shown.iter().flatten().any(Option::is_none)
+        self.raw.size() == 0 || self.shown.iter().any(Shown::has_gap)
     }
 
     fn float(&self, value: f64) -> String {
@@ -70,7 +84,7 @@ impl<'a> Printer<'a> {
 
     fn widest(&self, index: &mut Vec<usize>) -> usize {
         let Some(shown) = self.shown.get(index.len()) else { return self.element(index).len() };
-        let widths = shown.iter().flatten().map(|&i| {
+        let widths = shown.indices().flatten().map(|i| {
             index.push(i);
             let width = self.widest(index);
             index.pop();
@@ -96,7 +110,7 @@ impl<'a> Printer<'a> {
             (LINE_WIDTH.saturating_sub(margin) / (width + 2)).max(1)
         };
         f.write_str("[")?;
-        for (place, &i) in shown.iter().enumerate() {
+        for (place, i) in shown.indices().enumerate() {
             match place {
                 0 => {}
                 _ if place % per_line != 0 => f.write_str(", ")?,

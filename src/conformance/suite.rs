@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, mpsc};
-use std::thread;
+use std::{iter, thread};
 
 use super::definition::{self, Definition};
 use super::trial::Trial;
@@ -152,6 +152,10 @@ impl Suite {
         let (total, profile) = (chosen.len(), Arc::new(subject.profile()));
         let mut results = vec![Vec::new(); total];
         let next = AtomicUsize::new(0);
+        let run_next = || {
+            let place = next.fetch_add(1, Ordering::Relaxed);
+            Some((place, Trial::run(self, subject, &profile, chosen.get(place)?)))
+        };
         let (sender, finished) = mpsc::channel();
         // Plain threads, so that a subject has rayon's pool to itself.
         thread::scope(|scope| {
@@ -159,19 +163,14 @@ impl Suite {
             let cores = thread::available_parallelism().map_or(1, usize::from);
             let threads = (cores + 1).min(8).min(total);
             for sender in vec![sender; threads] {
-                let (chosen, next, profile) = (&chosen, &next, &profile);
-                scope.spawn(move || {
-                    loop {
-                        let place = next.fetch_add(1, Ordering::Relaxed);
-                        let Some(definition) = chosen.get(place) else { break };
-                        let results = Trial::run(self, subject, profile, definition);
-                        if sender.send((place, results)).is_err() {
-                            break;
-                        }
-                    }
-                });
+                let work = move || iter::from_fn(run_next).try_for_each(|found| sender.send(found));
+                if thread::Builder::new().spawn_scoped(scope, move || drop(work())).is_err() {
+                    break;
+                }
             }
-            for (done, (place, found)) in (1..).zip(finished) {
+            // If no thread could start, all the work is left for this one.
+            let all = finished.into_iter().chain(iter::from_fn(run_next));
+            for (done, (place, found)) in (1..).zip(all) {
                 results[place] = found;
                 progress(Progress { function: &chosen[place].spec.name, done, total });
             }

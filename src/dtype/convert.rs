@@ -28,6 +28,21 @@ pub(crate) fn cast<From: Convert, To: Convert>(value: From) -> To {
     To::narrow(value.widen())
 }
 
+/// Replaces any NaN with the same one. Which of two NaNs a sum keeps depends on the order of its
+/// operands, and the compiler picks that afresh for each copy of a loop.
+#[inline(always)]
+pub(crate) fn with_standard_nan<T: Convert>(value: T) -> T {
+    let standard = |part: f64| if part.is_nan() { f64::NAN } else { part };
+    match value.widen() {
+        Wide::Single(x) if x.is_nan() => T::narrow(Wide::Single(f32::NAN)),
+        Wide::Double(x) if x.is_nan() => T::narrow(Wide::Double(f64::NAN)),
+        Wide::Complex(z) if z.is_nan() => {
+            T::narrow(Wide::Complex(Complex::new(standard(z.re), standard(z.im))))
+        }
+        _ => value,
+    }
+}
+
 /// The same as `$x as $int`, which the compiler does not vectorise.
 macro_rules! saturate {
     ($x:expr, $float:ty, $int:ty) => {{

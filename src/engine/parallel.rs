@@ -8,14 +8,16 @@ use std::any::Any;
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
-use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicUsize};
+use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU8, AtomicUsize};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
-use std::{mem, ptr};
+use std::{io, mem, ptr, thread};
 
+use rayon::ThreadPoolBuilder;
 use smallvec::SmallVec;
 
 use crate::error::Result;
+use crate::raw::memory;
 use crate::simd::{self, Level};
 
 /// The least cost worth sharing. A unit of cost is the time to move one byte through the cache.
@@ -51,7 +53,36 @@ pub(crate) fn threads(cost: usize) -> usize {
             unsafe { libc::pthread_atfork(None, None, Some(in_child)) };
         }
     }
+    start_pool();
     rayon::current_num_threads().min(2 * (cost / THRESHOLD))
+}
+
+/// Starts rayon's global pool, which would otherwise start itself and panic if the system refused a
+/// thread. In that case, makes the calling thread a pool of one.
+pub(crate) fn start_pool() {
+    const STARTED: u8 = 1;
+    const REFUSED: u8 = 2;
+    /// A thread aborts the process if it starts and then finds no memory beside its stack.
+    const ROOM_FOR_A_THREAD: usize = 8 << 20;
+    // Not a `Once`, which a forked child may find running for ever.
+    static STATE: AtomicU8 = AtomicU8::new(0);
+    if STATE.load(Relaxed) == STARTED || rayon::current_thread_index().is_some() {
+        return;
+    }
+    if STATE.load(Relaxed) != REFUSED {
+        let builder = ThreadPoolBuilder::new().spawn_handler(|thread| {
+            let room = memory::require_room(ROOM_FOR_A_THREAD).map_err(io::Error::other);
+            let started = room.and_then(|()| thread::Builder::new().spawn(|| thread.run()));
+            // A caller that waits for this start learns only that one was tried, so tell it here.
+            started.map(drop).inspect_err(|_| STATE.store(REFUSED, Relaxed))
+        });
+        // Any other error says that the pool is running already.
+        let _ = builder.build_global();
+        if STATE.fetch_max(STARTED, Relaxed) != REFUSED {
+            return;
+        }
+    }
+    mem::forget(ThreadPoolBuilder::new().num_threads(1).use_current_thread().build());
 }
 
 /// Calls `task` with each number below `tasks`, on several threads if their total `cost` is worth it.
@@ -71,7 +102,7 @@ pub(crate) fn for_each_item<I: Send>(
     cost: usize,
     task: impl Fn(usize, I) + Sync,
 ) {
-    share_items(&mut items.into_iter(), cost, &task);
+    share_items(&mut items.into_iter().fuse(), cost, &task);
 }
 
 /// Compiled for each type of item, of which there are far fewer than callers.
@@ -80,20 +111,22 @@ fn share_items<I: Send>(
     cost: usize,
     task: &(dyn Fn(usize, I) + Sync),
 ) {
-    if threads(cost) == 1 {
-        for (place, item) in items.enumerate() {
-            task(place, item);
-        }
-        return;
-    }
     let mut slots = Vec::new();
-    for item in items {
-        slots.push(Mutex::new(Some(item)));
+    if threads(cost) > 1 {
+        while slots.try_reserve(1).is_ok()
+            && let Some(item) = items.next()
+        {
+            slots.push(Mutex::new(Some(item)));
+        }
+        for_each(slots.len(), cost, &|place| {
+            let item = slots[place].lock().unwrap_or_else(PoisonError::into_inner).take();
+            task(place, item.expect("each task runs once"));
+        });
     }
-    for_each(slots.len(), cost, &|place| {
-        let item = slots[place].lock().unwrap_or_else(PoisonError::into_inner).take();
-        task(place, item.expect("each task runs once"));
-    });
+    // This thread takes any items that there was no memory to list.
+    for (place, item) in (mem::take(&mut slots).len()..).zip(items) {
+        task(place, item);
+    }
 }
 
 /// Like [`for_each_item`], and returns the error of the earliest item that has one.
@@ -184,8 +217,8 @@ impl Team {
             spins = spins.saturating_add(1);
             match spins {
                 ..2000 => std::hint::spin_loop(),
-                2000..4000 => std::thread::yield_now(),
-                _ => std::thread::sleep(Duration::from_micros(50)),
+                2000..4000 => thread::yield_now(),
+                _ => thread::sleep(Duration::from_micros(50)),
             }
         }
         let panics = mem::take(&mut *job.panics.lock().unwrap_or_else(PoisonError::into_inner));

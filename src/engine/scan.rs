@@ -8,11 +8,12 @@
 use std::marker::PhantomData;
 use std::slice;
 
+use num_complex::Complex;
 use num_traits::Num;
 
 use super::parallel;
 use crate::dtype::Element;
-use crate::dtype::convert::cast;
+use crate::dtype::convert::{cast, with_standard_nan};
 use crate::error::Result;
 use crate::raw::memory::try_vec;
 use crate::raw::{Dims, Raw};
@@ -126,13 +127,18 @@ fn scan_block<S: Scanner>(
     // SAFETY: `run` gives only places of `terms`.
     let mut store =
         |place: usize, total: S::Total| unsafe { *totals.get_unchecked_mut(place) = cast(total) };
-    match before {
+    let last = match before {
         None => run::<S>(terms, store),
         Some(before) => S::combine(
             before,
             run::<S>(terms, |place, total| store(place, S::combine(before, total))),
         ),
+    };
+    // A NaN stays to the end of the block, so the last total tells whether there is one.
+    if cast::<_, Complex<f64>>(last).is_nan() {
+        totals.iter_mut().for_each(|total| *total = with_standard_nan(*total));
     }
+    last
 }
 
 fn scan_row<S: Scanner>(terms: &[S::Element], totals: &mut [S::Element]) {
@@ -215,7 +221,7 @@ fn scan_columns<S: Scanner>(
                             } else {
                                 S::combine(*running, cast(term))
                             };
-                            *total = cast(*running);
+                            *total = with_standard_nan(cast(*running));
                         }
                     }
                 }

@@ -1,8 +1,10 @@
 //! Replacing a file all at once.
 
 use std::fs::{self, File, Metadata};
-use std::io::{self, BufWriter};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
 
 use super::fault::from_io;
 use crate::error::{Result, bail};
@@ -15,6 +17,35 @@ pub(super) fn replace(
     path: &Path,
     write: impl FnOnce(&mut BufWriter<&File>) -> Result<()>,
 ) -> Result<()> {
+    let Replacement { temporary, target, old } = prepare(path)?;
+    let mut out = BufWriter::new(temporary.as_file());
+    write(&mut out)?;
+    let file = out.into_inner().map_err(|error| from_io(error.into_error()))?;
+    if let Some(old) = &old {
+        inherit(file, old).map_err(from_io)?;
+    }
+    file.sync_all().map_err(from_io)?;
+    temporary.persist(&target).map_err(|failure| from_io(failure.error))?;
+    sync_folder(folder_of(&target)).map_err(from_io)
+}
+
+/// Gives a file new contents, or leaves it as it was.
+pub fn replace_with(path: &Path, contents: &[u8]) -> Result<()> {
+    replace(path, |out| out.write_all(contents).map_err(from_io))
+}
+
+/// Finds whatever would stop a replacement from starting, and changes nothing.
+pub fn check_replaceable(path: &Path) -> Result<()> {
+    prepare(path).map(drop)
+}
+
+struct Replacement {
+    temporary: NamedTempFile,
+    target: PathBuf,
+    old: Option<Metadata>,
+}
+
+fn prepare(path: &Path) -> Result<Replacement> {
     let (target, old) = follow_links(path)?;
     if let Some(old) = &old {
         if !old.is_file() {
@@ -26,7 +57,6 @@ pub(super) fn replace(
         }
         File::options().write(true).open(&target).map_err(from_io)?;
     }
-    let folder = target.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."));
     let create = |path: &Path| {
         let mut options = File::options();
         // The umask applies to a new file. A replacement is private until it gets the old mode.
@@ -37,17 +67,25 @@ pub(super) fn replace(
         );
         options.write(true).create_new(true).open(path)
     };
-    let temporary = tempfile::Builder::new().prefix(".xparray-").make_in(folder, create);
-    let temporary = temporary.map_err(from_io)?;
+    let temporary =
+        tempfile::Builder::new().prefix(".xparray-").make_in(folder_of(&target), create);
+    Ok(Replacement { temporary: temporary.map_err(from_io)?, target, old })
+}
 
-    let mut out = BufWriter::new(temporary.as_file());
-    write(&mut out)?;
-    let file = out.into_inner().map_err(|error| from_io(error.into_error()))?;
-    if let Some(old) = &old {
-        inherit(file, old).map_err(from_io)?;
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."))
+}
+
+/// Until its folder is on disk, a power cut can undo a rename.
+fn sync_folder(folder: &Path) -> io::Result<()> {
+    use io::ErrorKind::{InvalidInput, PermissionDenied, Unsupported};
+    match File::open(folder).and_then(|folder| folder.sync_all()) {
+        // A folder may be closed to reading, and some systems cannot sync one.
+        Err(error) if matches!(error.kind(), PermissionDenied | InvalidInput | Unsupported) => {
+            Ok(())
+        }
+        outcome => outcome,
     }
-    file.sync_all().map_err(from_io)?;
-    temporary.persist(&target).map(drop).map_err(|failure| from_io(failure.error))
 }
 
 /// The path that links lead to, and what is there now.

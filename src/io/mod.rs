@@ -26,7 +26,7 @@
 //! # Ok::<(), xp::Error>(())
 //! ```
 
-mod atomic;
+pub(crate) mod atomic;
 #[cfg(any(feature = "hdf5", feature = "zarr"))]
 mod chunks;
 mod dataset;

@@ -14,7 +14,7 @@ use super::fault::{self, damaged, from_io};
 use super::format::Container;
 use crate::dtype::DType;
 use crate::error::{Result, bail};
-use crate::raw::{Dims, Raw};
+use crate::raw::{Dims, Raw, memory};
 
 /// The format's own limit.
 const MOST_HEADER_BYTES: u64 = 100_000_000;
@@ -52,6 +52,8 @@ pub(super) fn open(file: File) -> Result<Box<dyn Container>> {
     let header_len = u64::from_le_bytes(prefix);
     fault::require_bytes("the header", header_len.into(), len.saturating_sub(PREFIX))?;
     require_short(header_len)?;
+    // The parsed header takes several times the room of its text.
+    memory::require_room(16 * header_len as usize)?;
     let mut header = vec![0; header_len as usize];
     file.fill(PREFIX, &mut header)?;
     let metadata: Metadata = serde_json::from_slice(&header)

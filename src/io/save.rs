@@ -7,7 +7,7 @@ use super::format::with_feature;
 use super::{atomic, fault, npy};
 use crate::array::{ArrayLike, raw_of};
 use crate::error::{Result, bail, named};
-use crate::raw::Raw;
+use crate::raw::{Raw, memory};
 
 /// Writes one array, in the format of the extension: `.npy` (or none), `.npz` or `.safetensors`.
 ///
@@ -60,12 +60,14 @@ pub fn save_all<T>(
     named("save_all", || {
         let handles =
             arrays.into_iter().map(|(name, x)| Ok((name.as_ref().to_owned(), raw_of(x)?)));
-        write(path.as_ref(), &handles.collect::<Result<Vec<_>>>()?, true)
+        write(path.as_ref(), &memory::try_collect(handles)?, true)
     })
 }
 
 fn write(path: &Path, arrays: &[(String, Raw)], keeps_names: bool) -> Result<()> {
     fault::about(path, || {
+        // Each array has an entry in the file's table, which its writer builds in memory.
+        memory::require_room(arrays.iter().map(|(name, _)| 1024 + 8 * name.len()).sum())?;
         let mut names = HashSet::new();
         if let Some((name, _)) = arrays.iter().find(|(name, _)| !names.insert(name)) {
             bail!(Value, "two arrays are named {name:?}");

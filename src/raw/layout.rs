@@ -11,15 +11,21 @@ pub(crate) type Strides = SmallVec<[isize; 4]>;
 
 pub(crate) const MAX_RANK: usize = 64;
 
+#[inline]
+pub(crate) fn check_rank(rank: usize) -> Result<()> {
+    if rank > MAX_RANK {
+        bail!(Shape, "{rank} axes are more than the limit of {MAX_RANK}");
+    }
+    Ok(())
+}
+
 /// The number of elements, for a shape that an array may have.
 ///
 /// Lengths of zero are left out of the overflow check, so no product of an array's lengths, in
 /// elements or in bytes, overflows `isize`.
 #[inline]
 pub(crate) fn checked_size(shape: &[usize], dtype: DType) -> Result<usize> {
-    if shape.len() > MAX_RANK {
-        bail!(Shape, "{} axes are more than the limit of {MAX_RANK}", shape.len());
-    }
+    check_rank(shape.len())?;
     let bytes = shape.iter().try_fold(dtype.size(), |bytes, &len| bytes.checked_mul(len.max(1)));
     if bytes.is_none_or(|bytes| bytes > isize::MAX as usize) {
         bail!(Shape, "the size of shape {} overflows for {dtype}", Tuple(shape));
@@ -79,6 +85,8 @@ pub(crate) fn extent(shape: &[usize], strides: &[isize]) -> (i128, i128) {
 pub(crate) fn broadcast_shapes<'a>(
     shapes: impl Iterator<Item = &'a [usize]> + Clone,
 ) -> Result<Dims> {
+    /// Of more shapes, an error names one, and what those before it came to.
+    const MOST_LISTED: usize = 8;
     let rank = shapes.clone().map(<[usize]>::len).max().unwrap_or(0);
     let mut common: Dims = smallvec![1; rank];
     for shape in shapes.clone() {
@@ -86,8 +94,11 @@ pub(crate) fn broadcast_shapes<'a>(
             if *have == 1 {
                 *have = len;
             } else if len != 1 && len != *have {
-                let mut listed: Vec<String> =
-                    shapes.map(|shape| Tuple(shape).to_string()).collect();
+                let is_short = shapes.clone().nth(MOST_LISTED).is_none();
+                let mut listed: Vec<String> = match is_short {
+                    true => shapes.map(|shape| Tuple(shape).to_string()).collect(),
+                    false => vec![Tuple(&common).to_string(), Tuple(shape).to_string()],
+                };
                 let last = listed.pop().unwrap_or_default();
                 bail!(Shape, "shapes {} and {last} do not broadcast", listed.join(", "));
             }

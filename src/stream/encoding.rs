@@ -6,7 +6,7 @@ use super::moments::{Moments, Split};
 use super::running::Seen;
 use crate::dtype::DType;
 use crate::error::{Error, ErrorKind, Result, bail, named};
-use crate::raw::{Dims, layout};
+use crate::raw::{Dims, layout, memory};
 
 const MAGIC: &[u8; 8] = b"xp-stats";
 const VERSION: u64 = 1;
@@ -40,7 +40,8 @@ impl RunningStats {
     /// ```
     pub fn to_bytes(&self) -> Vec<u8> {
         let tile_count = self.seen.as_ref().map_or(0, |seen| seen.tiles.len());
-        let mut bytes = MAGIC.to_vec();
+        let mut bytes = Vec::with_capacity(self.footprint());
+        bytes.extend(MAGIC);
         put(&mut bytes, [VERSION, u64::from(self.is_per_column), tile_count as u64]);
         let Some(Seen { dtype, shape, tiles }) = &self.seen else { return bytes };
         bytes.extend(padded_name(*dtype));
@@ -54,6 +55,14 @@ impl RunningStats {
             }
         }
         bytes
+    }
+
+    /// At least the bytes of a clone or of `to_bytes`, neither of which can report a refusal.
+    #[doc(hidden)]
+    pub fn footprint(&self) -> usize {
+        let Some(Seen { shape, tiles, .. }) = &self.seen else { return 64 };
+        let fixed = 256 + 16 * shape.len();
+        fixed + tiles.values().map(|tile| fixed + size_of_val(&tile[..])).sum::<usize>()
     }
 
     /// The accumulator that [`to_bytes`](Self::to_bytes) described.
@@ -150,6 +159,7 @@ impl Input<'_> {
         let dtype = DType::ALL.iter().copied().find(is_named);
         let dtype = dtype.ok_or_else(|| malformed("the dtype is unknown"))?;
         let rank = self.word()?;
+        require(rank <= layout::MAX_RANK as u64, "there are too many axes")?;
         let mut seen = Seen { dtype, shape: self.dims(rank)?, tiles: Default::default() };
         layout::checked_size(&seen.shape, dtype)?;
         for _ in 0..tile_count {
@@ -159,8 +169,10 @@ impl Input<'_> {
                     .contains(&region.shape[axis])
             };
             require((0..seen.shape.len()).all(fits), "a tile lies outside the columns")?;
-            let columns = 0..region.shape.iter().product::<usize>();
-            let tile = columns.map(|_| self.moments()).collect::<Result<_>>()?;
+            let mut tile = Vec::new();
+            for _ in 0..region.shape.iter().product() {
+                memory::try_push(&mut tile, self.moments()?)?;
+            }
             require(seen.tiles.insert(region, tile).is_none(), "a tile comes twice")?;
         }
         Ok(seen)

@@ -202,9 +202,7 @@ impl Accumulator for RunningStats {
 }
 
 fn no_moments(len: usize) -> Result<Vec<Moments>> {
-    let mut moments = memory::try_vec(len)?;
-    moments.resize(len, Moments::default());
-    Ok(moments)
+    memory::try_filled(len, Moments::default())
 }
 
 impl Stats {

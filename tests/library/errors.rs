@@ -118,3 +118,19 @@ fn an_operator_panics_with_the_same_message_and_writes_nothing() {
     );
     assert_eq!(x, array![1, 2]);
 }
+
+#[test]
+fn endless_lists_get_short_errors() {
+    let (x, zeros) = (array![1, 2], vec![0; 100_000]);
+    let shapes = (0..100_000).map(|place| [2 + place / 99_999]);
+    let errors = [
+        (xp::roll(&x, 1, &zeros).unwrap_err(), "more than the limit of 1024"),
+        (xp::zeros(&zeros, ..).map(|_: xp::Array<f64>| ()).unwrap_err(), "more than the limit"),
+        (xp::sum(&x, &zeros).unwrap_err(), "0, ...) name axis 0 twice"),
+        (xp::broadcast_shapes(shapes).unwrap_err(), "shapes (2,) and (3,) do not broadcast"),
+    ];
+    for (error, cause) in errors {
+        let message = error.to_string();
+        assert!(message.contains(cause) && message.len() < 300, "{message}");
+    }
+}

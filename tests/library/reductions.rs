@@ -139,3 +139,27 @@ fn decided_behaviours() -> xp::Result<()> {
     assert!(xp::sum(array![-0.0f64; 70], ..)?.item()?.is_sign_negative());
     Ok(())
 }
+
+#[test]
+fn a_nan_result_is_the_same_nan_in_every_setting() {
+    let signs = |at: &[usize]| match at[0] * 3 + at[1] {
+        10 | 5000 | 90_001 => -f64::NAN,
+        100 | 4000 => f64::NAN,
+        place if place > 150_000 => f64::INFINITY.copysign((place % 5) as f64 - 2.0),
+        _ => 1.0,
+    };
+    let x = Array::from_fn([70_000, 3], signs).unwrap();
+    let results = in_every_setting(|| -> xp::Result<Vec<Array<f64>>> {
+        let (flat, tail) = (xp::reshape(&x, -1, ..)?, x.slice(xp::s![60_000..])?);
+        let mut all = vec![xp::cumulative_sum(&flat, ..)?, xp::cumulative_sum(&x, 0)?];
+        all.push(xp::cumulative_sum(flat.astype::<f32>()?, ..)?.astype()?);
+        all.push(xp::imag(xp::cumulative_prod(&flat * xp::Complex::new(0.6, 0.8), ..)?)?);
+        all.extend([xp::sum(&x, 0)?, xp::prod(&x, 0)?, xp::var(&x, 1)?, xp::mean(tail, ..)?]);
+        Ok(all)
+    });
+    for (place, result) in results.into_iter().flat_map(|all| all.unwrap().into_iter().enumerate())
+    {
+        let nans: Vec<f64> = result.iter().unwrap().filter(|value| value.is_nan()).collect();
+        assert!(!nans.is_empty() && nans.iter().all(|nan| nan.is_sign_positive()), "{place}");
+    }
+}

@@ -431,3 +431,27 @@ fn scatter_accumulates_repeated_indices() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn a_few_values_are_found_in_a_long_array_that_needs_sorting_or_casting() -> xp::Result<()> {
+    use xp::Side::{Left, Right};
+    let len = 50_000;
+    // Each whole number below 25,000 comes twice, and then the last two become NaN.
+    let element = |at: &[usize]| Some(at[0] * 7 % len / 2).filter(|&half| half < 24_999);
+    let x = Array::from_fn(len, |at| element(at).map_or(f32::NAN, |half| half as f32))?;
+    let order = xp::argsort(&x, ..)?;
+    let values = array![[-1.0, -0.0, 7.0], [7.000000001, 1e9, f64::NAN]];
+    let left = array![[0, 0, 14], [16, 49_998, 49_998]];
+    let right = array![[0, 2, 16], [16, 49_998, 50_000]];
+    for (side, expected) in [(Left, left), (Right, right)] {
+        assert_eq!(xp::searchsorted(&x, &values, side.sorter(order.astype::<u16>()?))?, expected);
+        assert_eq!(xp::searchsorted(xp::sort(&x, ..)?, &values, side)?, expected);
+    }
+    let beyond = xp::searchsorted(&x, 7.0, Left.sorter(order + 50_000)).unwrap_err();
+    assert_eq!(beyond.kind(), xp::ErrorKind::Index);
+
+    // No memory could hold these two.
+    let vast = |value: i32| xp::broadcast_to(array![value], 1i64 << 50);
+    assert_eq!(xp::searchsorted(vast(3)?, 3, Right.sorter(vast(0)?))?.item()?, 1 << 50);
+    Ok(())
+}

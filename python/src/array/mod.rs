@@ -10,6 +10,7 @@ use pyo3::prelude::*;
 use pyo3::sync::MutexExt;
 use xparray::{self as xp, DynArray, ElementType, s};
 
+use crate::arguments::Many;
 use crate::call::{self, run};
 use crate::dtype::DTypeArg;
 use crate::index::Key;
@@ -98,7 +99,7 @@ impl ArrayIterator {
 
 /// Rebuilds a pickled array.
 #[pyfunction]
-fn _unpickle(py: Python<'_>, bytes: &[u8], dtype: DTypeArg, shape: Vec<usize>) -> PyResult<Array> {
+fn _unpickle(py: Python<'_>, bytes: &[u8], dtype: DTypeArg, shape: Many<usize>) -> PyResult<Array> {
     buffer::from_bytes(py, bytes, dtype.0, &shape).map(Array::from)
 }
 

@@ -5,7 +5,7 @@ use pyo3::types::PyTuple;
 use xparray::{self as xp, DType, Scalar};
 
 use super::add_functions;
-use crate::arguments::{Input, Ints, choice, total_size};
+use crate::arguments::{Input, Ints, Many, choice, total_size};
 use crate::array::Array;
 use crate::dtype::{DTypeArg, DeviceArg, optional, options};
 use crate::operand::Number;
@@ -176,7 +176,7 @@ fn linspace(
 #[pyo3(signature = (*arrays, indexing="xy"))]
 fn meshgrid<'py>(
     py: Python<'py>,
-    arrays: Vec<Input>,
+    arrays: Many<Input>,
     indexing: &str,
 ) -> PyResult<Bound<'py, PyTuple>> {
     let indexing: xp::Indexing = choice(indexing)?;

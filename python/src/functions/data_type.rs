@@ -1,11 +1,12 @@
 //! Data type functions.
 
 use pyo3::prelude::*;
-use pyo3::types::{PyString, PyTuple};
+use pyo3::types::{PyDict, PyString, PyTuple};
+use xparray::__private::try_push;
 use xparray::{self as xp, DType, DTypeKind, DTypeOrScalar};
 
 use super::add_functions;
-use crate::arguments::{Input, choice, wrong_type};
+use crate::arguments::{Input, choice, collect, refuse_keywords, wrong_type};
 use crate::array::Array;
 use crate::call::{self, exception};
 use crate::dtype::{self, DTypeArg, DTypeObject, DeviceArg};
@@ -32,10 +33,10 @@ pub(super) struct Kinds(pub Vec<DType>, pub Vec<DTypeKind>);
 impl Kinds {
     fn push(&mut self, kind: &Bound<'_, PyAny>) -> PyResult<()> {
         match kind.cast::<PyString>() {
-            Ok(name) => self.1.push(choice(&name.to_cow()?)?),
-            Err(_) => self.0.push(kind.extract::<DTypeArg>()?.0),
+            Ok(name) => try_push(&mut self.1, choice(&name.to_cow()?)?),
+            Err(_) => try_push(&mut self.0, kind.extract::<DTypeArg>()?.0),
         }
-        Ok(())
+        .map_err(exception)
     }
 }
 
@@ -102,19 +103,23 @@ fn isdtype(dtype: DTypeArg, kind: Kinds) -> bool {
 
 /// The dtype that these arrays, dtypes and numbers promote to.
 #[pyfunction]
-#[pyo3(signature = (*arrays_and_dtypes))]
-fn result_type(arrays_and_dtypes: &Bound<'_, PyTuple>) -> PyResult<Py<DTypeObject>> {
+#[pyo3(signature = (*arrays_and_dtypes, **keywords), text_signature = "(*arrays_and_dtypes)")]
+fn result_type(
+    arrays_and_dtypes: &Bound<'_, PyTuple>,
+    keywords: Option<&Bound<'_, PyDict>>,
+) -> PyResult<Py<DTypeObject>> {
+    refuse_keywords("result_type", keywords)?;
     let (mut dtypes, mut numbers) = (Vec::new(), Vec::new());
     for item in arrays_and_dtypes {
         match item.extract::<HasDType>() {
-            Ok(dtype) => dtypes.push(dtype.0),
-            Err(error) => numbers.push(item.extract::<Number>().map_err(|_| error)?),
+            Ok(dtype) => try_push(&mut dtypes, dtype.0),
+            Err(error) => try_push(&mut numbers, item.extract::<Number>().map_err(|_| error)?),
         }
+        .map_err(exception)?;
     }
-    let mut all: Vec<DTypeOrScalar> = dtypes.iter().map(|&dtype| dtype.into()).collect();
-    for number in numbers {
-        all.push(number.for_dtype(dtypes.first().copied())?.into());
-    }
+    let scalars = numbers.iter().map(|number| number.for_dtype(dtypes.first().copied()));
+    let scalars = collect(numbers.len(), scalars)?.into_iter().map(DTypeOrScalar::from);
+    let all = dtypes.iter().map(|&dtype| dtype.into()).chain(scalars);
     dtype::object(arrays_and_dtypes.py(), xp::result_type(all).map_err(exception)?)
 }
 

@@ -2,25 +2,35 @@
 
 use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
-use pyo3::types::PyTuple;
+use pyo3::types::{PyDict, PyTuple};
 use xparray as xp;
 
 use super::add_functions;
-use crate::arguments::{Input, Ints, axes, total_size};
+use crate::arguments::{Input, Ints, Many, axes, refuse_keywords, total_size};
 use crate::array::Array;
 use crate::call;
 
 /// The arrays, each stretched to the shape that they all broadcast to.
 #[pyfunction]
-#[pyo3(signature = (*arrays))]
-fn broadcast_arrays(py: Python<'_>, arrays: Vec<Input>) -> PyResult<Bound<'_, PyTuple>> {
+#[pyo3(signature = (*arrays, **keywords), text_signature = "(*arrays)")]
+fn broadcast_arrays<'py>(
+    py: Python<'py>,
+    arrays: Many<Input>,
+    keywords: Option<&Bound<'_, PyDict>>,
+) -> PyResult<Bound<'py, PyTuple>> {
+    refuse_keywords("broadcast_arrays", keywords)?;
     call::arrays(py, 0, || xp::broadcast_arrays(arrays.iter().map(|x| &x.0)))
 }
 
 /// The shape that these shapes broadcast to.
 #[pyfunction]
-#[pyo3(signature = (*shapes))]
-fn broadcast_shapes(py: Python<'_>, shapes: Vec<Ints>) -> PyResult<Bound<'_, PyTuple>> {
+#[pyo3(signature = (*shapes, **keywords), text_signature = "(*shapes)")]
+fn broadcast_shapes<'py>(
+    py: Python<'py>,
+    shapes: Many<Ints>,
+    keywords: Option<&Bound<'_, PyDict>>,
+) -> PyResult<Bound<'py, PyTuple>> {
+    refuse_keywords("broadcast_shapes", keywords)?;
     PyTuple::new(
         py,
         call::run(py, 0, || xp::broadcast_shapes(shapes.iter().map(|shape| &shape.0)))?,
@@ -37,7 +47,7 @@ fn broadcast_to(py: Python<'_>, x: Input, shape: Ints) -> PyResult<Array> {
 /// Joins arrays along an axis that they have, or flattened if axis is None.
 #[pyfunction]
 #[pyo3(signature = (arrays, /, *, axis=Some(0)), text_signature = "(arrays, /, *, axis=0)")]
-fn concat(py: Python<'_>, arrays: Vec<Input>, axis: Option<i64>) -> PyResult<Array> {
+fn concat(py: Python<'_>, arrays: Many<Input>, axis: Option<i64>) -> PyResult<Array> {
     call::array(py, total_size(&arrays), || xp::concat(arrays.iter().map(|x| &x.0), axis))
 }
 
@@ -114,7 +124,7 @@ fn squeeze(py: Python<'_>, x: Input, axis: Ints) -> PyResult<Array> {
 /// Joins arrays of one shape along a new axis.
 #[pyfunction]
 #[pyo3(signature = (arrays, /, *, axis=0))]
-fn stack(py: Python<'_>, arrays: Vec<Input>, axis: i64) -> PyResult<Array> {
+fn stack(py: Python<'_>, arrays: Many<Input>, axis: i64) -> PyResult<Array> {
     call::array(py, total_size(&arrays), || xp::stack(arrays.iter().map(|x| &x.0), axis))
 }
 

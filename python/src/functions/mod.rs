@@ -7,6 +7,7 @@ pub mod fft;
 mod inspection;
 pub mod linalg;
 mod manipulation;
+mod memory;
 pub mod products;
 mod selection;
 mod statistical;
@@ -27,6 +28,7 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     elementwise::register(module)?;
     inspection::register(module)?;
     manipulation::register(module)?;
+    memory::register(module)?;
     products::register(module)?;
     selection::register(module)?;
     statistical::register(module)

@@ -1,11 +1,13 @@
 //! `xparray conform`.
 
+use std::error::Error;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
+use xparray::__private::{check_replaceable, replace_with};
 use xparray::DType;
 use xparray::conformance::python::Python;
 use xparray::conformance::report::Document;
@@ -66,7 +68,7 @@ pub fn run(args: &Args) -> Result<ExitCode, Problem> {
     let document = Document::new(&report).known(|result| known.covers(result));
     let mut written = vec![crate::print(&document.text())];
     for (path, format) in outputs {
-        written.push(fs::write(path, format(&document)).map_err(|error| unwritable(path, &error)));
+        written.push(write_report(path, &format(&document)));
     }
     known.unused(&report).iter().for_each(|remark| note(&format!("note: {remark}")));
     written.into_iter().collect::<Result<(), _>>()?;
@@ -99,9 +101,14 @@ impl Args {
         let mut outputs = Vec::new();
         for (path, format) in formats {
             let Some(path) = path.as_deref() else { continue };
+            let was_there = path.exists();
             let file = File::options().create(true).append(true).open(path);
             file.map_err(|error| unwritable(path, &error))?;
             if let Some(real) = path.canonicalize().ok().filter(|real| real.is_file()) {
+                if !was_there {
+                    fs::remove_file(&real).map_err(|error| unwritable(path, &error))?;
+                }
+                check_replaceable(&real).map_err(|error| unwritable(path, &error))?;
                 if taken.contains(&real) {
                     return Err(format!("`{}` is given for two purposes", path.display()));
                 }
@@ -113,7 +120,15 @@ impl Args {
     }
 }
 
-fn unwritable(path: &Path, error: &std::io::Error) -> Problem {
+/// A file keeps its old report unless the new one is whole. A pipe or a device has none to keep.
+fn write_report(path: &Path, report: &str) -> Result<(), Problem> {
+    if path.exists() && !path.is_file() {
+        return fs::write(path, report).map_err(|error| unwritable(path, &error));
+    }
+    replace_with(path, report.as_bytes()).map_err(|error| unwritable(path, &error))
+}
+
+fn unwritable(path: &Path, error: &dyn Error) -> Problem {
     format!("cannot write `{}`: {error}", path.display())
 }
 
@@ -121,7 +136,9 @@ fn unwritable(path: &Path, error: &std::io::Error) -> Problem {
 fn run_with_bar(suite: &Suite, subject: &dyn Subject, functions: usize) -> Report {
     let style = ProgressStyle::with_template("{elapsed:>4} {bar:40} {pos}/{len} {msg}");
     let bar = ProgressBar::new(functions as u64).with_style(style.expect("a valid template"));
-    bar.enable_steady_tick(Duration::from_millis(250));
+    if !bar.is_hidden() {
+        bar.enable_steady_tick(Duration::from_millis(250));
+    }
     let report = suite.run_with_progress(subject, |progress| {
         bar.set_message(progress.function);
         bar.inc(1);

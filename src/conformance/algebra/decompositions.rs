@@ -3,7 +3,8 @@
 use ndarray::s;
 
 use super::matrix::{
-    Matrix, adjoint, distance, eigenvalues, is_hermitian, norm, scaled_columns, singular_values,
+    Matrix, adjoint, balanced, distance, eigenvalues, is_hermitian, norm, scaled_columns,
+    singular_values,
 };
 use super::samples::{Family, alone, with_each};
 use super::stack::{Bound, Stack, Verdict, define, require};
@@ -15,17 +16,17 @@ pub(super) fn definitions() -> Vec<Definition> {
         Family::PositiveDefinite.checks(define("linalg.cholesky", cholesky), |call, _| {
             with_each(call, "upper", [true, false])
         }),
-        Family::Rectangular.checks(define("linalg.qr", qr), |call, _| {
+        Family::Rectangular.checks_at_scale(define("linalg.qr", qr), |call, _| {
             with_each(call, "mode", ["complete", "reduced"])
         }),
-        Family::Rectangular.checks(define("linalg.svd", svd), |call, _| {
+        Family::Rectangular.checks_at_scale(define("linalg.svd", svd), |call, _| {
             with_each(call, "full_matrices", [false, true])
         }),
-        Family::Rectangular.checks(define("linalg.svdvals", svdvals), alone),
-        Family::Hermitian.checks(define("linalg.eigh", eigh), alone),
-        Family::Hermitian.checks(define("linalg.eigvalsh", eigvalsh), alone),
-        Family::Square.checks(define("linalg.eig", eig), alone),
-        Family::Square.checks(define("linalg.eigvals", eigvals), alone),
+        Family::Rectangular.checks_at_scale(define("linalg.svdvals", svdvals), alone),
+        Family::Hermitian.checks_at_scale(define("linalg.eigh", eigh), alone),
+        Family::Hermitian.checks_at_scale(define("linalg.eigvalsh", eigvalsh), alone),
+        Family::Square.checks_at_scale(define("linalg.eig", eig), alone),
+        Family::Square.checks_at_scale(define("linalg.eigvals", eigvals), alone),
     ]
 }
 
@@ -70,7 +71,9 @@ fn cholesky(cx: &Context, call: &Call) -> Result<Expected, Expected> {
 }
 
 fn qr(cx: &Context, call: &Call) -> Result<Expected, Expected> {
-    let x = Stack::new(cx, call.array(0))?.full_rank()?;
+    // The standard asks for full rank, and xparray does without.
+    let x = Stack::new(cx, call.array(0))?;
+    let x = if cx.profile.strict { x } else { x.full_rank()? };
     let complete = call.get("mode").and_then(Value::as_str) == Some("complete");
     let inner = if complete { x.rows } else { x.rows.min(x.columns) };
     let form = Expected::Record(vec![
@@ -172,7 +175,8 @@ fn eig(cx: &Context, call: &Call) -> Result<Expected, Expected> {
         }
         let error = distance(&a.dot(&v), &scaled_columns(&v, values));
         bound.check("|A V - V diag(w)|", error, norm(a))?;
-        check_power_sums(bound, a, values)
+        check_power_sums(bound, a, values)?;
+        check_balanced(bound, a, values)
     }))
 }
 
@@ -181,14 +185,29 @@ fn eigvals(cx: &Context, call: &Call) -> Result<Expected, Expected> {
     let form = x.shaped(x.dtype.complexified(), &[x.rows]);
     Ok(x.judge(form, Vec::new(), |bound, a, values| {
         check_power_sums(bound, a, values[0])?;
-        // Each value costs a factorisation, so a large matrix has only its first and last tried.
-        let step = if a.nrows() > 12 { a.nrows() - 1 } else { 1 };
-        values[0].iter().step_by(step).try_for_each(|value| {
-            let shifted = a - Matrix::eye(a.nrows()) * *value;
-            let smallest = singular_values(&shifted)[a.nrows() - 1];
-            bound.check(&format!("the distance of A - ({value})I from singular"), smallest, norm(a))
-        })
+        check_singular(bound, "A", a, values[0], norm(a))?;
+        check_balanced(bound, a, values[0])
     }))
+}
+
+fn check_singular(bound: &Bound, name: &str, a: &Matrix, values: &Matrix, scale: f64) -> Verdict {
+    // Each value costs a factorisation, so a large matrix has only its first and last tried.
+    let step = if a.nrows() > 12 { a.nrows() - 1 } else { 1 };
+    values.iter().step_by(step).try_for_each(|value| {
+        let shifted = a - Matrix::eye(a.nrows()) * *value;
+        let smallest = singular_values(&shifted)[a.nrows() - 1];
+        bound.check(&format!("the distance of {name} - ({value})I from singular"), smallest, scale)
+    })
+}
+
+/// A change of units can make a matrix as large as one likes, and leaves its eigenvalues alone. So
+/// their errors are measured against the matrix in its best units, to within a factor of ten.
+fn check_balanced(bound: &Bound, a: &Matrix, values: &Matrix) -> Verdict {
+    let b = balanced(a);
+    if norm(a) < 100.0 * norm(&b) {
+        return Ok(());
+    }
+    check_singular(bound, "the balanced A", &b, values, 10.0 * norm(&b))
 }
 
 /// These sums are well conditioned even where the eigenvalues are not, and show one that is

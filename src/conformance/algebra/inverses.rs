@@ -12,7 +12,7 @@ use crate::conformance::prelude::*;
 pub(super) fn definitions() -> Vec<Definition> {
     let truncating = |definition| {
         Family::Rectangular
-            .checks(definition, |call, _| with_each(call, "rtol", [0.01]))
+            .checks_at_scale(definition, |call, _| with_each(call, "rtol", [0.01]))
             .cases("rtol", tolerances)
             .cases("default-rtol", default_tolerance)
     };

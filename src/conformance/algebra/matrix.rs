@@ -90,6 +90,21 @@ pub(super) fn eigenvalues(a: &Matrix) -> Vec<f64> {
     singular_values(&shifted).into_iter().map(|value| value - shift).collect()
 }
 
+/// A similar matrix, by a diagonal, whose rows are about as long as its columns.
+pub(super) fn balanced(a: &Matrix) -> Matrix {
+    let mut b = a.clone();
+    for i in (0..a.nrows()).cycle().take(8 * a.nrows()) {
+        let ratio = norm(b.row(i)) / norm(b.column(i));
+        if ratio.is_normal() {
+            // A power of two rounds nothing.
+            let factor = (ratio.log2() / 2.0).round().exp2();
+            b.row_mut(i).mapv_inplace(|z| z / factor);
+            b.column_mut(i).mapv_inplace(|z| z * factor);
+        }
+    }
+    b
+}
+
 /// The determinant's sign and the logarithm of its modulus, by elimination with partial pivoting.
 pub(super) fn log_determinant(a: &Matrix) -> (C64, f64) {
     let mut rows: Vec<Array1<C64>> = a.outer_iter().map(|row| row.to_owned()).collect();
@@ -148,5 +163,8 @@ mod tests {
         assert_close(&eigenvalues(&hermitian), &[3.0, -1.0]);
         let (sign, logarithm) = log_determinant(&hermitian);
         assert_close(&[sign.re, sign.im, logarithm], &[-1.0, 0.0, 3f64.ln()]);
+
+        let lopsided = array![[0.0, 1024.0], [1.0 / 64.0, 0.0]].mapv(C64::from);
+        assert_eq!(balanced(&lopsided), array![[0.0, 4.0], [4.0, 0.0]].mapv(C64::from));
     }
 }

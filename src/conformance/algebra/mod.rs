@@ -11,6 +11,7 @@ mod matrix;
 mod norms;
 mod samples;
 mod stack;
+mod structures;
 mod transforms;
 
 use super::prelude::*;

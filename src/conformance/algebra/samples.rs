@@ -83,7 +83,7 @@ impl Family {
             }
         };
         let plain = &[Layout::Contiguous];
-        definition
+        let definition = definition
             .cases("shapes", move |g| {
                 let square: &[&[usize]] =
                     &[&[1, 1], &[2, 2], &[3, 3], &[3, 3, 3], &[2, 1, 3, 4, 4]];
@@ -122,7 +122,13 @@ impl Family {
                 let count = if g.dtype == g.profile.default_real { LARGE / 16 } else { 1031 };
                 g.push(calls(g, self.stack(g.dtype, &[count, 4, 4], &g.rng)).remove(0));
             })
-            .drawn(move |cx| self.strategy(cx, variants))
+            .drawn(move |cx| self.strategy(cx, variants));
+        self.with_structures(definition, variants)
+    }
+
+    /// Those checks and more, for a function whose method libraries change for large matrices.
+    pub fn checks_at_scale(self, definition: Definition, variants: Variants) -> Definition {
+        self.with_large_structures(self.checks(definition, variants), variants)
     }
 
     /// Matrices that need pivoting, have repeated or zero values, or are badly scaled. A reference

@@ -15,6 +15,8 @@ use crate::raw::{Dims, Raw, Strides, layout, memory};
 /// A long sum with few results is cut into pieces of this length, which are added in pairs. That
 /// bounds its rounding error, and gives threads something to share.
 const PIECE: usize = 8192;
+/// The most terms of each sum that `gemm` packs at a time.
+pub(crate) const DEEPEST_SLICE: usize = 1024;
 
 /// The lengths, or the strides, of the matrices in a stack.
 pub(crate) fn last_two<T: Copy>(items: &[T]) -> [T; 2] {
@@ -33,6 +35,22 @@ pub(crate) fn stacked(batch: &[usize], each: &[usize]) -> Dims {
 pub(crate) fn transposed(x: Raw) -> Raw {
     let ndim = x.ndim();
     x.swapped(ndim - 2, ndim - 1)
+}
+
+/// Sets aside what `gemm` allocates, with no way to fail, on each of so many `threads`. The rows and
+/// columns of a result come to `sides`, and each element is a sum of `depth` terms of `size` bytes.
+pub(crate) fn room_for_gemm(
+    sides: usize,
+    depth: usize,
+    size: usize,
+    threads: usize,
+) -> Result<memory::Allowance> {
+    // It packs the operands a slice of the depth at a time: one in panels that fill the last cache,
+    // and under 12 MiB of the other. Each thread also keeps a buffer as large as the second cache.
+    let [_, second, last] = gemm_common::cache::CACHE_INFO.map(|cache| cache.cache_bytes);
+    let packed =
+        (sides + 128).saturating_mul(depth.min(DEEPEST_SLICE) * size).min(last + (12 << 20));
+    memory::Allowance::set_aside((packed + second) * threads)
 }
 
 /// The product of `(..., m, k)` and `(..., k, n)` in the numeric `dtype`, with batches broadcast.
@@ -90,8 +108,7 @@ fn multiply_in_pieces<T: Ring>(a: Raw, b: Raw, out: &mut [T]) -> Result<()> {
     }
     let (a_axis, b_axis, whole, size) = (a.ndim() - 1, b.ndim() - 2, k / PIECE, out.len());
     let mut pieces = k.div_ceil(PIECE);
-    let mut sums = memory::try_vec(pieces.saturating_mul(size))?;
-    sums.resize(pieces * size, T::ZERO);
+    let mut sums = memory::try_filled(pieces.saturating_mul(size), T::ZERO)?;
     let (of_whole, of_rest) = sums.split_at_mut(whole * size);
     plan::multiply(whole_pieces(&a, a_axis)?, whole_pieces(&b, b_axis)?, of_whole)?;
     if pieces > whole {

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::kernels::{Kernel, Matrices, Products};
 use super::ring::Ring;
-use super::{last_two, transposed};
+use super::{last_two, room_for_gemm, transposed};
 use crate::engine::parallel;
 use crate::error::Result;
 use crate::raw::Raw;
@@ -139,6 +139,9 @@ pub(super) fn multiply<T: Ring>(a: Raw, b: Raw, out: &mut [T]) -> Result<()> {
     let (step, row_stride) = ((m * n) as isize, n as isize);
     let all_out = Matrices { first: out.as_mut_ptr(), step, row_stride, column_stride: 1 };
     let tasks = count / inner.len * runs * row_blocks * column_blocks;
+    let threads = || if tasks > 1 { parallel::threads(cost).min(tasks) } else { 1 };
+    let room = || room_for_gemm(rows + columns, k, size_of::<T>(), threads());
+    let _room = (kernel == Kernel::Gemm).then(room).transpose()?;
     parallel::for_each(tasks, cost, &|task| {
         let (task, column) = (task / column_blocks, task % column_blocks * columns);
         let (task, row) = (task / row_blocks, task % row_blocks * rows);

@@ -8,6 +8,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::plan::Piece;
 use super::{Reducer, Rows};
+use crate::dtype::convert::with_standard_nan;
 use crate::dtype::{DType, Element};
 use crate::engine::processor::Processor;
 use crate::simd::Isa;
@@ -189,6 +190,6 @@ unsafe fn finish<R: Reducer>(states: &mut Bytes, out: &mut [u8], divisor: f64) {
     let out = out.as_mut_ptr().cast::<R::Out>();
     for (place, state) in states.iter().enumerate() {
         // SAFETY: within the length asserted above, and elements have no padding.
-        unsafe { out.add(place).write_unaligned(state.finish(divisor)) };
+        unsafe { out.add(place).write_unaligned(with_standard_nan(state.finish(divisor))) };
     }
 }

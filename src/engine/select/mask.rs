@@ -7,6 +7,7 @@ use super::{pack, with_size};
 use crate::dtype::DType;
 use crate::engine::parallel;
 use crate::error::Result;
+use crate::raw::memory::try_filled;
 use crate::raw::{Raw, RawMut};
 use crate::simd::Isa;
 
@@ -21,7 +22,7 @@ fn pack_blocks(
     fill: impl Fn(usize, &[bool], &mut [u8]) + Sync,
 ) -> Result<Raw> {
     let mask = mask.elements::<bool>();
-    let mut counts = vec![0; mask.len().div_ceil(BLOCK)];
+    let mut counts = try_filled(mask.len().div_ceil(BLOCK), 0)?;
     parallel::for_each_item(
         mask.chunks(BLOCK).zip(&mut counts),
         mask.len(),

@@ -11,6 +11,7 @@ use crate::dtype::DType;
 use crate::engine::parallel;
 use crate::error::Result;
 use crate::raw::Raw;
+use crate::raw::memory::try_filled;
 use crate::simd::Isa;
 
 /// The widest range of keys that is sorted by counting.
@@ -67,7 +68,7 @@ fn argsort_block<K: Key>(bits: &[K], out: &mut [i64], len: usize, order: Order<K
     let bounds = order.bounds(bits);
     let span = bounds.1.above(bounds.0);
     if span < MOST_COUNTED.min(len as u64 / 2) {
-        let mut starts = vec![0; span as usize + 1];
+        let mut starts = try_filled(span as usize + 1, 0)?;
         for (bits, out) in bits.chunks_exact(len).zip(out.chunks_exact_mut(len)) {
             argsort_by_counting(bits, out, &mut starts, |bits| order.rank(bits).above(bounds.0));
         }

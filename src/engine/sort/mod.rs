@@ -19,7 +19,7 @@ pub(super) mod x86;
 
 pub(crate) use histogram::Histogram;
 pub(crate) use indices::argsort;
-pub(crate) use search::{contains, search};
+pub(crate) use search::{contains, search, search_by_probing};
 pub(crate) use values::sort;
 
 /// The elements in one task.

@@ -7,6 +7,7 @@ use super::quick::{COST, Kernels};
 use super::{BLOCK, histogram};
 use crate::engine::parallel;
 use crate::error::Result;
+use crate::raw::memory::try_filled;
 use crate::simd::Isa;
 
 /// The longest rows that are sorted side by side.
@@ -62,7 +63,7 @@ fn sort_wide<K: Key>(keys: &mut [K], len: usize) -> Result<()> {
 fn sort_narrow<K: Key>(keys: &mut [K], len: usize) -> Result<()> {
     let range = 1 << K::BITS;
     if len < 4 * range {
-        let mut wide = vec![0i32; keys.len()];
+        let mut wide = try_filled(keys.len(), 0i32)?;
         map_into(keys, &mut wide, |key| key.as_() as i32);
         sort_wide(&mut wide, len)?;
         map_into(&wide, keys, |key| K::truncate(key.into()));

@@ -43,6 +43,35 @@ pub(crate) fn search(sorted: &Raw, values: &Raw, after_ties: bool) -> Result<Raw
     Ok(out)
 }
 
+/// As [`search`], among `len` elements that are read only through `probe`. That is given one place
+/// for each value, once for each halving.
+pub(crate) fn search_by_probing(
+    len: usize,
+    probe: &dyn Fn(&Raw) -> Result<Raw>,
+    values: &Raw,
+    after_ties: bool,
+) -> Result<Raw> {
+    let (dtype, shape, values) = (values.dtype(), values.shape(), bits_of(values)?);
+    let mut counts = Raw::zeros(DType::Int64, &[values.size()])?;
+    let mut left = len;
+    while left > 0 {
+        let step = left.div_ceil(2);
+        let mut places = counts.copy_as(DType::Int64)?;
+        places.elements_mut::<i64>().iter_mut().for_each(|place| *place += step as i64 - 1);
+        let found = bits_of(&probe(&places)?)?;
+        with_key!(dtype, K => {
+            let order = Order::<K>::new(dtype, false);
+            let pairs = found.elements::<K>().iter().zip(values.elements::<K>());
+            for (count, (&found, &value)) in counts.elements_mut::<i64>().iter_mut().zip(pairs) {
+                let (found, value) = (order.rank(found), order.rank(value));
+                *count += step as i64 * i64::from(found < value || after_ties && found == value);
+            }
+        });
+        left -= step;
+    }
+    counts.reshaped(shape)
+}
+
 /// Whether each value equals an element of `set`, which has one axis and the same real-valued
 /// dtype; or the opposite, if `invert`.
 pub(crate) fn contains(set: &Raw, values: &Raw, invert: bool) -> Result<Raw> {

@@ -20,6 +20,7 @@ use super::fault::{damaged, from_io};
 use super::format::Container;
 use super::{chunks, dense};
 use crate::dtype::DType;
+use crate::engine::parallel;
 use crate::error::{Result, bail};
 use crate::stream::grid::Region;
 
@@ -112,7 +113,8 @@ impl Chunks {
     /// The values from the start of `wanted` on, and their shape.
     fn decode(&self, wanted: &ArraySubset) -> Result<(ArrayBytes<'static>, Vec<u64>), Failure> {
         let Chunks { array, chunk, .. } = self;
-        // Slabs run in parallel already.
+        // `zarrs` consults the pool, even though slabs run in parallel already.
+        parallel::start_pool();
         let options =
             CodecOptions::default().with_concurrent_target(1).with_chunk_concurrent_minimum(1);
         let indices: Vec<u64> = wanted.start().iter().zip(chunk).map(|(i, len)| i / len).collect();

@@ -10,7 +10,8 @@ use crate::array::{Array, ArrayLike, Int, Ints, raw_of};
 use crate::dtype::{DType, Element, ElementType, Scalar};
 use crate::error::{Error, Result, Tuple, bail, named};
 use crate::ops::manipulation::words::{self, with_word};
-use crate::raw::{Dims, Raw, Strides};
+use crate::raw::memory::try_collect;
+use crate::raw::{Dims, Raw, Strides, layout};
 
 /// A matrix with ones on one diagonal, and zeros elsewhere.
 ///
@@ -180,7 +181,7 @@ pub fn meshgrid<T: ElementType>(
     indexing: impl Into<Indexing>,
 ) -> Result<Vec<Array<T>>> {
     named("meshgrid", || {
-        let vectors = arrays.into_iter().map(raw_of).collect::<Result<_>>()?;
+        let vectors = try_collect(arrays.into_iter().map(raw_of))?;
         grid(vectors, indexing.into())?.into_iter().map(Array::adopt).collect()
     })
 }
@@ -189,6 +190,7 @@ fn grid(vectors: Vec<Raw>, indexing: Indexing) -> Result<Vec<Raw>> {
     if let Some(odd) = vectors.iter().find(|vector| vector.ndim() != 1) {
         bail!(Shape, "takes arrays of one axis, not shape {}", Tuple(odd.shape()));
     }
+    layout::check_rank(vectors.len())?;
     let shape: Dims = vectors.iter().map(Raw::size).collect();
     let spread = |(axis, vector): (usize, Raw)| {
         let vector = vector.into_owned()?;

@@ -4,6 +4,7 @@ use crate::array::{Array, ArrayLike, DynArray, View, ViewMut, raw_of};
 use crate::dtype::{DType, ElementType, Scalar, Sealed};
 use crate::error::{Result, bail, named};
 use crate::ops::creation::CopyOptions;
+use crate::raw::memory::try_push;
 
 /// A [`DType`], or a borrowed array or view, which stands for its dtype.
 #[diagnostic::on_unimplemented(
@@ -112,14 +113,14 @@ pub fn can_cast(from: impl HasDType, to: DType) -> bool {
 pub fn result_type(
     arrays_and_dtypes: impl IntoIterator<Item: Into<DTypeOrScalar>>,
 ) -> Result<DType> {
-    let (mut dtypes, mut scalars) = (Vec::new(), Vec::new());
-    for entry in arrays_and_dtypes {
-        match entry.into().0 {
-            Entry::DType(dtype) => dtypes.push(dtype),
-            Entry::Scalar(scalar) => scalars.push(scalar),
-        }
-    }
     named("result_type", || {
+        let (mut dtypes, mut scalars) = (Vec::new(), Vec::new());
+        for entry in arrays_and_dtypes {
+            match entry.into().0 {
+                Entry::DType(dtype) => try_push(&mut dtypes, dtype)?,
+                Entry::Scalar(scalar) => try_push(&mut scalars, scalar)?,
+            }
+        }
         let Some(&first) = dtypes.first() else {
             bail!(DType, "needs at least one array or dtype")
         };

@@ -202,9 +202,7 @@ impl Lines<'_> {
 }
 
 fn zeros<U: Zero + Clone>(len: usize) -> Result<Vec<U>> {
-    let mut vec = memory::try_vec(len)?;
-    vec.resize(len, U::zero());
-    Ok(vec)
+    memory::try_filled(len, U::zero())
 }
 
 fn rescale<T: Real>(values: &mut [Complex<T>], scale: f64, conjugates: bool) {

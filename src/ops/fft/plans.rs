@@ -50,10 +50,10 @@ pub(super) fn cached<P: ?Sized + Send + Sync + 'static>(
     if let Some(plan) = CACHE.try_lock().ok().and_then(|mut cache| cache.find(key)) {
         return Ok(plan);
     }
-    // A planner aborts if it is refused memory, so ask for as much first.
+    // A planner aborts if it is refused memory, so set as much aside first.
     let bytes = if is_smooth(key.points) { 2 * key.dtype.size() } else { MOST_BYTES_PER_POINT };
-    drop(std::hint::black_box(memory::try_vec::<u8>(key.points.saturating_mul(bytes))?));
-    let plan = make();
+    let plan =
+        memory::Allowance::set_aside(key.points.saturating_mul(bytes)).map(|_held| make())?;
     if let Ok(mut cache) = CACHE.try_lock() {
         cache.keep(key, Box::new(Arc::clone(&plan)));
     }

@@ -18,6 +18,35 @@ pub(super) trait Field: ComplexField<Real = f64> + bytemuck::Pod {
     /// Division that neither overflows nor underflows needlessly.
     fn over(self, divisor: Self) -> Self;
     fn map_parts(self, map: impl Fn(f64) -> f64) -> Self;
+    fn squared_magnitude(self) -> f64;
+    fn complex(self) -> C64;
+    /// The real field drops the imaginary part.
+    fn of_complex(z: C64) -> Self;
+
+    #[inline(always)]
+    fn times(self, factor: f64) -> Self {
+        self.map_parts(|part| part * factor)
+    }
+
+    #[inline(always)]
+    fn divided_by(self, divisor: f64) -> Self {
+        self.map_parts(|part| part / divisor)
+    }
+
+    /// Multiplies by a power of two, which itself may be out of range.
+    fn shifted(self, exponent: i32) -> Self {
+        self.map_parts(|part| libm::scalbn(part, exponent))
+    }
+
+    /// Of magnitude 1, even for zero.
+    fn phase(self) -> Self {
+        if self == Self::of(0.0) {
+            return Self::of(1.0);
+        }
+        // The magnitude of a subnormal number would have too few digits.
+        let scaled = self.divided_by(self.rough_magnitude());
+        scaled.divided_by(scaled.squared_magnitude().sqrt())
+    }
 }
 
 impl Field for f64 {
@@ -48,6 +77,18 @@ impl Field for f64 {
     fn map_parts(self, map: impl Fn(f64) -> f64) -> f64 {
         map(self)
     }
+
+    fn squared_magnitude(self) -> f64 {
+        self * self
+    }
+
+    fn complex(self) -> C64 {
+        self.into()
+    }
+
+    fn of_complex(z: C64) -> f64 {
+        z.re
+    }
 }
 
 impl Field for C64 {
@@ -77,6 +118,18 @@ impl Field for C64 {
 
     fn map_parts(self, map: impl Fn(f64) -> f64) -> C64 {
         C64::new(map(self.re), map(self.im))
+    }
+
+    fn squared_magnitude(self) -> f64 {
+        self.norm_sqr()
+    }
+
+    fn complex(self) -> C64 {
+        self
+    }
+
+    fn of_complex(z: C64) -> C64 {
+        z
     }
 }
 

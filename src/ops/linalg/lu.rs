@@ -8,7 +8,7 @@ use faer::reborrow::ReborrowMut;
 
 use super::field::Field;
 use super::panels;
-use super::stack::{Failure, Workspace, finite_peak, matrix};
+use super::stack::{Failure, Workspace, finite_peak, matrix, multiply};
 
 /// Up to this order, plain elimination is faster than `faer`'s blocks.
 const LARGEST_SMALL: usize = 16;
@@ -19,6 +19,7 @@ pub(super) fn solve<T: Field>(
     [a, b]: [&mut [f64]; 2],
     workspace: &mut Workspace,
 ) -> Result<(), Failure> {
+    bring_into_range(n, a, b)?;
     factor::<T>(n, a, b, workspace)?.ok_or(Failure::Because("is singular"))?;
     if n > LARGEST_SMALL {
         let (lu, mut b) = (matrix::<T>(a, n), matrix::<T>(b, n));
@@ -37,10 +38,10 @@ pub(super) fn determinant<T: Field>(
     a: &mut [f64],
     workspace: &mut Workspace,
 ) -> Result<(T, i64), Failure> {
+    let mut exponent = -i64::from(bring_into_range(n, a, &mut [])?) * n as i64;
     let Some(swaps) = factor::<T>(n, a, &mut [], workspace)? else {
         return Ok((T::of(0.0), 0));
     };
-    let mut exponent = 0;
     let mut tamed = |value: T| {
         let size = value.rough_magnitude();
         if (1e-100..1e100).contains(&size) || !size.is_finite() {
@@ -58,6 +59,23 @@ pub(super) fn determinant<T: Field>(
     Ok((value, exponent))
 }
 
+/// Multiplies both sides by a power of two, and gives its exponent. Elimination makes elements
+/// grow, and `faer` takes the reciprocals of pivots, so neither end of the range will do.
+#[inline]
+fn bring_into_range(n: usize, a: &mut [f64], b: &mut [f64]) -> Result<i32, Failure> {
+    let peak = finite_peak(a).ok_or(Failure::NotFinite)?;
+    let is_tiny = |part: &f64| (*part != 0.0) & (part.abs() < 1e-280);
+    let has_tiny = || a.iter().fold(false, |any, part| any | is_tiny(part));
+    let has_room = || peak < 1e250 && finite_peak(b).is_some_and(|peak| peak < 1e250);
+    let exponent = match peak {
+        1e304.. => -16,
+        _ if (is_tiny(&peak) || n > LARGEST_SMALL && has_tiny()) && has_room() => 128,
+        _ => return Ok(0),
+    };
+    [a, b].into_iter().for_each(|parts| multiply(parts, libm::scalbn(1.0, exponent)));
+    Ok(exponent)
+}
+
 /// Overwrites `a` with its factors, and swaps the rows of `b` as it does those of `a`. Gives the
 /// number of swaps, or `None` for a singular matrix.
 #[inline]
@@ -67,7 +85,6 @@ fn factor<T: Field>(
     b: &mut [f64],
     workspace: &mut Workspace,
 ) -> Result<Option<usize>, Failure> {
-    finite_peak(a).ok_or(Failure::NotFinite)?;
     let b = cast_slice_mut::<f64, T>(b);
     if n <= LARGEST_SMALL {
         return Ok(with_constant_order!(n, n => eliminate(n, cast_slice_mut(a), b)));

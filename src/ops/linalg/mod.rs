@@ -14,8 +14,8 @@
 //! from a decomposition or solver, and leaves the rest of the stack alone.
 //!
 //! Decompositions and solvers work in double precision, whatever the dtype, and round once at the
-//! end. They are `faer`'s, which chooses its own SIMD level. For a large matrix, the last bits may
-//! depend on the number of threads.
+//! end. An iteration that does not converge is an error. The products within them are `faer`'s, which
+//! chooses its own SIMD level. For a large matrix, the last bits may depend on the number of threads.
 
 mod cholesky;
 mod eigen;
@@ -27,6 +27,7 @@ mod products;
 mod qr;
 mod rank;
 mod solve;
+mod spectral;
 mod stack;
 mod svd;
 mod trace;

@@ -3,7 +3,7 @@
 use std::ops::RangeFull;
 
 use super::stack::{double, floating_shape, matrix_error};
-use super::svd::{Vectors, decompose, singular_values};
+use super::svd::{Vectors, decompose_scaled};
 use crate::array::{Array, ArrayLike, DynArray, raw_of};
 use crate::dtype::{Class, DType, class};
 use crate::engine::matmul::{batch_of, product, stacked, transposed};
@@ -87,7 +87,8 @@ pub fn matrix_rank<T: class::Floating>(
 }
 
 fn ranks(x: &Raw, rtol: Rtol) -> Result<Raw> {
-    let (rtol, s) = (rtol.for_each_of(x)?, singular_values(x)?);
+    let (rtol, mut scales) = (rtol.for_each_of(x)?, Raw::zeros(DType::Float64, batch_of(x))?);
+    let [_, s, _] = decompose_scaled(x, Vectors::None, double(x.dtype()), &mut scales)?;
     let mut out = Raw::zeros(DType::Int64, batch_of(x))?;
     let each = s.elements::<f64>().chunks(s.shape()[s.ndim() - 1].max(1));
     for (place, (values, rank)) in each.zip(out.elements_mut::<i64>()).enumerate() {
@@ -125,12 +126,14 @@ pub fn pinv<T: class::Floating>(x: impl ArrayLike<T>, rtol: impl Into<Rtol>) -> 
 
 fn pseudo_inverse(x: &Raw, rtol: Rtol) -> Result<Raw> {
     let (rtol, wide) = (rtol.for_each_of(x)?, double(x.dtype()));
-    let [u, mut s, vh] = decompose(x, Vectors::Thin, wide)?;
+    let mut scales = Raw::zeros(DType::Float64, batch_of(x))?;
+    let [u, mut s, vh] = decompose_scaled(x, Vectors::Thin, wide, &mut scales)?;
     let k = s.shape()[s.ndim() - 1];
-    for (values, rtol) in s.elements_mut::<f64>().chunks_mut(k.max(1)).zip(rtol.elements::<f64>()) {
+    let each = rtol.elements::<f64>().iter().zip(scales.elements::<f64>());
+    for (values, (rtol, scale)) in s.elements_mut::<f64>().chunks_mut(k.max(1)).zip(each) {
         let cutoff = values[0] * rtol;
         for value in values {
-            *value = if is_negligible(*value, cutoff) { 0.0 } else { value.recip() };
+            *value = if is_negligible(*value, cutoff) { 0.0 } else { value.recip() / scale };
         }
     }
     let reciprocals = DynArray::adopt(s.reshaped(&stacked(batch_of(x), &[1, k]))?)?;

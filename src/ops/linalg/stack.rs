@@ -9,12 +9,13 @@ use std::num::NonZeroUsize;
 use faer::dyn_stack::{MemBuffer, MemStack, StackReq};
 use faer::{MatMut, Par};
 
-use super::field::Field;
+use super::field::{C64, Field};
 use crate::dtype::{Class, DType};
-use crate::engine::matmul::{stacked, transposed};
+use crate::engine::matmul::{DEEPEST_SLICE, room_for_gemm, stacked, transposed};
 use crate::engine::parallel;
 use crate::error::{Error, ErrorKind, Result, Tuple, bail};
 use crate::ops::linear_algebra::matrix_shape;
+use crate::raw::memory::reserve::{Allowance, obtain};
 use crate::raw::{Dims, Raw};
 
 /// `faer` shares out many small steps, so it needs far more work than our loops to gain by it.
@@ -114,8 +115,10 @@ impl Workspace {
             Some(mut buffer) => MemStack::new(&mut buffer).can_hold(needs).then_some(buffer),
             None => None,
         };
-        let buffer = buffer.or_else(|| MemBuffer::try_new(needs).ok());
-        let buffer = buffer.ok_or(Failure::OutOfMemory(needs.size_bytes()))?;
+        let bytes = needs.size_bytes();
+        let buffer =
+            buffer.or_else(|| obtain(bytes as u128, || MemBuffer::try_new(needs).ok()).ok());
+        let buffer = buffer.ok_or(Failure::OutOfMemory(bytes))?;
         Ok(MemStack::new(self.buffer.insert(buffer)))
     }
 }
@@ -153,6 +156,7 @@ pub(super) fn for_each_matrix<const N: usize>(
         }
         Ok(())
     };
+    let _room = room_for_faer(lens.into_iter().fold(0, usize::max), cost.saturating_mul(count))?;
     let threads = parallel::threads(cost / COST_OF_A_SHARED_MATRIX);
     if let Some(threads) = NonZeroUsize::new(threads).filter(|threads| 2 * count <= threads.get()) {
         // From inside the pool, each step is shared without putting this thread to sleep.
@@ -167,6 +171,16 @@ pub(super) fn for_each_matrix<const N: usize>(
         .step_by(each)
         .map(|first| take_matrices(&mut arrays, lens, each.min(count - first)));
     parallel::try_for_each_item(shares, cost, |share, arrays| run(share * each, arrays, Par::Seq))
+}
+
+/// `faer` calls `gemm` for any product of more than 16 by 16 by 16. No operand has more elements than
+/// the largest matrix has `parts`.
+fn room_for_faer(parts: usize, cost: usize) -> Result<Option<Allowance>> {
+    let depth = parts.min(DEEPEST_SLICE);
+    let room = || {
+        room_for_gemm(2 * parts.div_ceil(depth), depth, size_of::<C64>(), parallel::threads(cost))
+    };
+    (parts > 128).then(room).transpose()
 }
 
 #[inline]

@@ -2,17 +2,15 @@
 
 use std::ops::RangeFull;
 
-use faer::dyn_stack::{MemStack, StackReq};
-use faer::linalg::svd::{self as faer_svd, ComputeSvdVectors};
-use faer::perm::swap_cols_idx;
+use faer::MatMut;
 use faer::reborrow::{Reborrow, ReborrowMut};
-use faer::{MatMut, MatRef, Par};
 
 use super::field::{Field, for_field};
 use super::qr::Reflections;
+use super::spectral::{self, filled};
 use super::stack::{
     Failure, NO_CONVERGENCE, Workspace, double, finished, finite_peak, floating_shape,
-    for_each_matrix, identities, matrix, normalise, working_copy, working_zeros,
+    for_each_matrix, identities, matrix, multiply, normalise, working_copy, working_zeros,
 };
 use crate::array::{Array, ArrayLike, raw_of};
 use crate::dtype::{DType, ElementType, class};
@@ -115,10 +113,21 @@ pub(super) fn singular_values(x: &Raw) -> Result<Raw> {
 }
 
 /// `u`, `s` and `vh`, rounded to the precision of `dtype`.
-pub(super) fn decompose(x: &Raw, vectors: Vectors, dtype: DType) -> Result<[Raw; 3]> {
+fn decompose(x: &Raw, vectors: Vectors, dtype: DType) -> Result<[Raw; 3]> {
+    decompose_scaled(x, vectors, dtype, &mut Raw::zeros(DType::Float64, &[0])?)
+}
+
+/// Unless `scales` is empty, each matrix is first divided by a power of two, which is stored there.
+/// Its singular values can then neither overflow nor underflow.
+pub(super) fn decompose_scaled(
+    x: &Raw,
+    vectors: Vectors,
+    dtype: DType,
+    scales: &mut Raw,
+) -> Result<[Raw; 3]> {
     let ([m, n], batch) = (floating_shape(x)?, batch_of(x));
     if m < n {
-        let [u, s, vh] = decompose(&transposed(x.clone()), vectors, dtype)?;
+        let [u, s, vh] = decompose_scaled(&transposed(x.clone()), vectors, dtype, scales)?;
         return Ok([transposed(vh), s, transposed(u)]);
     }
     let mut a = working_copy(x)?;
@@ -131,7 +140,7 @@ pub(super) fn decompose(x: &Raw, vectors: Vectors, dtype: DType) -> Result<[Raw;
     };
     if a.size() > 0 {
         let one = for_field!(a, one_svd);
-        let arrays = [&mut a, &mut u, &mut s, &mut v];
+        let arrays = [&mut a, &mut u, &mut s, &mut v, scales];
         for_each_matrix(batch, arrays, 8, &|parts, workspace| one(m, parts, workspace))?;
     }
     // A working array holds transposes already.
@@ -140,78 +149,35 @@ pub(super) fn decompose(x: &Raw, vectors: Vectors, dtype: DType) -> Result<[Raw;
 
 /// The matrix is at least as tall as it is wide. Any columns of `u` beyond its width are those of
 /// the identity, and the rest of `u` is zero below the diagonal.
-pub(super) fn one_svd<T: Field>(
+fn one_svd<T: Field>(
     m: usize,
-    [a, u, s, v]: [&mut [f64]; 4],
+    [a, u, s, v, kept_scale]: [&mut [f64]; 5],
     workspace: &mut Workspace,
 ) -> Result<(), Failure> {
     let peak = finite_peak(a).ok_or(Failure::NotFinite)?;
-    let scale = normalise(a, peak);
-    let (n, par, zero) = (s.len(), workspace.par, |_| T::of(0.0));
-    let (a, mut u, v) = (matrix::<T>(a, m), matrix::<T>(u, m), matrix::<T>(v, n));
-    // Beyond this ratio `faer` would start with its own QR decomposition. See `qr` for why not.
+    let (n, scale) = (s.len(), normalise(a, peak));
+    let (a, mut left, right) = (matrix::<T>(a, m), matrix::<T>(u, m), matrix::<T>(v, n));
+    // Beyond this ratio, it saves time to start with a QR decomposition.
     if 6 * m < 11 * n {
-        let stack = workspace.scratch(squarish_scratch::<T>(m, n, u.ncols(), par))?;
-        squarish(a.rb(), u, s, v, par, stack)?;
+        spectral::singular(a.rb(), s, [left, right], workspace)?;
     } else {
-        let needs = squarish_scratch::<T>(n, n, v.ncols(), par).and(StackReq::new::<T>(n * n));
-        let stack = workspace.scratch(needs.and(Reflections::<T>::scratch(m, n, u.ncols())))?;
-        let (mut storage, stack) = stack.make_with(Reflections::<T>::storage(m, n), zero);
-        let (mut r, stack) = stack.make_with(n * n, zero);
+        let (par, zero) = (workspace.par, T::of(0.0));
+        let needs = Reflections::<T>::scratch(m, n, left.ncols());
+        let mut storage = filled(Reflections::<T>::storage(m, n), zero)?;
+        let reflections = Reflections::of(a, &mut storage, par, workspace.scratch(needs)?);
+        let mut r = filled(n * n, zero)?;
         let mut r = MatMut::from_column_major_slice_mut(&mut r, n, n);
-        let reflections = Reflections::of(a, &mut storage, par, stack);
         reflections.write_r(r.rb_mut());
-        squarish(r.rb(), u.rb_mut().get_mut(..n, ..v.ncols()), s, v, par, stack)?;
-        if u.ncols() > 0 {
-            reflections.apply(u, par, stack);
+        let top = left.rb_mut().get_mut(..n, ..right.ncols());
+        spectral::singular(r.rb(), s, [top, right], workspace)?;
+        if left.ncols() > 0 {
+            reflections.apply(left, par, workspace.scratch(needs)?);
         }
     }
-    s.iter_mut().for_each(|value| *value *= scale);
-    Ok(())
-}
-
-fn squarish_scratch<T: Field>(m: usize, n: usize, u_columns: usize, par: Par) -> StackReq {
-    let vectors = if u_columns == 0 { ComputeSvdVectors::No } else { ComputeSvdVectors::Full };
-    faer_svd::svd_scratch::<T>(m, n, vectors, vectors, par, Default::default())
-        .and(StackReq::new::<T>(n))
-}
-
-fn squarish<T: Field>(
-    a: MatRef<'_, T>,
-    mut u: MatMut<'_, T>,
-    s: &mut [f64],
-    mut v: MatMut<'_, T>,
-    par: Par,
-    stack: &mut MemStack,
-) -> Result<(), Failure> {
-    let (mut values, stack) = stack.make_with(s.len(), |_| T::of(0.0));
-    let diagonal = faer::ColMut::from_slice_mut(&mut values).as_diagonal_mut();
-    let (left, right) = (v.ncols() > 0).then(|| (u.rb_mut(), v.rb_mut())).unzip();
-    faer_svd::svd(a, diagonal, left, right, par, stack, Default::default())
-        .map_err(|_| NO_CONVERGENCE)?;
-    s.iter_mut().zip(&*values).for_each(|(to, from)| *to = from.real_part());
-    put_in_order(s, u, v);
-    Ok(())
-}
-
-/// `faer` can leave singular values at the level of rounding errors negative, or out of order.
-fn put_in_order<T: Field>(s: &mut [f64], mut u: MatMut<'_, T>, mut v: MatMut<'_, T>) {
-    let has_vectors = v.ncols() > 0;
-    for next in 0..s.len() {
-        if s[next].is_sign_negative() {
-            s[next] = -s[next];
-            if has_vectors {
-                v.rb_mut().col_mut(next).iter_mut().for_each(|x| *x = x.map_parts(|part| -part));
-            }
-        }
-        let mut place = next;
-        while place > 0 && s[place - 1] < s[place] {
-            s.swap(place - 1, place);
-            if has_vectors {
-                swap_cols_idx(u.rb_mut(), place - 1, place);
-                swap_cols_idx(v.rb_mut(), place - 1, place);
-            }
-            place -= 1;
-        }
+    finite_peak(s).and(finite_peak(u)).and(finite_peak(v)).ok_or(NO_CONVERGENCE)?;
+    match kept_scale {
+        [kept_scale] => *kept_scale = scale,
+        _ => multiply(s, scale),
     }
+    Ok(())
 }

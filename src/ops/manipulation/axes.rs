@@ -4,8 +4,8 @@ use crate::array::arguments::{AxisList, IntList};
 use crate::array::{Array, ArrayLike, Axes, Ints, raw_of};
 use crate::dtype::ElementType;
 use crate::error::{Result, Tuple, bail, named};
-use crate::raw::layout::MAX_RANK;
-use crate::raw::memory::try_vec;
+use crate::raw::layout;
+use crate::raw::memory::try_collect;
 use crate::raw::{Dims, Raw};
 
 /// The array with new axes of length 1, at these places in the result, in O(1).
@@ -25,9 +25,7 @@ pub fn expand_dims<T: ElementType>(x: impl ArrayLike<T>, axis: impl Ints) -> Res
 
 fn expand_raw(x: Raw, axes: &IntList) -> Result<Raw> {
     let ndim = x.ndim() + axes.len();
-    if ndim > MAX_RANK {
-        bail!(Shape, "{ndim} axes are more than the limit of {MAX_RANK}");
-    }
+    layout::check_rank(ndim)?;
     let mut axes = axes.to_axes(ndim)?;
     axes.sort_unstable();
     axes.into_iter().try_fold(x, Raw::expanded)
@@ -144,10 +142,6 @@ pub fn unstack<T: ElementType>(x: impl ArrayLike<T>, axis: impl Axes) -> Result<
     named("unstack", || {
         let x = raw_of(x)?.into_owned()?;
         let axis = axis.into_axes().single_or(0, x.ndim())?;
-        let mut parts = try_vec(x.shape()[axis])?;
-        for index in 0..x.shape()[axis] {
-            parts.push(Array::adopt(x.clone().indexed(axis, index))?);
-        }
-        Ok(parts)
+        try_collect((0..x.shape()[axis]).map(|index| Array::adopt(x.clone().indexed(axis, index))))
     })
 }

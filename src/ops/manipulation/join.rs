@@ -7,11 +7,14 @@ use crate::array::arguments::AxisList;
 use crate::array::{Along, Array, ArrayLike, Axes, Int, raw_of};
 use crate::dtype::{DType, ElementType};
 use crate::error::{Result, Tuple, bail};
+use crate::raw::memory::try_collect;
 use crate::raw::{Dims, Raw};
 
 /// From this size, and this length of its rows, a piece repays planning a loop for it alone.
 pub(super) const LARGE_BYTES: usize = 256 << 10;
 pub(super) const LONG_ROW_BYTES: usize = 512;
+/// The most pieces that are made contiguous before they are joined.
+const MOST_COPIES: usize = 256;
 
 /// The options of [`concat()`]: an axis, `..` for axis 0, or `None` to flatten the arrays first.
 #[derive(Clone, Debug)]
@@ -62,14 +65,13 @@ pub fn concat<T: ElementType>(
     axis: impl Into<ConcatOptions>,
 ) -> Result<Array<T>> {
     Array::produce("concat", || {
-        concat_raw(&arrays.into_iter().map(raw_of).collect::<Result<Vec<_>>>()?, axis.into())
+        concat_raw(&try_collect(arrays.into_iter().map(raw_of))?, axis.into())
     })
 }
 
 fn concat_raw(pieces: &[Raw], ConcatOptions(axis): ConcatOptions) -> Result<Raw> {
     let Some(axis) = axis else {
-        let flat: Vec<Raw> =
-            pieces.iter().map(|piece| piece.reshaped(&[piece.size()])).collect::<Result<_>>()?;
+        let flat = try_collect(pieces.iter().map(|piece| piece.reshaped(&[piece.size()])))?;
         return concat_raw(&flat, (..).into());
     };
     let dtype = common_dtype(pieces)?;
@@ -109,7 +111,7 @@ pub fn stack<T: ElementType>(
     axis: impl Axes,
 ) -> Result<Array<T>> {
     Array::produce("stack", || {
-        stack_raw(arrays.into_iter().map(raw_of).collect::<Result<_>>()?, &axis.into_axes())
+        stack_raw(try_collect(arrays.into_iter().map(raw_of))?, &axis.into_axes())
     })
 }
 
@@ -121,8 +123,7 @@ fn stack_raw(pieces: Vec<Raw>, axis: &AxisList) -> Result<Raw> {
     }
     let axis = axis.single_or(0, shape.len() + 1)?;
     shape.insert(axis, pieces.len());
-    let pieces: Vec<Raw> =
-        pieces.into_iter().map(|piece| piece.expanded(axis)).collect::<Result<_>>()?;
+    let pieces = try_collect(pieces.into_iter().map(|piece| piece.expanded(axis)))?;
     join(&pieces, dtype, &shape, axis)
 }
 
@@ -139,8 +140,9 @@ fn join(pieces: &[Raw], dtype: DType, shape: &[usize], axis: usize) -> Result<Ra
     let is_large = |piece: &Raw| {
         piece.size() >= LARGE_BYTES / dtype.size() && width(piece) >= LONG_ROW_BYTES / dtype.size()
     };
-    // Such a piece is read where it lies, which saves a contiguous copy of it.
-    if pieces().any(|piece| !is_ready(piece) && is_large(piece)) {
+    // Such pieces are read where they lie, which saves contiguous copies of them.
+    let mut unready = pieces().filter(|piece| !is_ready(piece)).enumerate();
+    if unready.any(|(count, piece)| count >= MOST_COPIES || is_large(piece)) {
         let mut out = Raw::unfilled(dtype, shape)?;
         let mut start = 0;
         for piece in pieces() {
@@ -151,12 +153,9 @@ fn join(pieces: &[Raw], dtype: DType, shape: &[usize], axis: usize) -> Result<Ra
         return Ok(out);
     }
     words::build(dtype, shape, |out| {
-        let sources: Vec<Raw> =
-            pieces().map(|piece| words::of(piece, dtype)).collect::<Result<_>>()?;
+        let sources = try_collect(pieces().map(|piece| words::of(piece, dtype)))?;
         let columns =
             |words| Columns { words, row_len: width(words), first: 0, width: width(words) };
-        let parts: Vec<_> = sources.iter().map(columns).collect();
-        words::side_by_side(&parts, out);
-        Ok(())
+        words::side_by_side(&try_collect(sources.iter().map(columns).map(Ok))?, out)
     })
 }

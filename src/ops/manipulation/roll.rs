@@ -38,6 +38,7 @@ fn roll_raw(x: Raw, shifts: &[i128], AxisList(axes): &AxisList) -> Result<Raw> {
         }
         return roll_raw(x.reshaped(&[x.size()])?, shifts, &0.into_axes())?.reshaped(x.shape());
     };
+    axes.require_whole()?;
     if shifts.len() != 1 && shifts.len() != axes.len() {
         bail!(Axis, "shifts {} do not match axes {}", Tuple(shifts), Tuple(axes));
     }
@@ -82,7 +83,6 @@ fn roll_axis(x: &Raw, axis: usize, shift: usize) -> Result<Raw> {
         let words = &words::of(x, x.dtype())?;
         let tail = Columns { words, row_len, first: row_len - moved, width: moved };
         let head = Columns { words, row_len, first: 0, width: row_len - moved };
-        words::side_by_side(&[tail, head], out);
-        Ok(())
+        words::side_by_side(&[tail, head], out)
     })
 }

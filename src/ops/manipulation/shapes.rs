@@ -5,6 +5,7 @@ use crate::array::{Array, ArrayLike, Ints, raw_of};
 use crate::dtype::{DType, ElementType};
 use crate::error::{Result, Tuple, bail, named};
 use crate::ops::creation::CopyOptions;
+use crate::raw::memory::try_collect;
 use crate::raw::{Dims, Raw, layout};
 
 /// The same elements, in row-major order, in another shape. One length may be -1, for the rest.
@@ -94,9 +95,9 @@ pub fn broadcast_arrays<T: ElementType>(
     arrays: impl IntoIterator<Item: ArrayLike<T>>,
 ) -> Result<Vec<Array<T>>> {
     named("broadcast_arrays", || {
-        let arrays: Vec<Raw> = arrays.into_iter().map(raw_of).collect::<Result<_>>()?;
+        let arrays = try_collect(arrays.into_iter().map(raw_of))?;
         let shape = layout::broadcast_shapes(arrays.iter().map(Raw::shape))?;
-        arrays.into_iter().map(|x| Array::adopt(stretch(x, &shape)?)).collect()
+        try_collect(arrays.into_iter().map(|x| Array::adopt(stretch(x, &shape)?)))
     })
 }
 
@@ -112,8 +113,7 @@ pub fn broadcast_arrays<T: ElementType>(
 /// The shapes must broadcast, to one that an array can have.
 pub fn broadcast_shapes(shapes: impl IntoIterator<Item: Ints>) -> Result<Vec<usize>> {
     named("broadcast_shapes", || {
-        let shapes: Vec<Dims> =
-            shapes.into_iter().map(|shape| shape.into_ints().to_shape()).collect::<Result<_>>()?;
+        let shapes = try_collect(shapes.into_iter().map(|shape| shape.into_ints().to_shape()))?;
         let common = layout::broadcast_shapes(shapes.iter().map(Dims::as_slice))?;
         layout::checked_size(&common, DType::Bool)?;
         Ok(common.into_vec())

@@ -5,6 +5,7 @@ use crate::engine::bytes::copy_slice;
 use crate::engine::parallel;
 use crate::error::Result;
 use crate::raw::Raw;
+use crate::raw::memory::{try_collect, try_filled};
 
 /// A block of output and its sources fit in the cache together.
 const BLOCK_BYTES: usize = 16 << 10;
@@ -75,20 +76,24 @@ pub(super) struct Columns<'a> {
 }
 
 /// Writes `parts`, none of them empty, side by side to `out`.
-pub(super) fn side_by_side(parts: &[Columns<'_>], out: &mut Raw) {
-    with_word!(out.dtype(), W => side_by_side_as::<W>(parts, out.elements_mut()));
+pub(super) fn side_by_side(parts: &[Columns<'_>], out: &mut Raw) -> Result<()> {
+    let mut starts = try_filled(parts.len() + 1, 0)?;
+    (0..parts.len()).for_each(|place| starts[place + 1] = starts[place] + parts[place].width);
+    with_word!(out.dtype(), W => {
+        let sources = parts.iter().map(|part| Ok(&part.words.elements()[part.first..]));
+        side_by_side_as::<W>(parts, &try_collect(sources)?, &starts, out.elements_mut());
+    });
+    Ok(())
 }
 
-fn side_by_side_as<W: Element>(parts: &[Columns<'_>], out: &mut [W]) {
-    let mut row_len = 0;
-    let place = |part: &Columns<'_>| {
-        row_len += part.width;
-        row_len - part.width
-    };
-    let starts: Vec<usize> = parts.iter().map(place).collect();
-    let sources: Vec<&[W]> =
-        parts.iter().map(|part| &part.words.elements()[part.first..]).collect();
-
+/// `starts` has the first column of each part, and then the length of a row.
+fn side_by_side_as<W: Element>(
+    parts: &[Columns<'_>],
+    sources: &[&[W]],
+    starts: &[usize],
+    out: &mut [W],
+) {
+    let row_len = starts[parts.len()];
     if parts.iter().all(|part| part.row_len == 1) {
         match sources[..] {
             [a, b] => return interleave([a, b], out),
@@ -101,7 +106,7 @@ fn side_by_side_as<W: Element>(parts: &[Columns<'_>], out: &mut [W]) {
     const LEAST_ROWS: usize = 16;
     if row_len <= 16 * parts.len() && out.len() >= LEAST_ROWS * row_len {
         return for_each_block(out, LEAST_ROWS * row_len, &|offset, block| {
-            for ((part, source), &start) in parts.iter().zip(&sources).zip(&starts) {
+            for ((part, source), &start) in parts.iter().zip(sources).zip(starts) {
                 let source = &source[offset / row_len * part.row_len..];
                 copy_rows(source, part.row_len, &mut block[start..], row_len, part.width);
             }

@@ -93,7 +93,8 @@ impl From<RangeFull> for SearchOptions {
 /// ```
 ///
 /// # Errors
-/// `x1` must have one axis, and a sorter must have its shape and stay in its bounds.
+/// `x1` must have one axis, and a sorter must have its shape and stay in its bounds. A search of a
+/// long array for few values checks only the entries of the sorter that it visits.
 pub fn searchsorted<T: class::RealValued, B: Operand>(
     x1: impl ArrayLike<T>,
     x2: B,
@@ -105,19 +106,35 @@ where
     Array::produce("searchsorted", || search([x1.into_arg(), x2.into_arg()], options.into()))
 }
 
+/// From this length, reading only the elements that a search visits is faster than arranging all.
+const SHORTEST_PROBED: usize = 1 << 13;
+
 fn search(args: [Arg<'_>; 2], options: SearchOptions) -> Result<Raw> {
     let dtype = common_dtype(&args)?;
     Class::RealValued.require(dtype)?;
-    let (mut sorted, values) = (args[0].to_raw(dtype)?.into_owned(), args[1].to_raw(dtype)?);
+    let (sorted, values) = (args[0].to_raw(dtype)?, args[1].to_raw(dtype)?.cast(dtype)?);
     if sorted.ndim() != 1 {
         bail!(Shape, "x1 must have one axis, not shape {}", Tuple(sorted.shape()));
     }
-    if let Some(sorter) = options.sorter.transpose()? {
-        if sorter.shape() != sorted.shape() {
-            let (own, wanted) = (Tuple(sorter.shape()), Tuple(sorted.shape()));
-            bail!(Shape, "the sorter has shape {own}, and x1 has shape {wanted}");
-        }
-        sorted = Selection::along(sorted, AxisIndex::new(sorter.raw(), 0, 0)?)?.gather()?;
+    let (sorter, after_ties) = (options.sorter.transpose()?, options.side == Side::Right);
+    if let Some(sorter) = &sorter
+        && sorter.shape() != sorted.shape()
+    {
+        let (own, wanted) = (Tuple(sorter.shape()), Tuple(sorted.shape()));
+        bail!(Shape, "the sorter has shape {own}, and x1 has shape {wanted}");
     }
-    sort::search(&sorted.cast(dtype)?, &values.cast(dtype)?, options.side == Side::Right)
+    // The elements at some places of the sorted order, or at all of them.
+    let pick = |x: &Raw, places: Option<&Raw>| match places {
+        Some(places) => Selection::along(x.clone(), AxisIndex::new(places, 0, 0)?)?.gather(),
+        None => Ok(x.clone()),
+    };
+    let elements = |places: Option<&Raw>| match &sorter {
+        Some(sorter) => pick(&sorted, Some(&pick(sorter.raw(), places)?))?.cast(dtype),
+        None => pick(&sorted, places)?.cast(dtype),
+    };
+    let is_ready = sorter.is_none() && sorted.dtype() == dtype;
+    if is_ready || sorted.size() < values.size().saturating_mul(256).max(SHORTEST_PROBED) {
+        return sort::search(&elements(None)?, &values, after_ties);
+    }
+    sort::search_by_probing(sorted.size(), &|places| elements(Some(places)), &values, after_ties)
 }

@@ -5,6 +5,8 @@ mod decompositions;
 #[cfg(feature = "linalg")]
 mod norms;
 mod products;
+#[cfg(feature = "linalg")]
+mod structured;
 #[cfg(feature = "fft")]
 mod transforms;
 

@@ -1,0 +1,28 @@
+//! The cache of freed buffers.
+
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use xparray::memory;
+
+use super::add_functions;
+
+/// Lets the cache of freed buffers hold this many bytes; 0 turns it off.
+#[pyfunction]
+#[pyo3(signature = (nbytes, /))]
+fn set_cache_limit(nbytes: i128) -> PyResult<()> {
+    if nbytes < 0 {
+        return Err(PyValueError::new_err(format!("set_cache_limit: {nbytes} is negative")));
+    }
+    memory::set_cache_limit(nbytes.try_into().unwrap_or(usize::MAX));
+    Ok(())
+}
+
+/// Gives every cached buffer back to the allocator.
+#[pyfunction]
+fn empty_cache() {
+    memory::empty_cache();
+}
+
+pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    add_functions!(module: empty_cache, set_cache_limit)
+}

@@ -1,0 +1,108 @@
+//! Which freed buffers are kept.
+//!
+//! Allocating and freeing never wait for the lock, which a forked child may find held for ever.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use super::block::Allocation;
+
+pub(super) const SMALLEST_CACHED: usize = 128 << 10;
+const MOST_BLOCKS: usize = 32;
+const DEFAULT_LIMIT: usize = 1 << 30;
+/// Lets a small program keep buffers of several sizes that it uses in turn.
+const LEAST_SLACK: usize = 32 << 20;
+
+struct Cache {
+    /// Oldest first.
+    blocks: Vec<Allocation>,
+    chosen_limit: Option<usize>,
+}
+
+static CACHE: Mutex<Cache> = Mutex::new(Cache { blocks: Vec::new(), chosen_limit: None });
+/// The bytes in use in buffers large enough to cache, now and at most.
+static LIVE: AtomicUsize = AtomicUsize::new(0);
+static PEAK: AtomicUsize = AtomicUsize::new(0);
+
+impl Cache {
+    fn lock() -> MutexGuard<'static, Cache> {
+        CACHE.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn bytes(&self) -> usize {
+        self.blocks.iter().map(Allocation::size).sum()
+    }
+
+    /// The most that may be cached once `coming` more bytes are in use.
+    fn limit(&self, coming: usize) -> usize {
+        self.chosen_limit.unwrap_or_else(|| {
+            let live = LIVE.load(Relaxed).saturating_add(coming);
+            let peak = PEAK.load(Relaxed).max(live);
+            (peak - live + (peak / 4).max(LEAST_SLACK)).min(DEFAULT_LIMIT)
+        })
+    }
+
+    fn trim(&mut self, coming: usize) {
+        let limit = self.limit(coming);
+        while self.blocks.len() > MOST_BLOCKS || self.bytes() > limit {
+            self.blocks.remove(0);
+        }
+    }
+}
+
+/// The newest block that holds `bytes` without wasting much. If there is none, makes way for one.
+pub(super) fn take(bytes: usize) -> Option<Allocation> {
+    let mut cache = CACHE.try_lock().ok()?;
+    let wanted = bytes..=bytes.saturating_add(bytes / 4);
+    let found = cache.blocks.iter().rposition(|block| wanted.contains(&block.capacity));
+    if found.is_none() {
+        cache.trim(bytes);
+    }
+    Some(cache.blocks.remove(found?))
+}
+
+/// Counts a block as in use until it is given to `keep`.
+pub(super) fn count_as_live(block: &Allocation) {
+    PEAK.fetch_max(LIVE.fetch_add(block.size(), Relaxed) + block.size(), Relaxed);
+}
+
+pub(super) fn keep(block: Allocation) {
+    LIVE.fetch_sub(block.size(), Relaxed);
+    if let Ok(mut cache) = CACHE.try_lock()
+        && block.size() <= cache.limit(0)
+    {
+        cache.blocks.push(block);
+        cache.trim(0);
+    }
+}
+
+/// Lets the cache hold this many bytes, however few the program uses; 0 turns it off.
+///
+/// ```
+/// xparray::memory::set_cache_limit(0);
+/// assert_eq!(xparray::memory::cached_bytes(), 0);
+/// ```
+pub fn set_cache_limit(bytes: usize) {
+    let mut cache = Cache::lock();
+    cache.chosen_limit = Some(bytes);
+    cache.trim(0);
+}
+
+/// Gives every cached buffer back to the allocator, and forgets how much was in use before now.
+///
+/// ```
+/// xparray::memory::empty_cache();
+/// ```
+pub fn empty_cache() {
+    Cache::lock().blocks.clear();
+    PEAK.store(LIVE.load(Relaxed), Relaxed);
+}
+
+/// The bytes that the cache holds now.
+///
+/// ```
+/// assert!(xparray::memory::cached_bytes() <= 1 << 30);
+/// ```
+pub fn cached_bytes() -> usize {
+    Cache::lock().bytes()
+}

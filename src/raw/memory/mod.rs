@@ -1,0 +1,18 @@
+//! The cache of freed element buffers.
+//!
+//! Fresh memory costs a page fault for each page, which takes longer than most operations do. So
+//! freed buffers of 128 KiB or more are kept for reuse, at most 32 of them.
+//!
+//! By default the cache holds at most 1 GiB. It also keeps the live and the cached buffers together
+//! near the most that were ever live: above it by a quarter or by 32 MiB, whichever is more.
+//! [`set_cache_limit`] replaces both rules. The cache is emptied before an allocation is reported as
+//! refused.
+
+mod block;
+mod cache;
+pub(crate) mod reserve;
+
+pub(crate) use block::CACHE_LINE;
+pub(super) use block::{Block, Contents};
+pub use cache::{cached_bytes, empty_cache, set_cache_limit};
+pub(crate) use reserve::{Allowance, require_room, try_collect, try_filled, try_push, try_vec};
