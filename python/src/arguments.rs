@@ -20,6 +20,11 @@ pub fn wrong_type(expected: &str, found: &Bound<'_, PyAny>) -> PyErr {
     }
 }
 
+/// An object's `repr`, cut short.
+pub fn brief(object: &Bound<'_, PyAny>) -> PyResult<String> {
+    object.py().import("reprlib")?.call_method1("repr", (object,))?.extract()
+}
+
 pub fn is_tuple_or_list(object: &Bound<'_, PyAny>) -> bool {
     object.is_instance_of::<PyTuple>() || object.is_instance_of::<PyList>()
 }
@@ -122,9 +127,12 @@ impl FromPyObject<'_, '_> for Ints {
             false => object.extract().map(|int| vec![int]),
         };
         match ints {
-            Err(error) if error.is_instance_of::<PyOverflowError>(object.py()) => Err(
-                PyValueError::new_err(format!("{} is too large for a shape or an axis", *object)),
-            ),
+            Err(error) if error.is_instance_of::<PyOverflowError>(object.py()) => {
+                Err(PyValueError::new_err(format!(
+                    "{} is too large for a shape or an axis",
+                    brief(&object)?
+                )))
+            }
             other => other.map(Ints),
         }
     }

@@ -206,6 +206,9 @@ pub fn from_bytes(
     dtype: DType,
     shape: &[usize],
 ) -> PyResult<DynArray> {
+    if shape.len() > xp::info::capabilities().max_dimensions {
+        return Err(PyValueError::new_err(format!("{} axes are too many", shape.len())));
+    }
     if shape.iter().try_fold(dtype.size(), |total, &len| total.checked_mul(len))
         != Some(bytes.len())
     {

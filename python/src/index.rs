@@ -7,6 +7,7 @@ use pyo3::types::{PyBool, PyEllipsis, PyInt, PyList, PySlice, PyTuple};
 use smallvec::SmallVec;
 use xparray::{self as xp, DType, DTypeKind, DynArray, Index};
 
+use crate::arguments::brief;
 use crate::nested;
 
 /// Far more than the axes that an index can remove and add.
@@ -53,7 +54,7 @@ impl Key {
                 }
                 Err(_) if item.hasattr(intern!(item.py(), "__index__"))? => saturated(item)?.into(),
                 Err(_) => {
-                    return Err(PyIndexError::new_err(format!("{} is not an index", item.repr()?)));
+                    return Err(PyIndexError::new_err(format!("{} is not an index", brief(item)?)));
                 }
             }
         };

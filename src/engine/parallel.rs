@@ -11,13 +11,14 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
 use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU8, AtomicUsize};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
-use std::{io, mem, ptr, thread};
+use std::{mem, ptr, thread};
 
+use memmap2::MmapMut;
 use rayon::ThreadPoolBuilder;
 use smallvec::SmallVec;
 
 use crate::error::Result;
-use crate::raw::memory;
+use crate::raw::memory::{self, Allowance};
 use crate::simd::{self, Level};
 
 /// The least cost worth sharing. A unit of cost is the time to move one byte through the cache.
@@ -57,6 +58,37 @@ pub(crate) fn threads(cost: usize) -> usize {
     rayon::current_num_threads().min(2 * (cost / THRESHOLD))
 }
 
+/// Runs `work` with no other thread's help.
+pub(crate) fn alone<R>(work: impl FnOnce() -> R) -> R {
+    struct Restore(bool);
+    impl Drop for Restore {
+        fn drop(&mut self) {
+            INSIDE_TASK.set(self.0);
+        }
+    }
+    let _restore = Restore(INSIDE_TASK.replace(true));
+    work()
+}
+
+/// Runs `work` with `each` bytes set aside for each of so many `threads`. If the memory is short of
+/// that and a `margin`, this thread runs it alone.
+pub(crate) fn with_allowance(
+    each: usize,
+    threads: usize,
+    margin: usize,
+    work: &mut dyn FnMut() -> Result<()>,
+) -> Result<()> {
+    let has_margin = || margin == 0 || memory::require_room(margin).is_ok();
+    if threads > 1
+        && let Ok(_held) = Allowance::set_aside(each * threads)
+        && has_margin()
+    {
+        return work();
+    }
+    let _held = Allowance::set_aside(each)?;
+    alone(work)
+}
+
 /// Starts rayon's global pool, which would otherwise start itself and panic if the system refused a
 /// thread. In that case, makes the calling thread a pool of one.
 pub(crate) fn start_pool() {
@@ -71,14 +103,17 @@ pub(crate) fn start_pool() {
     }
     if STATE.load(Relaxed) != REFUSED {
         let builder = ThreadPoolBuilder::new().spawn_handler(|thread| {
-            let room = memory::require_room(ROOM_FOR_A_THREAD).map_err(io::Error::other);
+            let room = MmapMut::map_anon(ROOM_FOR_A_THREAD).map(drop);
             let started = room.and_then(|()| thread::Builder::new().spawn(|| thread.run()));
             // A caller that waits for this start learns only that one was tried, so tell it here.
             started.map(drop).inspect_err(|_| STATE.store(REFUSED, Relaxed))
         });
-        // Any other error says that the pool is running already.
-        let _ = builder.build_global();
-        if STATE.fetch_max(STARTED, Relaxed) != REFUSED {
+        // If the program tried to start the pool itself, only a panic tells that it failed.
+        let is_running = builder.build_global().is_ok()
+            || STATE.load(Relaxed) != REFUSED
+                && panic::catch_unwind(rayon::current_num_threads).is_ok();
+        STATE.store(if is_running { STARTED } else { REFUSED }, Relaxed);
+        if is_running {
             return;
         }
     }

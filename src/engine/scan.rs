@@ -134,8 +134,8 @@ fn scan_block<S: Scanner>(
             run::<S>(terms, |place, total| store(place, S::combine(before, total))),
         ),
     };
-    // A NaN stays to the end of the block, so the last total tells whether there is one.
-    if cast::<_, Complex<f64>>(last).is_nan() {
+    // Only a block that starts or ends on a total that is not finite can hold a NaN.
+    if !before.into_iter().chain([last]).all(|total| cast::<_, Complex<f64>>(total).is_finite()) {
         totals.iter_mut().for_each(|total| *total = with_standard_nan(*total));
     }
     last

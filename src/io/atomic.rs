@@ -17,21 +17,17 @@ pub(super) fn replace(
     path: &Path,
     write: impl FnOnce(&mut BufWriter<&File>) -> Result<()>,
 ) -> Result<()> {
-    let Replacement { temporary, target, old } = prepare(path)?;
-    let mut out = BufWriter::new(temporary.as_file());
-    write(&mut out)?;
-    let file = out.into_inner().map_err(|error| from_io(error.into_error()))?;
-    if let Some(old) = &old {
-        inherit(file, old).map_err(from_io)?;
-    }
-    file.sync_all().map_err(from_io)?;
-    temporary.persist(&target).map_err(|failure| from_io(failure.error))?;
-    sync_folder(folder_of(&target)).map_err(from_io)
+    prepare(path)?.fill(write)?.commit().map_err(from_io)
 }
 
 /// Gives a file new contents, or leaves it as it was.
 pub fn replace_with(path: &Path, contents: &[u8]) -> Result<()> {
-    replace(path, |out| out.write_all(contents).map_err(from_io))
+    match prepare(path)?.fill(|out| out.write_all(contents).map_err(from_io))?.commit() {
+        // A file that is mounted by itself, as in a container, can only be written over.
+        Err(error) if error.kind() == io::ErrorKind::ResourceBusy => fs::write(path, contents),
+        outcome => outcome,
+    }
+    .map_err(from_io)
 }
 
 /// Finds whatever would stop a replacement from starting, and changes nothing.
@@ -43,6 +39,24 @@ struct Replacement {
     temporary: NamedTempFile,
     target: PathBuf,
     old: Option<Metadata>,
+}
+
+impl Replacement {
+    fn fill(self, write: impl FnOnce(&mut BufWriter<&File>) -> Result<()>) -> Result<Self> {
+        let mut out = BufWriter::new(self.temporary.as_file());
+        write(&mut out)?;
+        let file = out.into_inner().map_err(|error| from_io(error.into_error()))?;
+        if let Some(old) = &self.old {
+            inherit(file, old).map_err(from_io)?;
+        }
+        file.sync_all().map_err(from_io)?;
+        Ok(self)
+    }
+
+    fn commit(self) -> io::Result<()> {
+        self.temporary.persist(&self.target)?;
+        sync_folder(folder_of(&self.target))
+    }
 }
 
 fn prepare(path: &Path) -> Result<Replacement> {

@@ -154,6 +154,10 @@ fn a_nan_result_is_the_same_nan_in_every_setting() {
         let mut all = vec![xp::cumulative_sum(&flat, ..)?, xp::cumulative_sum(&x, 0)?];
         all.push(xp::cumulative_sum(flat.astype::<f32>()?, ..)?.astype()?);
         all.push(xp::imag(xp::cumulative_prod(&flat * xp::Complex::new(0.6, 0.8), ..)?)?);
+        let mut passing = vec![0.0; 8192];
+        (passing[0], passing[4096], passing[4097], passing[4098]) =
+            (f64::INFINITY, -1e308, -1e308, 1e308);
+        all.push(xp::cumulative_sum(Array::from(passing), ..)?);
         all.extend([xp::sum(&x, 0)?, xp::prod(&x, 0)?, xp::var(&x, 1)?, xp::mean(tail, ..)?]);
         Ok(all)
     });

@@ -2,6 +2,7 @@
 
 use std::error::Error;
 use std::fs::{self, File};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
@@ -104,7 +105,7 @@ impl Args {
             let was_there = path.exists();
             let file = File::options().create(true).append(true).open(path);
             file.map_err(|error| unwritable(path, &error))?;
-            if let Some(real) = path.canonicalize().ok().filter(|real| real.is_file()) {
+            if let Some(real) = path.canonicalize().ok().filter(|_| !is_stream(path)) {
                 if !was_there {
                     fs::remove_file(&real).map_err(|error| unwritable(path, &error))?;
                 }
@@ -120,10 +121,18 @@ impl Args {
     }
 }
 
-/// A file keeps its old report unless the new one is whole. A pipe or a device has none to keep.
+/// A pipe, a device, or a descriptor that someone else opened: there is no file to replace.
+fn is_stream(path: &Path) -> bool {
+    let descriptors = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"];
+    descriptors.iter().any(|start| path.starts_with(start)) || path.exists() && !path.is_file()
+}
+
+/// A file keeps its old report unless the new one is whole.
 fn write_report(path: &Path, report: &str) -> Result<(), Problem> {
-    if path.exists() && !path.is_file() {
-        return fs::write(path, report).map_err(|error| unwritable(path, &error));
+    if is_stream(path) {
+        let stream = File::options().append(true).open(path);
+        let written = stream.and_then(|mut stream| stream.write_all(report.as_bytes()));
+        return written.map_err(|error| unwritable(path, &error));
     }
     replace_with(path, report.as_bytes()).map_err(|error| unwritable(path, &error))
 }

@@ -37,20 +37,13 @@ pub(crate) fn transposed(x: Raw) -> Raw {
     x.swapped(ndim - 2, ndim - 1)
 }
 
-/// Sets aside what `gemm` allocates, with no way to fail, on each of so many `threads`. The rows and
-/// columns of a result come to `sides`, and each element is a sum of `depth` terms of `size` bytes.
-pub(crate) fn room_for_gemm(
-    sides: usize,
-    depth: usize,
-    size: usize,
-    threads: usize,
-) -> Result<memory::Allowance> {
+/// The most bytes that `gemm` allocates on one thread, with no way to fail. The rows and columns of
+/// the result come to `sides`, and each element is a sum of `depth` terms of `size` bytes.
+pub(crate) fn gemm_needs(sides: usize, depth: usize, size: usize) -> usize {
     // It packs the operands a slice of the depth at a time: one in panels that fill the last cache,
-    // and under 12 MiB of the other. Each thread also keeps a buffer as large as the second cache.
+    // and under 12 MiB of the other. It also keeps a buffer as large as the second cache.
     let [_, second, last] = gemm_common::cache::CACHE_INFO.map(|cache| cache.cache_bytes);
-    let packed =
-        (sides + 128).saturating_mul(depth.min(DEEPEST_SLICE) * size).min(last + (12 << 20));
-    memory::Allowance::set_aside((packed + second) * threads)
+    (sides + 128).saturating_mul(depth.min(DEEPEST_SLICE) * size).min(last + (12 << 20)) + second
 }
 
 /// The product of `(..., m, k)` and `(..., k, n)` in the numeric `dtype`, with batches broadcast.

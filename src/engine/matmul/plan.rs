@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::kernels::{Kernel, Matrices, Products};
 use super::ring::Ring;
-use super::{last_two, room_for_gemm, transposed};
+use super::{gemm_needs, last_two, transposed};
 use crate::engine::parallel;
 use crate::error::Result;
 use crate::raw::Raw;
@@ -139,10 +139,7 @@ pub(super) fn multiply<T: Ring>(a: Raw, b: Raw, out: &mut [T]) -> Result<()> {
     let (step, row_stride) = ((m * n) as isize, n as isize);
     let all_out = Matrices { first: out.as_mut_ptr(), step, row_stride, column_stride: 1 };
     let tasks = count / inner.len * runs * row_blocks * column_blocks;
-    let threads = || if tasks > 1 { parallel::threads(cost).min(tasks) } else { 1 };
-    let room = || room_for_gemm(rows + columns, k, size_of::<T>(), threads());
-    let _room = (kernel == Kernel::Gemm).then(room).transpose()?;
-    parallel::for_each(tasks, cost, &|task| {
+    let run_task = |task: usize| {
         let (task, column) = (task / column_blocks, task % column_blocks * columns);
         let (task, row) = (task / row_blocks, task % row_blocks * rows);
         let start = task % runs * run;
@@ -160,6 +157,19 @@ pub(super) fn multiply<T: Ring>(a: Raw, b: Raw, out: &mut [T]) -> Result<()> {
         // SAFETY: `choose` laid the operands out for the kernel, the blocks lie within the
         // arrays, and no two tasks have the same block of `out`.
         unsafe { kernel.run(Products { a, b, out, count, m, k, n }) };
-    });
-    Ok(())
+    };
+    let mut run_all = || {
+        parallel::for_each(tasks, cost, &run_task);
+        Ok(())
+    };
+    if kernel != Kernel::Gemm {
+        return run_all();
+    }
+    let threads = if tasks > 1 { parallel::threads(cost).min(tasks) } else { 1 };
+    parallel::with_allowance(
+        gemm_needs(rows + columns, k, size_of::<T>()),
+        threads,
+        0,
+        &mut run_all,
+    )
 }

@@ -19,9 +19,10 @@ pub(super) fn solve<T: Field>(
     [a, b]: [&mut [f64]; 2],
     workspace: &mut Workspace,
 ) -> Result<(), Failure> {
-    bring_into_range(n, a, b)?;
-    factor::<T>(n, a, b, workspace)?.ok_or(Failure::Because("is singular"))?;
-    if n > LARGEST_SMALL {
+    bring_into_range(a, b)?;
+    let is_plain = needs_plain_elimination::<T>(n, a);
+    factor::<T>(n, a, b, is_plain, workspace)?.ok_or(Failure::Because("is singular"))?;
+    if !is_plain {
         let (lu, mut b) = (matrix::<T>(a, n), matrix::<T>(b, n));
         solve_unit_lower_triangular_in_place(lu.as_ref(), b.rb_mut(), workspace.par);
         solve_upper_triangular_in_place(lu.as_ref(), b, workspace.par);
@@ -38,8 +39,9 @@ pub(super) fn determinant<T: Field>(
     a: &mut [f64],
     workspace: &mut Workspace,
 ) -> Result<(T, i64), Failure> {
-    let mut exponent = -i64::from(bring_into_range(n, a, &mut [])?) * n as i64;
-    let Some(swaps) = factor::<T>(n, a, &mut [], workspace)? else {
+    let mut exponent = -i64::from(bring_into_range(a, &mut [])?) * n as i64;
+    let is_plain = needs_plain_elimination::<T>(n, a);
+    let Some(swaps) = factor::<T>(n, a, &mut [], is_plain, workspace)? else {
         return Ok((T::of(0.0), 0));
     };
     let mut tamed = |value: T| {
@@ -59,21 +61,36 @@ pub(super) fn determinant<T: Field>(
     Ok((value, exponent))
 }
 
-/// Multiplies both sides by a power of two, and gives its exponent. Elimination makes elements
-/// grow, and `faer` takes the reciprocals of pivots, so neither end of the range will do.
+fn is_tiny(magnitude: f64) -> bool {
+    magnitude < 1e-280
+}
+
+fn has_tiny_part(a: &[f64]) -> bool {
+    a.iter().fold(false, |any, &part| any | (part != 0.0) & is_tiny(part.abs()))
+}
+
+/// Multiplies both sides by a power of two, and gives its exponent. At one end of the range
+/// elimination would overflow, and at the other it would lose digits.
 #[inline]
-fn bring_into_range(n: usize, a: &mut [f64], b: &mut [f64]) -> Result<i32, Failure> {
-    let peak = finite_peak(a).ok_or(Failure::NotFinite)?;
-    let is_tiny = |part: &f64| (*part != 0.0) & (part.abs() < 1e-280);
-    let has_tiny = || a.iter().fold(false, |any, part| any | is_tiny(part));
-    let has_room = || peak < 1e250 && finite_peak(b).is_some_and(|peak| peak < 1e250);
-    let exponent = match peak {
-        1e304.. => -16,
-        _ if (is_tiny(&peak) || n > LARGEST_SMALL && has_tiny()) && has_room() => 128,
+fn bring_into_range(a: &mut [f64], b: &mut [f64]) -> Result<i32, Failure> {
+    let exponent = match finite_peak(a).ok_or(Failure::NotFinite)? {
+        1e304.. if !has_tiny_part(a) => -16,
+        peak if is_tiny(peak) => 128,
         _ => return Ok(0),
     };
     [a, b].into_iter().for_each(|parts| multiply(parts, libm::scalbn(1.0, exponent)));
     Ok(exponent)
+}
+
+/// `faer` multiplies by the reciprocal of a pivot, which overflows for that of a tiny row or column.
+#[inline]
+fn needs_plain_elimination<T: Field>(n: usize, parts: &[f64]) -> bool {
+    let a: &[T] = bytemuck::cast_slice(parts);
+    let is_tiny_line = |start: usize, step: usize| {
+        a[start..].iter().step_by(step).take(n).all(|x| is_tiny(x.rough_magnitude()))
+    };
+    n <= LARGEST_SMALL
+        || has_tiny_part(parts) && (0..n).any(|i| is_tiny_line(i, n) || is_tiny_line(i * n, 1))
 }
 
 /// Overwrites `a` with its factors, and swaps the rows of `b` as it does those of `a`. Gives the
@@ -83,10 +100,11 @@ fn factor<T: Field>(
     n: usize,
     a: &mut [f64],
     b: &mut [f64],
+    is_plain: bool,
     workspace: &mut Workspace,
 ) -> Result<Option<usize>, Failure> {
     let b = cast_slice_mut::<f64, T>(b);
-    if n <= LARGEST_SMALL {
+    if is_plain {
         return Ok(with_constant_order!(n, n => eliminate(n, cast_slice_mut(a), b)));
     }
     let swaps =

@@ -11,11 +11,11 @@ use faer::{MatMut, Par};
 
 use super::field::{C64, Field};
 use crate::dtype::{Class, DType};
-use crate::engine::matmul::{DEEPEST_SLICE, room_for_gemm, stacked, transposed};
+use crate::engine::matmul::{DEEPEST_SLICE, gemm_needs, stacked, transposed};
 use crate::engine::parallel;
 use crate::error::{Error, ErrorKind, Result, Tuple, bail};
 use crate::ops::linear_algebra::matrix_shape;
-use crate::raw::memory::reserve::{Allowance, obtain};
+use crate::raw::memory::reserve::obtain;
 use crate::raw::{Dims, Raw};
 
 /// `faer` shares out many small steps, so it needs far more work than our loops to gain by it.
@@ -110,6 +110,10 @@ pub(super) struct Workspace {
 }
 
 impl Workspace {
+    pub(super) fn new(par: Par) -> Workspace {
+        Workspace { par, buffer: None }
+    }
+
     pub(super) fn scratch(&mut self, needs: StackReq) -> Result<&mut MemStack, Failure> {
         let buffer = match self.buffer.take() {
             Some(mut buffer) => MemStack::new(&mut buffer).can_hold(needs).then_some(buffer),
@@ -142,7 +146,7 @@ pub(super) fn for_each_matrix<const N: usize>(
     let cost = (lens.iter().sum::<usize>() + 32).saturating_mul(passes * (order + 64));
 
     let run = |first: usize, mut arrays: [&mut [f64]; N], par: Par| {
-        let mut workspace = Workspace { par, buffer: None };
+        let mut workspace = Workspace::new(par);
         for place in first..first + arrays[0].len() / lens[0] {
             let mut parts = take_matrices(&mut arrays, lens, 1);
             match task(parts.each_mut().map(|parts| &mut **parts), &mut workspace) {
@@ -156,31 +160,34 @@ pub(super) fn for_each_matrix<const N: usize>(
         }
         Ok(())
     };
-    let _room = room_for_faer(lens.into_iter().fold(0, usize::max), cost.saturating_mul(count))?;
-    let threads = parallel::threads(cost / COST_OF_A_SHARED_MATRIX);
-    if let Some(threads) = NonZeroUsize::new(threads).filter(|threads| 2 * count <= threads.get()) {
-        // From inside the pool, each step is shared without putting this thread to sleep.
-        return rayon::scope(|_| run(0, arrays, Par::Rayon(threads)));
+    let total_cost = cost.saturating_mul(count);
+    let mut run_all = || {
+        let mut take = |count| take_matrices(&mut arrays, lens, count);
+        let threads = NonZeroUsize::new(parallel::threads(cost / COST_OF_A_SHARED_MATRIX));
+        if let Some(threads) = threads.filter(|threads| 2 * count <= threads.get()) {
+            // From inside the pool, each step is shared without putting this thread to sleep.
+            return rayon::scope(|_| run(0, take(count), Par::Rayon(threads)));
+        }
+        let each = match parallel::threads(total_cost) {
+            1 => count,
+            threads => count.div_ceil(8 * threads),
+        };
+        let shares = (0..count).step_by(each).map(|first| take(each.min(count - first)));
+        parallel::try_for_each_item(shares, total_cost, |share, arrays| {
+            run(share * each, arrays, Par::Seq)
+        })
+    };
+    // `faer` calls `gemm` for any product of more than 16 by 16 by 16. No operand has more elements
+    // than the largest matrix has parts.
+    let parts = lens.into_iter().fold(0, usize::max);
+    if parts <= 128 {
+        return run_all();
     }
-    let cost = cost.saturating_mul(count);
-    let each = match parallel::threads(cost) {
-        1 => count,
-        threads => count.div_ceil(8 * threads),
-    };
-    let shares = (0..count)
-        .step_by(each)
-        .map(|first| take_matrices(&mut arrays, lens, each.min(count - first)));
-    parallel::try_for_each_item(shares, cost, |share, arrays| run(share * each, arrays, Par::Seq))
-}
-
-/// `faer` calls `gemm` for any product of more than 16 by 16 by 16. No operand has more elements than
-/// the largest matrix has `parts`.
-fn room_for_faer(parts: usize, cost: usize) -> Result<Option<Allowance>> {
-    let depth = parts.min(DEEPEST_SLICE);
-    let room = || {
-        room_for_gemm(2 * parts.div_ceil(depth), depth, size_of::<C64>(), parallel::threads(cost))
-    };
-    (parts > 128).then(room).transpose()
+    let (depth, threads) = (parts.min(DEEPEST_SLICE), parallel::threads(total_cost));
+    let needs = gemm_needs(2 * parts.div_ceil(depth), depth, size_of::<C64>());
+    // Near the limit, one thread's temporaries could for a moment take what another's `gemm` needs.
+    let margin = (threads * (2 * needs + 16 * parts * size_of::<C64>())).min(1 << 30);
+    parallel::with_allowance(needs, threads, margin, &mut run_all)
 }
 
 #[inline]

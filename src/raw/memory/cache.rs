@@ -50,11 +50,14 @@ impl Cache {
     }
 }
 
-/// The newest block that holds `bytes` without wasting much. If there is none, makes way for one.
+/// The newest of the smallest blocks that hold `bytes` without wasting much. If there is none, makes
+/// way for one.
 pub(super) fn take(bytes: usize) -> Option<Allocation> {
     let mut cache = CACHE.try_lock().ok()?;
     let wanted = bytes..=bytes.saturating_add(bytes / 4);
-    let found = cache.blocks.iter().rposition(|block| wanted.contains(&block.capacity));
+    let capacity = |&place: &usize| cache.blocks[place].capacity;
+    let fitting = (0..cache.blocks.len()).rev().filter(|place| wanted.contains(&capacity(place)));
+    let found = fitting.min_by_key(capacity);
     if found.is_none() {
         cache.trim(bytes);
     }

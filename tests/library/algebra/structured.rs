@@ -152,6 +152,16 @@ fn gradings_across_the_whole_range() -> Result<()> {
 }
 
 #[test]
+fn a_subnormal_gap_and_a_long_chain_overflow_nothing() -> Result<()> {
+    assert_eig_holds(&array![[0.0, 0.0, 1.0], [1.0, 1e-310, 0.0], [0.0, 1.0, 0.0]], "gap");
+    // The only eigenvector is the first unit vector.
+    let chain = matrix(700, |i, j| i + 1 == j) * C64::new(1.99, 1.99);
+    let tops = xp::abs(linalg::eig(chain)?.eigenvectors.slice(s![0])?)?;
+    assert_relative_eq!(tops, Array::from(vec![1.0; 700]), epsilon = 1e-15);
+    Ok(())
+}
+
+#[test]
 fn small_singular_values_of_a_graded_bidiagonal_keep_their_digits() -> Result<()> {
     let a = matrix(12, |i, j| f64::from(i == j || i + 1 == j) * 1e-5f64.powi(i as i32));
     // Their product is the determinant.
@@ -180,6 +190,12 @@ fn solvers_and_ranks_at_the_ends_of_the_range() -> Result<()> {
         }
         let one_tiny = matrix(n, |i, j| f64::from(i == j) * if i == 0 { 1e-310 } else { 1.0 });
         assert_eq!(linalg::det(one_tiny)?.item()?, 1e-310);
+        let both_ends = matrix(n, |i, j| f64::from(i == j) * [1e305, 1e-305, 1.0][i.min(2)]);
+        assert_relative_eq!(linalg::det(both_ends)?.item()?, 1.0, epsilon = 1e-15);
+        let tiny_row =
+            matrix(n, |i, j| f64::from(i == j || i == 0) * if i == 1 { 1e-290 } else { 1.0 });
+        let corner = linalg::inv(tiny_row)?.slice(s![0, 1])?.item()?;
+        assert_relative_eq!(corner, -1e290, max_relative = 1e-15);
     }
     let vast = array![[1.5e308, 1.5e308, 0.0], [0.0, 0.0, 1e300]];
     let inverse = linalg::pinv(vast, ..)?;

@@ -186,9 +186,9 @@ fn substitute(
                 let (pivot, size) =
                     if size < floor { (floor.into(), floor) } else { (pivot, size) };
                 if remainder > 1e100 * size {
-                    let scale = (size / remainder).max(UNDERFLOW);
-                    x.iter_mut().for_each(|x| *x *= scale);
-                    largest *= scale;
+                    // The ratio of the two may itself underflow.
+                    x.iter_mut().for_each(|x| *x = *x / remainder * size);
+                    largest = largest / remainder * size;
                 }
                 let known = x[i].over(pivot);
                 (x[i], largest) = (known, largest.max(known.rough_magnitude()));

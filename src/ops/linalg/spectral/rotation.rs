@@ -50,7 +50,7 @@ impl<T: Field> Rotation<T> {
         Rotation { c: self.c.conjugate(), s: self.s.conjugate() }
     }
 
-    fn turn_all(self, [x, y]: [&mut [T]; 2]) {
+    pub(super) fn turn_all(self, [x, y]: [&mut [T]; 2]) {
         Isa::current().run(
             #[inline(always)]
             |_| x.iter_mut().zip(y).for_each(|(x, y)| (*x, *y) = self.turn(*x, *y)),

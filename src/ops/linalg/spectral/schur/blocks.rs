@@ -25,10 +25,10 @@ impl<T: Field> Schur<T> {
         let [a, b, c, d] = [(k, k), (k, k + 1), (k + 1, k), (k + 1, k + 1)].map(|at| self.t[at]);
         let half_gap = (a - d).times(0.5);
         let coupling = b.rough_magnitude().sqrt() * c.rough_magnitude().sqrt();
-        let scale = half_gap.rough_magnitude().max(coupling);
-        if scale == 0.0 {
-            return Pair { values: [a, d].map(T::complex), vector: [C64::ZERO, C64::ONE] };
+        if coupling == 0.0 {
+            return Pair { values: [a, d].map(T::complex), vector: [a - d, c].map(T::complex) };
         }
+        let scale = half_gap.rough_magnitude().max(coupling);
         let [p, scaled_b, scaled_c] = [half_gap, b, c].map(|x| x.divided_by(scale));
         let (p, product) = (p.complex(), (scaled_b * scaled_c).complex());
         let square = p * p + product;
@@ -94,10 +94,8 @@ impl<T: Field> Schur<T> {
                     (column[i], column[i + 1]) =
                         rotation.conjugate().turn(column[i], column[i + 1]);
                 }
-                for row in 0..order {
-                    (trial[i][row], trial[i + 1][row]) =
-                        rotation.turn(trial[i][row], trial[i + 1][row]);
-                }
+                let (left, right) = trial.split_at_mut(i + 1);
+                rotation.turn_all([&mut left[i], &mut right[0]]);
                 rotations.push((rotation, k + i));
             }
         }
