@@ -57,7 +57,7 @@ def run(code, threads=1):
         ("x = [2**60 + 1] * 50_000", "xp.asarray(x, dtype=xp.float32)"),
         ("x = [1.0] * 200_000", "xp.result_type(xp.float32, *x)"),
         ("x = xp.eye(128) + 1", "xp.linalg.inv(x)"),
-        ("x = xp.eye(128) + 1", "x @ x"),
+        ("x = xp.ones((768, 32))", "x @ x.T"),
         (PER_COLUMN, "pickle.loads(pickle.dumps(x)).finish()"),
     ],
 )
