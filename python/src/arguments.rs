@@ -12,6 +12,7 @@ use xparray::{self as xp, DynArray};
 
 use crate::array::Array;
 use crate::call::exception;
+use crate::input::Input;
 
 pub fn wrong_type(expected: &str, found: &Bound<'_, PyAny>) -> PyErr {
     match found.get_type().fully_qualified_name() {
@@ -45,27 +46,38 @@ pub fn choice<T: FromStr<Err = xp::Error>>(name: &str) -> PyResult<T> {
     name.parse().map_err(exception)
 }
 
-/// The value that an array had when the call began.
-pub struct Input(pub DynArray);
+/// An array of ours, for a function that gives a view of it or reads only its shape and dtype.
+pub struct Whole<'py>(pub Bound<'py, Array>);
+
+impl<'py> FromPyObject<'_, 'py> for Whole<'py> {
+    type Error = PyErr;
+
+    #[inline]
+    fn extract(object: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
+        own_array(object).map(|array| Whole(array.to_owned()))
+    }
+}
+
+impl Deref for Whole<'_> {
+    type Target = DynArray;
+
+    fn deref(&self) -> &DynArray {
+        self.0.get().handle()
+    }
+}
 
 impl FromPyObject<'_, '_> for Input {
     type Error = PyErr;
 
     #[inline]
     fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Input> {
-        match object.cast_exact::<Array>() {
-            Ok(array) => Ok(Input(array.get().value(object.py()))),
-            Err(_) => Err(wrong_type("an xparray array (see asarray)", &object)),
-        }
+        own_array(object).map(|array| array.get().input())
     }
 }
 
-impl Deref for Input {
-    type Target = DynArray;
-
-    fn deref(&self) -> &DynArray {
-        &self.0
-    }
+#[inline]
+fn own_array<'a, 'py>(object: Borrowed<'a, 'py, PyAny>) -> PyResult<Borrowed<'a, 'py, Array>> {
+    object.cast_exact().map_err(|_| wrong_type("an xparray array (see asarray)", &object))
 }
 
 /// The items of a sequence. pyo3's own `Vec` aborts if there is no memory for them.
@@ -141,21 +153,4 @@ impl FromPyObject<'_, '_> for Ints {
 /// Axes, where `None` means the function's default.
 pub fn axes(axis: Option<Ints>) -> xp::Along {
     xp::axis(axis.map(|axis| axis.0))
-}
-
-/// The other operand of an operator. What does not convert gives `NotImplemented`, except another
-/// library's array, which gives this error: otherwise `x += a` could turn `x` into one of those,
-/// and `x == a` could compare identities.
-pub struct Other<T>(pub PyResult<T>);
-
-impl<'a, 'py, T: FromPyObject<'a, 'py, Error = PyErr>> FromPyObject<'a, 'py> for Other<T> {
-    type Error = PyErr;
-
-    #[inline]
-    fn extract(object: Borrowed<'a, 'py, PyAny>) -> PyResult<Other<T>> {
-        match T::extract(object) {
-            Err(error) if !object.hasattr(intern!(object.py(), "__dlpack__"))? => Err(error),
-            other => Ok(Other(other)),
-        }
-    }
 }

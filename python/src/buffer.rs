@@ -1,16 +1,19 @@
 //! The buffer protocol in both directions, and arrays as `bytes`.
 #![allow(unsafe_code)]
 
-use std::ffi::{CStr, c_char, c_int};
+use std::ffi::{CStr, c_int};
 use std::{ptr, slice};
 
 use pyo3::exceptions::{PyBufferError, PyTypeError, PyValueError};
 use pyo3::ffi;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
-use xparray::{self as xp, DType, DynArray, foreign};
+use xparray::foreign::{self, shared};
+use xparray::{self as xp, DType, DynArray};
 
-use crate::call::{exception, run};
+use crate::array::Array;
+use crate::call::{self, exception, run};
+use crate::input::Input;
 
 /// The `struct` module's code for each dtype that has one. `l` and `L` are 64 bits wide only on
 /// some systems, where NumPy means them by `int64` and `uint64`.
@@ -32,12 +35,12 @@ const FORMATS: &[(&CStr, DType)] = &[
 ];
 const LONG_IS_64_BITS: bool = size_of::<std::ffi::c_long>() == 8;
 
-fn dtype_of(format: &[u8], item_size: usize) -> Option<DType> {
-    let code = match format {
-        [b'@' | b'=', code @ ..] => code,
-        [b'<', code @ ..] if cfg!(target_endian = "little") => code,
-        [b'>' | b'!', code @ ..] if cfg!(target_endian = "big") => code,
-        code => code,
+/// The dtype, and whether its bytes are in the opposite order to this machine's.
+fn dtype_of(format: &[u8], item_size: usize) -> Option<(DType, bool)> {
+    let (code, is_swapped) = match format {
+        [b'<', code @ ..] => (code, cfg!(target_endian = "big")),
+        [b'>' | b'!', code @ ..] => (code, cfg!(target_endian = "little")),
+        [b'@' | b'=' | b'^', code @ ..] | code => (code, false),
     };
     let dtype = match (code, item_size) {
         (b"l" | b"q" | b"n", 4) => DType::Int32,
@@ -46,7 +49,7 @@ fn dtype_of(format: &[u8], item_size: usize) -> Option<DType> {
         (b"L" | b"Q" | b"N", _) => DType::UInt64,
         _ => FORMATS.iter().find(|(known, _)| known.to_bytes() == code)?.1,
     };
-    (dtype.size() == item_size).then_some(dtype)
+    (dtype.size() == item_size).then_some((dtype, is_swapped && item_size > 1))
 }
 
 fn row_major_strides(shape: &[usize], dtype: DType) -> Vec<isize> {
@@ -72,7 +75,7 @@ impl Drop for Held {
 }
 
 /// The array over an object's buffer, or `None` if it offers none.
-pub fn import(object: &Bound<'_, PyAny>, copy: Option<bool>) -> PyResult<Option<DynArray>> {
+pub fn import(object: &Bound<'_, PyAny>, may_copy: bool) -> PyResult<Option<Array>> {
     let mut view = Box::new(ffi::Py_buffer::new());
     // SAFETY: the object is alive, and the box keeps the description at one address.
     unsafe {
@@ -87,49 +90,88 @@ pub fn import(object: &Bound<'_, PyAny>, copy: Option<bool>) -> PyResult<Option<
     let view = &*held.0;
     // SAFETY: the format is null or a C string.
     let format = if view.format.is_null() { c"B" } else { unsafe { CStr::from_ptr(view.format) } };
-    let Some(dtype) = dtype_of(format.to_bytes(), view.itemsize as usize) else {
+    let Some((dtype, is_swapped)) = dtype_of(format.to_bytes(), view.itemsize as usize) else {
         return Err(PyTypeError::new_err(format!(
-            "the buffer's format {format:?} is not one of our dtypes in this machine's byte order"
+            "the buffer's format {format:?} is not one of our dtypes"
         )));
     };
+    if is_swapped && !may_copy {
+        let message = "elements in the other byte order cannot be shared without a copy";
+        return Err(PyValueError::new_err(message));
+    }
     let list = |at: *mut isize| {
         // SAFETY: each list of a buffer is null or has `ndim` entries.
         (!at.is_null()).then(|| unsafe { slice::from_raw_parts(at, view.ndim as usize) }.to_vec())
     };
     let shape: Vec<usize> = list(view.shape).iter().flatten().map(|&len| len as usize).collect();
     let strides = list(view.strides).unwrap_or_else(|| row_major_strides(&shape, dtype));
-    let work = if copy == Some(true) { view.len as usize / dtype.size() } else { 0 };
-    run(object.py(), work, move || {
-        // SAFETY: the exporter keeps these elements while we hold the buffer. That nobody writes
-        // them during a call is the user's duty, as with any shared memory in Python.
-        unsafe { foreign::from_raw_parts(held.0.buf.cast(), dtype, &shape, &strides, held, copy) }
-    })
-    .map(Some)
+    let is_writable = view.readonly == 0;
+    let handle = run(object.py(), [], 0, move || {
+        // SAFETY: the exporter keeps these elements while we hold the buffer. That no other library
+        // writes them during a call is the user's duty, as with any shared memory in Python.
+        unsafe { shared::import(held.0.buf.cast(), dtype, &shape, &strides, held, may_copy) }
+    })?;
+    if is_swapped {
+        let x = Input::new(handle, true);
+        return call::array(object.py(), [&x], x.size(), || shared::byte_swapped(&x)).map(Some);
+    }
+    Array::imported(handle, is_writable).map(Some).map_err(exception)
 }
 
-/// All that an exported buffer points to.
+/// The lists that an exported buffer points to.
 struct Export {
-    elements: DynArray,
     shape: Vec<isize>,
     strides: Vec<isize>,
 }
 
-/// `x`, or a copy of it if its elements do not lie in row-major order without gaps.
-fn packed(py: Python<'_>, x: DynArray) -> PyResult<DynArray> {
-    let (own, wanted) = (foreign::byte_strides(&x), row_major_strides(x.shape(), x.dtype()));
-    if (0..x.ndim()).all(|axis| x.shape()[axis] == 1 || own[axis] == wanted[axis]) {
-        return Ok(x);
-    }
-    run(py, x.size(), || xp::asarray(&x, xp::copy(true)))
+/// Whether the elements lie without gaps, with these axes from the innermost outwards.
+fn is_packed(x: &DynArray, axes: impl Iterator<Item = usize>) -> bool {
+    let (strides, mut expected) = (foreign::byte_strides(x), x.dtype().size());
+    let mut long_axes = axes.filter(|&axis| x.shape()[axis] > 1);
+    x.size() == 0
+        || long_axes.all(|axis| {
+            let is_next = strides[axis] == expected as isize;
+            expected *= x.shape()[axis];
+            is_next
+        })
 }
 
-/// Describes `x` in `view`, for reading. A consumer that cannot follow its strides gets a copy.
+fn is_row_major(x: &DynArray) -> bool {
+    is_packed(x, (0..x.ndim()).rev())
+}
+
+/// The format for a request that the array's own memory can meet. A copy would lose writes.
+fn format_for(array: &Array, wants: impl Fn(c_int) -> bool) -> Result<&'static CStr, String> {
+    let x = array.handle();
+    let Some((format, _)) = FORMATS.iter().find(|(_, dtype)| *dtype == x.dtype()) else {
+        return Err(format!("buffers have no format for {}; use DLPack or astype", x.dtype()));
+    };
+    // PyTorch's `asarray` would take such bytes for float32.
+    if !wants(ffi::PyBUF_FORMAT) {
+        return Err("an array is not plain bytes; pass memoryview(x), or use DLPack".into());
+    }
+    if wants(ffi::PyBUF_WRITABLE) && !array.is_writable() {
+        return Err("the array is read-only".into());
+    }
+    let is_in_order = if wants(ffi::PyBUF_F_CONTIGUOUS) {
+        is_packed(x, 0..x.ndim())
+    } else if wants(ffi::PyBUF_C_CONTIGUOUS) || !wants(ffi::PyBUF_STRIDES) {
+        is_row_major(x)
+    } else {
+        !wants(ffi::PyBUF_ANY_CONTIGUOUS) || is_row_major(x) || is_packed(x, 0..x.ndim())
+    };
+    if !is_in_order {
+        return Err("the elements are not contiguous in the order that was asked for".into());
+    }
+    Ok(format)
+}
+
+/// Describes the array's memory in `view`.
 ///
 /// # Safety
 /// `view` must be the pointer that `bf_getbuffer` received.
 pub unsafe fn export(
-    owner: Bound<'_, PyAny>,
-    x: DynArray,
+    array: Bound<'_, Array>,
     view: *mut ffi::Py_buffer,
     flags: c_int,
 ) -> PyResult<()> {
@@ -139,45 +181,25 @@ pub unsafe fn export(
     };
     view.obj = ptr::null_mut();
     let wants = |flag: c_int| flags & flag == flag;
-    if wants(ffi::PyBUF_WRITABLE) {
-        return Err(PyBufferError::new_err("the buffer of an xparray array is read-only"));
-    }
-    let Some((format, dtype)) = FORMATS.iter().find(|(_, dtype)| *dtype == x.dtype()) else {
-        let message = format!("buffers have no format for {}; use DLPack or astype", x.dtype());
-        return Err(PyBufferError::new_err(message));
-    };
-    let py = owner.py();
-    let reversed =
-        |x: DynArray| run(py, 0, || xp::permute_dims(&x, (0..x.ndim()).rev().collect::<Vec<_>>()));
-    let elements = if wants(ffi::PyBUF_F_CONTIGUOUS) {
-        reversed(packed(py, reversed(x)?)?)?
-    } else if wants(ffi::PyBUF_C_CONTIGUOUS)
-        || wants(ffi::PyBUF_ANY_CONTIGUOUS)
-        || !wants(ffi::PyBUF_STRIDES)
-    {
-        packed(py, x)?
-    } else {
-        x
-    };
-    view.buf = foreign::as_ptr(&elements).map_err(exception)?.cast_mut().cast();
-    let shape = elements.shape().iter().map(|&len| len as isize).collect();
-    let export =
-        Box::leak(Box::new(Export { shape, strides: foreign::byte_strides(&elements), elements }));
-    let has_axes = export.elements.ndim() > 0;
+    let format = format_for(array.get(), wants).map_err(PyBufferError::new_err)?;
+    let x = array.get().handle();
+    view.buf = foreign::as_ptr(x).map_err(exception)?.cast_mut().cast();
+    array.get().expose();
+    let shape = x.shape().iter().map(|&len| len as isize).collect();
+    let export = Box::leak(Box::new(Export { shape, strides: foreign::byte_strides(x) }));
     let list = |items: &mut Vec<isize>, flag| {
-        if has_axes && wants(flag) { items.as_mut_ptr() } else { ptr::null_mut() }
+        if x.ndim() > 0 && wants(flag) { items.as_mut_ptr() } else { ptr::null_mut() }
     };
-    view.len = (export.elements.size() * dtype.size()) as isize;
-    view.itemsize = dtype.size() as isize;
-    view.readonly = 1;
-    view.ndim = if wants(ffi::PyBUF_ND) { export.elements.ndim() as c_int } else { 1 };
-    view.format =
-        if wants(ffi::PyBUF_FORMAT) { format.as_ptr() } else { ptr::null::<c_char>() }.cast_mut();
+    view.len = (x.size() * x.dtype().size()) as isize;
+    view.itemsize = x.dtype().size() as isize;
+    view.readonly = c_int::from(!array.get().is_writable());
+    view.ndim = if wants(ffi::PyBUF_ND) { x.ndim() as c_int } else { 1 };
+    view.format = format.as_ptr().cast_mut();
     view.shape = list(&mut export.shape, ffi::PyBUF_ND);
     view.strides = list(&mut export.strides, ffi::PyBUF_STRIDES);
     view.suboffsets = ptr::null_mut();
     view.internal = ptr::from_mut(export).cast();
-    view.obj = owner.into_ptr();
+    view.obj = array.into_ptr();
     Ok(())
 }
 
@@ -189,23 +211,20 @@ pub unsafe fn release(view: *mut ffi::Py_buffer) {
 }
 
 /// The elements in row-major order and this machine's byte order.
-pub fn to_bytes(py: Python<'_>, x: DynArray) -> PyResult<Bound<'_, PyBytes>> {
-    let x = packed(py, x)?;
-    let (first, len) = (foreign::as_ptr(&x).map_err(exception)?, x.size() * x.dtype().size());
-    PyBytes::new_with(py, len, |bytes| {
-        // SAFETY: the elements are adjacent and have no padding.
-        bytes.copy_from_slice(unsafe { slice::from_raw_parts(first, len) });
-        Ok(())
+pub fn to_bytes<'py>(py: Python<'py>, x: &Input) -> PyResult<Bound<'py, PyBytes>> {
+    PyBytes::new_with(py, x.size() * x.dtype().size(), |bytes| {
+        run(py, [x], x.size(), || {
+            let packed = xp::asarray(&**x, xp::copy(!is_row_major(x)))?;
+            let first = foreign::as_ptr(&packed)?;
+            // SAFETY: the elements are adjacent and have no padding.
+            bytes.copy_from_slice(unsafe { slice::from_raw_parts(first, bytes.len()) });
+            Ok(())
+        })
     })
 }
 
 /// The inverse of [`to_bytes`].
-pub fn from_bytes(
-    py: Python<'_>,
-    bytes: &[u8],
-    dtype: DType,
-    shape: &[usize],
-) -> PyResult<DynArray> {
+pub fn from_bytes(py: Python<'_>, bytes: &[u8], dtype: DType, shape: &[usize]) -> PyResult<Array> {
     if shape.len() > xp::info::capabilities().max_dimensions {
         return Err(PyValueError::new_err(format!("{} axes are too many", shape.len())));
     }
@@ -217,7 +236,7 @@ pub fn from_bytes(
     }
     let strides = row_major_strides(shape, dtype);
     // SAFETY: the strides name exactly these bytes, which are copied before the borrow ends.
-    run(py, bytes.len(), || unsafe {
+    call::array(py, [], bytes.len(), || unsafe {
         foreign::from_raw_parts(bytes.as_ptr(), dtype, shape, &strides, (), Some(true))
     })
 }

@@ -1,17 +1,27 @@
-//! Calling the crate: the GIL, errors and panics.
+//! Calling the crate: what a call reads and writes, its results, errors and panics.
 
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
+use pyo3::create_exception;
 use pyo3::exceptions::{
     PyIndexError, PyMemoryError, PyOverflowError, PySystemError, PyTypeError, PyValueError,
 };
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyTuple};
-use xparray::__private::require_room;
-use xparray::{self as xp, ElementType, ErrorKind};
+use xparray::__private::{require_room, try_collect};
+use xparray::{self as xp, DynArray, ElementType, ErrorKind, Scalar};
 
-use crate::array::Array;
+use crate::array::{Access, Array};
+use crate::claims::{self, Claim, Span};
+use crate::input::Input;
+
+create_exception!(
+    xparray.linalg,
+    LinAlgError,
+    PyValueError,
+    "A singular or indefinite matrix, or a decomposition that did not converge."
+);
 
 /// Work, in elements, from which other Python threads may run meanwhile. Below it, getting the
 /// GIL back could take far longer than the call.
@@ -24,6 +34,7 @@ pub fn exception(error: xp::Error) -> PyErr {
         ErrorKind::Index => PyIndexError::new_err(message),
         ErrorKind::Overflow => PyOverflowError::new_err(message),
         ErrorKind::Allocation => PyMemoryError::new_err(message),
+        ErrorKind::LinAlg => LinAlgError::new_err(message),
         _ => PyValueError::new_err(message),
     }
 }
@@ -43,16 +54,37 @@ fn check_headroom() -> PyResult<()> {
     Ok(())
 }
 
+/// The arrays whose elements a call reads. They outlive it, so it frees none of them.
+pub trait Reads<'a>: IntoIterator<Item = &'a Input> + Clone + Send {}
+
+impl<'a, R: IntoIterator<Item = &'a Input> + Clone + Send> Reads<'a> for R {}
+
 /// Runs `body`, which touches about `work` elements.
 #[inline]
-pub fn run<T: Send>(
+pub fn run<'a, T: Send>(
     py: Python<'_>,
+    reads: impl Reads<'a>,
+    work: usize,
+    body: impl FnOnce() -> xp::Result<T> + Send,
+) -> PyResult<T> {
+    write(py, Span::default, reads, work, body)
+}
+
+/// Like [`run`], for a body that alone may use the addresses that `target` gives.
+#[inline]
+pub fn write<'a, T: Send>(
+    py: Python<'_>,
+    target: impl FnOnce() -> Span,
+    reads: impl Reads<'a>,
     work: usize,
     body: impl FnOnce() -> xp::Result<T> + Send,
 ) -> PyResult<T> {
     check_headroom()?;
-    let guarded = || panic::catch_unwind(AssertUnwindSafe(body));
-    match if work < LARGE { guarded() } else { py.detach(guarded) } {
+    let claimed = reads.clone();
+    let claim = || Claim::new(claimed.into_iter().map(Input::span), target());
+    let prepared = move || reads.into_iter().try_for_each(Input::prepare).and_then(|()| body());
+    let guarded = move || panic::catch_unwind(AssertUnwindSafe(prepared));
+    match claims::hold(py, work >= LARGE, claim, guarded) {
         Ok(result) => result.map_err(exception),
         Err(payload) => {
             let text = payload.downcast_ref::<String>().map(String::as_str);
@@ -62,26 +94,65 @@ pub fn run<T: Send>(
     }
 }
 
-/// Like [`run`], for a body that gives an array.
+/// Like [`run`], for a body that gives an array, which will share nothing with any other.
 #[inline]
-pub fn array<T: ElementType>(
+pub fn array<'a, T: ElementType>(
     py: Python<'_>,
+    reads: impl Reads<'a>,
     work: usize,
     body: impl FnOnce() -> xp::Result<xp::Array<T>> + Send,
 ) -> PyResult<Array> {
-    run(py, work, || body().map(Array::from))
+    run(py, reads, work, || Array::fresh(body()?))
 }
 
-/// Like [`run`], for a body that gives a tuple of arrays.
-pub fn arrays<T: ElementType>(
-    py: Python<'_>,
+/// Like [`array()`], for a body that gives a tuple of arrays.
+pub fn arrays<'a, 'py, T: ElementType>(
+    py: Python<'py>,
+    reads: impl Reads<'a>,
     work: usize,
     body: impl FnOnce() -> xp::Result<Vec<xp::Array<T>>> + Send,
+) -> PyResult<Bound<'py, PyTuple>> {
+    tuple(py, run(py, reads, work, || try_collect(body()?.into_iter().map(Array::fresh)))?)
+}
+
+/// `PyTuple::new` panics if there is no memory for the tuple.
+pub fn tuple(
+    py: Python<'_>,
+    arrays: impl IntoIterator<Item = Array>,
 ) -> PyResult<Bound<'_, PyTuple>> {
-    // `PyTuple::new` panics if there is no memory for the tuple.
     let all = PyList::empty(py);
-    run(py, work, body)?.into_iter().try_for_each(|x| all.append(Array::from(x)))?;
+    arrays.into_iter().try_for_each(|x| all.append(x))?;
     all.as_sequence().to_tuple()
+}
+
+/// Like [`array()`], for a body that copies some elements of `x`, and need not look at the others.
+pub fn gather<'a>(
+    py: Python<'_>,
+    x: &Input,
+    indices: impl Iterator<Item = &'a Input> + Clone + Send,
+    body: impl FnOnce(&DynArray) -> xp::Result<DynArray> + Send,
+) -> PyResult<Array> {
+    let work = indices.clone().fold(x.size(), |work, index| work.max(index.size()));
+    let bytes = x.unchecked_bytes();
+    let source = bytes.as_ref().unwrap_or(x);
+    let reads = indices.map(|index| -> &Input { index }).chain([source]);
+    array(py, reads, work, || xp::astype(body(source)?, x.dtype(), xp::copy(false)))
+}
+
+/// The view of `whole` that `body` gives without reading an element.
+#[inline]
+pub fn view(
+    whole: &Bound<'_, Array>,
+    access: Access,
+    body: impl FnOnce(&DynArray) -> xp::Result<DynArray> + Send,
+) -> PyResult<Array> {
+    let handle = whole.get().handle();
+    run(whole.py(), [], 0, || body(handle)).map(|part| Array::view(whole, part, access))
+}
+
+/// The only element.
+pub fn item(py: Python<'_>, x: &Input) -> PyResult<Scalar> {
+    run(py, [x], 0, || x.item())
 }
 
 /// The number of elements that these shapes broadcast to, if they do.

@@ -8,9 +8,10 @@ use pyo3::exceptions::{PyBufferError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyCapsule};
 use pyo3::{ffi, intern};
-use xparray::foreign::DLPack;
+use xparray::foreign::{self, DLPack, shared};
 use xparray::{self as xp, DynArray, ErrorKind};
 
+use crate::array::Array;
 use crate::call::run;
 
 /// DLPack's type and number for main memory.
@@ -20,20 +21,20 @@ struct Flavour {
     name: &'static CStr,
     /// The name that tells the capsule's destructor that a consumer has taken the tensor.
     used_name: &'static CStr,
-    export: fn(DynArray, bool) -> xp::Result<DLPack>,
+    export: fn(&DynArray, bool) -> xp::Result<DLPack>,
     adopt: unsafe fn(NonNull<c_void>) -> DLPack,
 }
 
 const VERSIONED: Flavour = Flavour {
     name: c"dltensor_versioned",
     used_name: c"used_dltensor_versioned",
-    export: DLPack::versioned,
+    export: |x, copy| DLPack::versioned(x, copy),
     adopt: DLPack::from_versioned,
 };
 const LEGACY: Flavour = Flavour {
     name: c"dltensor",
     used_name: c"used_dltensor",
-    export: DLPack::legacy,
+    export: |x, copy| DLPack::legacy(x, copy),
     adopt: DLPack::from_legacy,
 };
 
@@ -58,14 +59,40 @@ unsafe extern "C" fn destroy(capsule: *mut ffi::PyObject) {
     drop(unsafe { take(capsule) });
 }
 
-pub fn export(
-    py: Python<'_>,
-    x: DynArray,
+/// Why a capsule cannot share the array's memory, if it cannot.
+fn obstacle(array: &Array, is_versioned: bool) -> Option<&'static str> {
+    let x = array.handle();
+    let mut axes = x.shape().iter().zip(foreign::byte_strides(x));
+    if x.size() > 0 && axes.any(|(&len, stride)| len > 1 && stride < 0) {
+        Some("consumers such as PyTorch abort on negative strides")
+    } else if !is_versioned && !array.is_writable() {
+        Some("a capsule from before DLPack 1.0 cannot say that memory is read-only")
+    } else {
+        None
+    }
+}
+
+pub fn export<'py>(
+    py: Python<'py>,
+    array: &Array,
     is_versioned: bool,
-    copy: bool,
-) -> PyResult<Bound<'_, PyCapsule>> {
-    let flavour = if is_versioned { VERSIONED } else { LEGACY };
-    let tensor = run(py, if copy { x.size() } else { 0 }, || (flavour.export)(x, copy))?;
+    copy: Option<bool>,
+) -> PyResult<Bound<'py, PyCapsule>> {
+    let (flavour, x) = (if is_versioned { VERSIONED } else { LEGACY }, array.input());
+    let tensor = match (obstacle(array, is_versioned), copy) {
+        (Some(reason), Some(false)) => {
+            return Err(PyBufferError::new_err(format!("the export takes a copy: {reason}")));
+        }
+        (Some(_), _) | (_, Some(true)) => run(py, [&x], x.size(), || (flavour.export)(&x, true))?,
+        (None, _) => {
+            array.expose();
+            run(py, [], 0, || match is_versioned && array.is_writable() {
+                // SAFETY: the array is writable, and from now on is read as exposed.
+                true => unsafe { shared::export_writable(array.handle()) },
+                false => (flavour.export)(array.handle(), false),
+            })?
+        }
+    };
     // SAFETY: the name says what the pointer is, and the destructor frees it if no consumer has.
     unsafe {
         PyCapsule::new_with_pointer_and_destructor(
@@ -79,15 +106,14 @@ pub fn export(
 
 /// The array over the memory of an object that has `__dlpack__`. With `to_cpu`, the object is
 /// asked to bring its elements to main memory first.
-pub fn import(object: &Bound<'_, PyAny>, to_cpu: bool, copy: Option<bool>) -> PyResult<DynArray> {
+pub fn import(object: &Bound<'_, PyAny>, to_cpu: bool, may_copy: bool) -> PyResult<Array> {
     let py = object.py();
     let method = object.getattr(intern!(py, "__dlpack__"))?;
     let keywords = [("max_version", (1, 0))].into_py_dict(py)?;
     if to_cpu {
         keywords.set_item("dl_device", CPU)?;
     }
-    // A copy is ours to make, since we never write to another library's memory.
-    if copy == Some(false) {
+    if !may_copy {
         keywords.set_item("copy", false)?;
     }
     let capsule = match method.call((), Some(&keywords)) {
@@ -99,10 +125,11 @@ pub fn import(object: &Bound<'_, PyAny>, to_cpu: bool, copy: Option<bool>) -> Py
     let Some(tensor) = (unsafe { take(capsule.as_ptr()) }) else {
         return Err(PyBufferError::new_err("__dlpack__ did not return an unused DLPack capsule"));
     };
-    let work = if copy == Some(true) { usize::MAX } else { 0 };
-    let result = run(py, work, || match xp::from_dlpack(tensor, xp::copy(copy)) {
+    // SAFETY: an imported array is read as exposed.
+    let result = run(py, [], 0, || match unsafe { shared::import_tensor(tensor, may_copy) } {
         Err(error) if error.kind() == ErrorKind::Allocation => Err(error),
-        other => Ok(other),
+        Err(error) => Ok(Err(error)),
+        Ok((handle, is_writable)) => Array::imported(handle, is_writable).map(Ok),
     });
     result?.map_err(|error| PyBufferError::new_err(error.to_string()))
 }

@@ -4,11 +4,14 @@ mod arguments;
 mod array;
 mod buffer;
 mod call;
+mod claims;
+mod convert;
 mod dlpack;
 mod dtype;
 mod functions;
 mod index;
-mod nested;
+mod input;
+mod number;
 mod operand;
 mod records;
 mod stream;
@@ -20,9 +23,11 @@ const API_VERSION: &str = "2025.12";
 
 type Register = fn(&Bound<'_, PyModule>) -> PyResult<()>;
 
-// Arrays rely on their own locks, but nobody has tested them without the GIL.
+// Small calls rely on the GIL to keep other threads out; see `claims`.
 #[pymodule(gil_used = true)]
 fn _xparray(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    #[cfg(unix)]
+    claims::guard_forks();
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add("__array_api_version__", API_VERSION)?;
     module.add("e", xparray::E)?;

@@ -1,129 +1,172 @@
-//! Python's numbers, and operands that are a number or an array.
+//! What operators, elementwise functions and assignment take.
 
-use pyo3::IntoPyObjectExt;
-use pyo3::exceptions::PyOverflowError;
+use pyo3::exceptions::PyTypeError;
+use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyComplex, PyFloat, PyInt};
+use pyo3::types::PyBytes;
 use xparray::registry::Argument;
-use xparray::{self as xp, Complex, DType, DTypeKind, DynArray, Scalar};
+use xparray::{DType, Scalar};
 
 use crate::arguments::wrong_type;
 use crate::array::Array;
-use crate::buffer;
-use crate::call::{self, exception};
+use crate::call;
+use crate::convert::{self, Wanted, sequence};
+use crate::input::Input;
+use crate::number::Number;
 
-/// A `bool`, `int`, `float` or `complex`, or one of NumPy's scalars.
-#[derive(Clone, Copy)]
-pub enum Number {
-    Exact(Scalar),
-    /// An `int` beyond 128 bits, rounded, and infinite if it is beyond a `float` too.
-    Huge(f64),
-}
-
-impl Number {
-    /// The number, if the object is of one of Python's own four types.
-    #[inline]
-    pub fn builtin(object: &Bound<'_, PyAny>) -> Option<Number> {
-        Some(Number::Exact(if let Ok(value) = object.cast::<PyBool>() {
-            Scalar::Bool(value.is_true())
-        } else if object.is_instance_of::<PyInt>() {
-            match object.extract::<i64>().map(i128::from).or_else(|_| object.extract::<i128>()) {
-                Ok(value) => Scalar::Int(value),
-                Err(_) => return Some(Number::Huge(object.extract().unwrap_or(f64::INFINITY))),
-            }
-        } else if let Ok(value) = object.cast::<PyFloat>() {
-            Scalar::Real(value.value())
-        } else {
-            let value = object.cast::<PyComplex>().ok()?;
-            Scalar::Complex(Complex::new(value.real(), value.imag()))
-        }))
-    }
-
-    /// The scalar for an array of `dtype`. Only a floating one has room for a huge integer.
-    #[inline]
-    pub fn for_dtype(self, dtype: Option<DType>) -> PyResult<Scalar> {
-        let floating = (DTypeKind::RealFloating, DTypeKind::ComplexFloating);
-        match self {
-            Number::Exact(scalar) => Ok(scalar),
-            Number::Huge(value) => match dtype.unwrap_or(DType::Int64) {
-                dtype if value.is_finite() && xp::isdtype(dtype, floating) => Ok(value.into()),
-                dtype => Err(PyOverflowError::new_err(format!("the int is too large for {dtype}"))),
-            },
-        }
-    }
-}
-
-impl FromPyObject<'_, '_> for Number {
-    type Error = PyErr;
-
-    fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Number> {
-        if let Some(number) = Number::builtin(&object) {
-            return Ok(number);
-        }
-        match buffer::import(&object, None) {
-            Ok(Some(x)) if x.ndim() == 0 => x.item().map(Number::Exact).map_err(exception),
-            _ => Err(wrong_type("a number", &object)),
-        }
-    }
-}
-
-pub fn to_python(py: Python<'_>, scalar: Scalar) -> PyResult<Bound<'_, PyAny>> {
-    match scalar {
-        Scalar::Bool(value) => value.into_bound_py_any(py),
-        Scalar::Int(value) => match i64::try_from(value) {
-            Ok(value) => value.into_bound_py_any(py),
-            Err(_) => value.into_bound_py_any(py),
-        },
-        Scalar::Real(value) => value.into_bound_py_any(py),
-        Scalar::Complex(z) => Ok(PyComplex::from_doubles(py, z.re, z.im).into_any()),
-        other => Err(pyo3::exceptions::PyTypeError::new_err(format!("{other} has no Python type"))),
-    }
-}
-
-pub enum Operand {
-    Array(DynArray),
+/// Numbers, alone or in sequences, take their dtype from the array beside them.
+pub enum Operand<'py> {
+    Array(Input),
     Number(Number),
+    Sequence(Bound<'py, PyAny>),
 }
 
-impl Operand {
+impl<'py> Operand<'py> {
+    /// `None` for an object of a type that is no operand.
     #[inline]
-    pub fn array(&self) -> Option<&DynArray> {
-        match self {
-            Operand::Array(x) => Some(x),
-            Operand::Number(_) => None,
+    fn of(object: &Bound<'py, PyAny>) -> PyResult<Option<Self>> {
+        if let Ok(array) = object.cast_exact::<Array>() {
+            return Ok(Some(Operand::Array(array.get().input())));
+        }
+        match Number::builtin(object) {
+            Some(number) => Ok(Some(Operand::Number(number))),
+            None => Operand::of_another_type(object),
         }
     }
 
-    /// The operand of a call whose arrays include one of the dtype `beside`.
-    #[inline]
-    pub fn argument(&self, beside: Option<DType>) -> PyResult<Argument<'_>> {
-        match self {
-            Operand::Array(x) => Ok(x.into()),
-            Operand::Number(number) => number.for_dtype(beside).map(Argument::from),
+    fn of_another_type(object: &Bound<'py, PyAny>) -> PyResult<Option<Self>> {
+        let py = object.py();
+        if object.is_instance_of::<PyBytes>() {
+            return Ok(None);
         }
+        if is_masked(object) {
+            return Err(PyTypeError::new_err("a masked array would lose its mask; fill it first"));
+        }
+        Ok(match convert::import(object, true)?.as_ref().map(Array::input) {
+            Some(x) if x.ndim() == 0 => Some(Operand::Number(Number::Exact(call::item(py, &x)?))),
+            Some(x) => Some(Operand::Array(x)),
+            None => sequence::is_sequence(object).then(|| Operand::Sequence(object.clone())),
+        })
+    }
+
+    /// The operand of a call whose arrays include one of this dtype.
+    #[inline]
+    pub fn beside(self, dtype: Option<DType>) -> PyResult<Value> {
+        Ok(match self {
+            Operand::Array(x) => Value::Array(x),
+            Operand::Number(number) => Value::Scalar(number.for_dtype(dtype)?),
+            Operand::Sequence(items) => {
+                Value::Array(sequence::to_array(&items, Wanted::Beside(dtype))?.input())
+            }
+        })
     }
 }
 
-/// The dtype of the last array among these, which is never the condition of `where`.
-#[inline]
-pub fn last_dtype(operands: &[Operand]) -> Option<DType> {
-    operands.iter().rev().find_map(Operand::array).map(DynArray::dtype)
-}
-
-#[inline]
-pub fn broadcast_size(operands: &[Operand]) -> usize {
-    call::broadcast_size(operands.iter().filter_map(Operand::array).map(DynArray::shape))
-}
-
-impl FromPyObject<'_, '_> for Operand {
+impl<'py> FromPyObject<'_, 'py> for Operand<'py> {
     type Error = PyErr;
 
     #[inline]
-    fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Operand> {
-        if let Ok(array) = object.cast_exact::<Array>() {
-            return Ok(Operand::Array(array.get().value(object.py())));
-        }
-        let expected = "an xparray array (see asarray) or a number";
-        object.extract().map(Operand::Number).map_err(|_| wrong_type(expected, &object))
+    fn extract(object: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
+        Operand::of(&object)?.ok_or_else(|| wrong_type("an array, a number or a list", &object))
     }
+}
+
+/// The right side of an in-place operator. pyo3 turns a failed extraction into `NotImplemented`,
+/// which is right only for a type that is no operand, so any other error is kept inside.
+pub struct Source<'py>(pub PyResult<Operand<'py>>);
+
+impl<'py> FromPyObject<'_, 'py> for Source<'py> {
+    type Error = PyErr;
+
+    #[inline]
+    fn extract(object: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
+        Operand::of(&object).transpose().map(Source).ok_or_else(|| PyTypeError::new_err(()))
+    }
+}
+
+/// The other side of any other operator. As with NumPy's arrays, an object that outranks them gets
+/// to answer, since it has more than elements, such as labels or units.
+pub struct Other<'py>(pub PyResult<Operand<'py>>);
+
+impl<'py> FromPyObject<'_, 'py> for Other<'py> {
+    type Error = PyErr;
+
+    #[inline]
+    fn extract(object: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
+        let is_plain = object.is_exact_instance_of::<Array>() || Number::builtin(&object).is_some();
+        if !is_plain && outranks_ndarray(&object) && !is_masked(&object) {
+            return Err(PyTypeError::new_err(()));
+        }
+        Source::extract(object).map(|source| Other(source.0))
+    }
+}
+
+fn is_masked(object: &Bound<'_, PyAny>) -> bool {
+    object.get_type().hasattr(intern!(object.py(), "recordmask")).unwrap_or(false)
+}
+
+fn outranks_ndarray(object: &Bound<'_, PyAny>) -> bool {
+    let attribute = |name| object.getattr_opt(name).ok().flatten();
+    let priority = attribute(intern!(object.py(), "__array_priority__"));
+    priority.is_some_and(|priority| priority.gt(0).unwrap_or(false))
+        && attribute(intern!(object.py(), "__array_ufunc__")).is_some()
+}
+
+/// An operand whose dtype is settled.
+pub enum Value {
+    Array(Input),
+    Scalar(Scalar),
+}
+
+impl Value {
+    #[inline]
+    pub fn array(&self) -> Option<&Input> {
+        match self {
+            Value::Array(x) => Some(x),
+            Value::Scalar(_) => None,
+        }
+    }
+
+    /// For use within a call that lists the array.
+    #[inline]
+    pub fn argument(&self) -> Argument<'_> {
+        match self {
+            Value::Array(x) => (&**x).into(),
+            Value::Scalar(scalar) => (*scalar).into(),
+        }
+    }
+
+    pub fn into_matrix(self) -> PyResult<Input> {
+        match self {
+            Value::Array(x) => Ok(x),
+            Value::Scalar(_) => Err(PyTypeError::new_err("@ takes arrays; scale with *")),
+        }
+    }
+}
+
+/// The dtype of the last array among these.
+#[inline]
+pub fn last_dtype(operands: &[Operand<'_>]) -> Option<DType> {
+    operands.iter().rev().find_map(|operand| match operand {
+        Operand::Array(x) => Some(x.dtype()),
+        _ => None,
+    })
+}
+
+/// Settles two operands, each beside the other.
+#[inline]
+pub fn pair(operands: [Operand<'_>; 2]) -> PyResult<[Value; 2]> {
+    let dtype = last_dtype(&operands);
+    let [first, second] = operands;
+    Ok([first.beside(dtype)?, second.beside(dtype)?])
+}
+
+#[inline]
+pub fn arrays(values: &[Value]) -> impl Iterator<Item = &Input> + Clone + Send {
+    values.iter().filter_map(Value::array)
+}
+
+#[inline]
+pub fn broadcast_size(values: &[Value]) -> usize {
+    call::broadcast_size(arrays(values).map(|x| x.shape()))
 }

@@ -1,17 +1,18 @@
 //! `xparray.stream`: statistics that merge.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::ptr;
+use std::sync::{Mutex, PoisonError};
 
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use pyo3::sync::MutexExt;
 use pyo3::types::{PyBytes, PyTuple, PyType};
 use xparray::__private::require_room;
+use xparray::DynArray;
 use xparray::stream::{self, Accumulator};
 
-use crate::arguments::Input;
 use crate::array::Array;
-use crate::call::{exception, run};
+use crate::call::{self, run};
+use crate::input::Input;
 
 /// Count, sum, extremes, mean and variance of values that arrive in slabs.
 ///
@@ -20,14 +21,26 @@ use crate::call::{exception, run};
 struct RunningStats(Mutex<stream::RunningStats>);
 
 impl RunningStats {
-    fn lock(&self, py: Python<'_>) -> MutexGuard<'_, stream::RunningStats> {
-        self.0.lock_py_attached(py).unwrap_or_else(PoisonError::into_inner)
+    /// The claim on this object's address does the waiting, so the lock is never contended, and
+    /// never held across a `fork`.
+    fn with<T: Send>(
+        &self,
+        py: Python<'_>,
+        slab: Option<&Input>,
+        body: impl FnOnce(&mut stream::RunningStats) -> xparray::Result<T> + Send,
+    ) -> PyResult<T> {
+        let address = ptr::from_ref(self).addr();
+        call::write(
+            py,
+            || address..address + 1,
+            slab,
+            slab.map_or(0, |slab| slab.size()),
+            || body(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner)),
+        )
     }
 
     fn copy(&self, py: Python<'_>) -> PyResult<stream::RunningStats> {
-        let own = self.lock(py);
-        require_room(own.footprint()).map_err(exception)?;
-        Ok(own.clone())
+        self.with(py, None, |own| require_room(own.footprint()).map(|()| own.clone()))
     }
 }
 
@@ -42,50 +55,48 @@ impl RunningStats {
     }
 
     /// An empty accumulator of the same kind.
-    fn fork(&self, py: Python<'_>) -> RunningStats {
-        RunningStats(self.lock(py).fork().into())
+    fn fork(&self, py: Python<'_>) -> PyResult<RunningStats> {
+        self.with(py, None, |own| Ok(RunningStats(own.fork().into())))
     }
 
     /// Takes in the values of a slab. For statistics per column, its first axis is the rows.
     #[pyo3(signature = (slab, /))]
     fn push(&self, py: Python<'_>, slab: Input) -> PyResult<()> {
-        let own = &mut *self.lock(py);
-        run(py, slab.size(), || own.push(&slab.0.into()))
+        self.with(py, Some(&slab), |own| own.push(&(*slab).clone().into()))
     }
 
     /// Takes in all that another accumulator has seen, and leaves that one as it is.
     #[pyo3(signature = (other, /))]
     fn merge(&self, py: Python<'_>, other: &RunningStats) -> PyResult<()> {
         let other = other.copy(py)?;
-        let own = &mut *self.lock(py);
-        run(py, 0, || own.merge(other))
+        self.with(py, None, |own| own.merge(other))
     }
 
     /// The statistics so far, or None if there has been no value.
     fn finish(&self, py: Python<'_>) -> PyResult<Option<Stats>> {
         let own = self.copy(py)?;
-        let Some(stats) = run(py, 0, || own.finish())? else { return Ok(None) };
+        let Some(stats) = run(py, [], 0, || own.finish())? else { return Ok(None) };
+        let field = |x: DynArray| Py::new(py, call::array(py, [], 0, || Ok(x))?);
         Ok(Some(Stats {
-            count: Py::new(py, Array::from(stats.count))?,
-            sum: Py::new(py, Array::from(stats.sum))?,
+            count: field(stats.count.into())?,
+            sum: field(stats.sum.into())?,
             integer_sum: stats.integer_sum,
-            min: Py::new(py, Array::from(stats.min))?,
-            max: Py::new(py, Array::from(stats.max))?,
-            mean: Py::new(py, Array::from(stats.mean))?,
-            var: Py::new(py, Array::from(stats.var))?,
-            std: Py::new(py, Array::from(stats.std))?,
+            min: field(stats.min)?,
+            max: field(stats.max)?,
+            mean: field(stats.mean.into())?,
+            var: field(stats.var.into())?,
+            std: field(stats.std.into())?,
         }))
     }
 
     fn __getstate__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
-        let own = self.lock(py);
-        require_room(2 * own.footprint()).map_err(exception)?;
-        Ok(PyBytes::new(py, &own.to_bytes()))
+        let bytes =
+            self.with(py, None, |own| require_room(2 * own.footprint()).map(|()| own.to_bytes()));
+        Ok(PyBytes::new(py, &bytes?))
     }
 
     fn __setstate__(&self, py: Python<'_>, state: &[u8]) -> PyResult<()> {
-        *self.lock(py) = run(py, 0, || stream::RunningStats::from_bytes(state))?;
-        Ok(())
+        self.with(py, None, |own| stream::RunningStats::from_bytes(state).map(|new| *own = new))
     }
 
     fn __getnewargs__<'py>(&self, py: Python<'py>) -> Bound<'py, PyTuple> {

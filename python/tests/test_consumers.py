@@ -3,12 +3,13 @@
 import numpy as np
 import pytest
 import sklearn
-from scipy import special, stats
+from scipy import ndimage, special, stats
 from scipy.cluster import hierarchy, vq
 from sklearn import metrics, preprocessing
 from sklearn.decomposition import PCA
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.linear_model import Ridge
+from sklearn.mixture import GaussianMixture
 
 import xparray as xp
 
@@ -27,6 +28,12 @@ CALLS = {
     ).fit_transform(x),
     "lda": lambda x, y, c, g: LinearDiscriminantAnalysis().fit(x, c).predict_proba(x),
     "lda labels": lambda x, y, c, g: LinearDiscriminantAnalysis().fit(x, c).predict(x),
+    "mixture": lambda x, y, c, g: (
+        GaussianMixture(3, reg_covar=0.5, init_params="random", random_state=0).fit(x).covariances_
+    ),
+    "filter into an output": lambda x, y, c, g: (ndimage.gaussian_filter(x[:, 0], 1, output=y), y)[
+        1
+    ],
     "ridge": lambda x, y, c, g: Ridge(solver="svd").fit(x, y).predict(x),
     "standard scaler": lambda x, y, c, g: preprocessing.StandardScaler().fit_transform(x),
     "min-max scaler": lambda x, y, c, g: preprocessing.MinMaxScaler().fit_transform(x),
@@ -56,7 +63,7 @@ CALLS = {
 @pytest.mark.parametrize("call", CALLS.values(), ids=CALLS)
 def test_agrees_with_numpy(call):
     inputs = (X, Y, LABELS, GUESSES)
-    expected = call(*inputs)
+    expected = call(*(values.copy() for values in inputs))
     with sklearn.config_context(array_api_dispatch=True):
         result = call(*(xp.asarray(values, copy=True) for values in inputs))
     assert isinstance(result, xp.Array) or (isinstance(result, float) and np.ndim(expected) == 0)

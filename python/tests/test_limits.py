@@ -53,8 +53,8 @@ def run(code, threads=1):
         ("x = [xp.ones((1,) * 9)] * 50_000", "xp.broadcast_arrays(*x)"),
         ("x = xp.ones((50_000, 1, 1, 1, 1, 1))", "xp.unstack(x)"),
         ("x = xp.ones(100_000)", "list(x)"),
-        ("x = [xp.ones(1)] * 100_000", "xp.asarray(x)"),
-        ("x = [2**60 + 1] * 50_000", "xp.asarray(x, dtype=xp.float32)"),
+        ("x = [xp.ones(100)] * 10_000", "xp.asarray(x)"),
+        ("x = [1.0] * 1_000_000 + [2**60 + 1]", "xp.asarray(x, dtype=xp.float32)"),
         ("x = [1.0] * 200_000", "xp.result_type(xp.float32, *x)"),
         ("x = xp.eye(128) + 1", "xp.linalg.inv(x)"),
         ("x = xp.ones((768, 32))", "x @ x.T"),
@@ -70,6 +70,19 @@ def test_a_call_raises_until_there_is_memory_for_it(setup, call):
 def test_joining_the_rows_of_a_vast_array_is_refused(join):
     with pytest.raises(MemoryError):
         join(xp.broadcast_to(xp.ones(1), (2**50, 1)))
+
+
+@pytest.mark.parametrize(
+    ("setup", "call"),
+    [
+        ("x = [1.0] * 4_000_000", "xp.asarray(x, dtype=xp.float32)"),
+        ("x = [[1] * 2000] * 999 + [[0.5] * 2000]", "xp.asarray(x)"),
+        ("x = [xp.ones(20)] * 100_000", "xp.asarray(x)"),
+        ("x = xp.ones((8, 10**6))", "u = x[0]; x[1] = u * 2; x[2] = x[1]; x[3] += u; x *= x"),
+    ],
+)
+def test_a_call_needs_little_more_memory_than_its_result_of_16_mb(setup, call):
+    assert run(f"{setup}; spare(22); {call}; print('done')") == ["done"]
 
 
 def test_one_thread_does_the_work_if_the_others_cannot_start():

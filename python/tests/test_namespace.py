@@ -34,7 +34,7 @@ def test_stubs_match_the_module(module):
     for node in stub_of(module).body:
         if isinstance(node, ast.FunctionDef):
             assert inspect.signature(getattr(module, node.name)) == signature_of(node), node.name
-        if isinstance(node, ast.FunctionDef | ast.ClassDef):
+        if isinstance(node, ast.FunctionDef | ast.ClassDef) and node.name != "_SupportsArray":
             declared.add(node.name)
         elif isinstance(node, ast.AnnAssign) and ast.unparse(node.annotation) != "TypeAlias":
             declared.add(node.target.id)
@@ -67,10 +67,16 @@ def test_operators_have_plain_reflected_and_in_place_forms(name):
         (TypeError, "ints | xp.astype(ints, xp.uint64)"),
         (TypeError, "ints + 0.5"),
         (TypeError, "ints + 'a'"),
-        (TypeError, "ints == np.arange(3)"),
-        (TypeError, "np.arange(3) + ints"),
-        (TypeError, "ints += np.arange(3)"),
-        (TypeError, "ints @ np.arange(3)"),
+        (TypeError, "ints == np.ones(3)"),
+        (TypeError, "np.ones(3) + ints"),
+        (TypeError, "ints += np.ones(3)"),
+        (TypeError, "ints + [0.5, 1, 2]"),
+        (TypeError, "ints[:] = [0.5, 1, 2]"),
+        (TypeError, "ints == ['a', 'b', 'c']"),
+        (TypeError, "ints @ 2"),
+        (TypeError, "ints += np.ma.masked_equal([1, 2, 3], 2)"),
+        (TypeError, "xp.real(ints > 0)"),
+        (TypeError, "xp.imag(floats)"),
         (TypeError, "xp.add(ints)"),
         (TypeError, "xp.sum([1, 2])"),
         (TypeError, "xp.zeros(2, dtype='float64')"),
@@ -97,7 +103,8 @@ def test_operators_have_plain_reflected_and_in_place_forms(name):
         (ValueError, "xp.asarray([1], copy=False)"),
         (ValueError, "loop = []; loop.append(loop); xp.asarray(loop)"),
         (ValueError, "loop = [1]; loop.append(loop); xp.asarray(loop)"),
-        (ValueError, "xp.linalg.inv(xp.zeros((2, 2)))"),
+        (xp.linalg.LinAlgError, "xp.linalg.inv(xp.zeros((2, 2)))"),
+        (xp.linalg.LinAlgError, "xp.linalg.cholesky(-xp.eye(2))"),
         (ValueError, "ints.__array_namespace__(api_version='1999.12')"),
         (IndexError, "ints[3]"),
         (IndexError, "ints[10**30]"),
@@ -119,48 +126,6 @@ def test_bad_calls_raise(error, code):
         exec(code, {"xp": xp, "np": np, "ints": xp.arange(3), "floats": xp.ones(3)})
 
 
-@pytest.mark.parametrize(
-    ("source", "dtype"),
-    [
-        ([], None),
-        ([[], []], None),
-        ([True, False], None),
-        ([True, 2], None),
-        ([(1, 2.5), range(2)], None),
-        ([1, 2j], None),
-        ([0, 2, -0.5], "bool"),
-        ([2**64 - 1, 0], "uint64"),
-        ([2**63 - 1, 2.0], "int64"),
-        ([2**200, 1], "float64"),
-        ([np.float32(1.5), np.float32(2)], None),
-        ([np.int64(1), 2.5], None),
-        ([np.arange(2), [3, 4]], None),
-    ],
-)
-def test_sequences_convert_as_in_numpy(source, dtype):
-    ours = xp.asarray(source, dtype=dtype and getattr(xp, dtype))
-    np.testing.assert_array_equal(ours, np.asarray(source, dtype=dtype), strict=True)
-
-
-def test_large_integers_are_rounded_once():
-    assert int(xp.asarray([2**60 + 2**36 + 1], dtype=xp.float32)[0]) == 2**60 + 2**37
-
-
-def test_numpy_scalars_are_weak_on_either_side():
-    x = xp.ones(2, dtype=xp.float32)
-    for result in (x * np.int64(2), np.float64(2) * x, np.float32(2) * x):
-        assert (type(result), result.dtype, float(result[0])) == (xp.Array, xp.float32, 2)
-
-
-def test_unknown_operands_get_their_turn():
-    class Unit:
-        def __rmul__(self, other):
-            return "metres"
-
-    assert xp.ones(2) * Unit() == "metres"
-    assert (xp.ones(2) == Unit()) is False
-
-
 def test_indices_agree_with_numpy():
     source = np.arange(24).reshape(2, 3, 4)
     keys = [np.int8(1), (..., None, -1), slice(-(10**30), 10**30), [1, 0], True, source > 5, ()]
@@ -179,8 +144,14 @@ def test_arrays_and_dtypes_pickle(dtype):
 
 
 def test_functions_devices_and_results_pickle():
-    for item in (xp.add, xp.sum, xp.linalg.svd, xp.Device("cpu"), xp.finfo(xp.float16)):
+    for item in (xp.add, xp.sum, xp.linalg.svd, xp.Device("cpu"), xp.finfo(xp.float16), xp.real):
         assert pickle.loads(pickle.dumps(item)) == item
+
+
+def test_a_linear_algebra_error_is_a_value_error_that_pickles():
+    error = pickle.loads(pickle.dumps(xp.linalg.LinAlgError("singular")))
+    assert isinstance(error, ValueError)
+    assert (type(error), error.args) == (xp.linalg.LinAlgError, ("singular",))
 
 
 def test_a_truncated_pickle_is_refused():

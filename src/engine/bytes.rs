@@ -1,9 +1,10 @@
-//! Copying a run of memory, around a slow case of the C library's copy.
+//! Copying runs of memory, around a slow case of the C library's copy, and swapping their bytes.
 #![allow(unsafe_code)]
 
 use std::ptr;
 
 use super::processor::Processor;
+use crate::dtype::DType;
 
 const PAGE_BYTES: usize = 4096;
 /// The C library copies this much with plain vector moves.
@@ -46,6 +47,19 @@ unsafe fn copy_in_pieces(from: *const u8, to: *mut u8, bytes: usize) {
         let len = PIECE_BYTES.min(bytes - done);
         // SAFETY: the piece is within the caller's bytes.
         unsafe { ptr::copy_nonoverlapping(from.add(done), to.add(done), len) };
+    }
+}
+
+/// Changes the byte order of every number, which a complex element has two of.
+pub(crate) fn swap_bytes(bytes: &mut [u8], dtype: DType) {
+    fn swap<const N: usize>(bytes: &mut [u8]) {
+        bytes.as_chunks_mut::<N>().0.iter_mut().for_each(|number| number.reverse());
+    }
+    match dtype.real().size() {
+        2 => swap::<2>(bytes),
+        4 => swap::<4>(bytes),
+        8 => swap::<8>(bytes),
+        _ => {}
     }
 }
 

@@ -25,7 +25,7 @@ pub enum Arg<'a> {
 
 impl Arg<'_> {
     #[inline]
-    pub(super) fn raw(&self) -> Option<&Raw> {
+    pub(crate) fn raw(&self) -> Option<&Raw> {
         match self {
             Arg::Borrowed(raw) => Some(raw),
             Arg::Owned(raw) => Some(raw),

@@ -3,13 +3,24 @@
 use super::program::Program;
 use crate::dtype::DType;
 use crate::error::Result;
-use crate::raw::{Dims, Raw, RawMut, layout};
+use crate::raw::{Dims, Raw, RawMut, Strides, layout};
 
 impl Raw {
     /// A new, writable, row-major array of `dtype`.
     pub(crate) fn copy_as(&self, dtype: DType) -> Result<Raw> {
         let row_major: Dims = (0..self.ndim()).collect();
         Program::reading(self, dtype)?.evaluate_in_order(self.shape(), &row_major)
+    }
+
+    /// A copy in `dtype` that repeats its elements where this array does, and so is no larger.
+    pub(crate) fn copy_with_repeats(&self, dtype: DType) -> Result<Raw> {
+        let once = self.without_repeats().copy_as(dtype)?;
+        let in_copy = |stride: &isize| match self.strides().iter().position(|s| s == stride) {
+            Some(first) if *stride != 0 => once.strides()[first],
+            _ => 0,
+        };
+        let strides: Strides = self.strides().iter().map(in_copy).collect();
+        once.restrided(0, self.shape(), &strides)
     }
 
     /// A row-major array of `dtype`, which shares these elements if it can.

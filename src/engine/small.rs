@@ -44,8 +44,10 @@ pub(super) fn update(operator: &Operator, target: &RawMut<'_>, args: &[Arg<'_>])
     let mut room = Room::uninit();
     let (kernel, operands, len) = prepare(operator, target, args, &mut room)?;
     let out = (target.as_ptr(), target.dtype());
-    (kernel.in_place && args.len() > 1 && operator.result_dtype(out.1) == out.1).then(|| {
-        // SAFETY: as in `apply`; the target is exclusive, so no other operand overlaps it.
+    let is_read_once = operands[1..].iter().all(|operand| operand.0 != out.0);
+    let is_in_place = kernel.in_place && args.len() > 1 && is_read_once;
+    (is_in_place && operator.result_dtype(out.1) == out.1).then(|| {
+        // SAFETY: as in `apply`; an operand that overlapped the target would start where it does.
         (kernel.run)(unsafe { Call::new(Isa::current(), &operands[..args.len()], out, len) });
     })
 }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::dataset::{Part, Reader, Stored};
 use super::fault::{self, from_io};
 use crate::dtype::DType;
+use crate::engine::bytes::swap_bytes;
 use crate::engine::parallel;
 use crate::error::{Result, Tuple};
 use crate::raw::{Dims, Raw, layout};
@@ -143,19 +144,6 @@ pub(super) fn from_bytes(
     let mut raw = Raw::unfilled(if dtype == DType::Bool { DType::UInt8 } else { dtype }, shape)?;
     fill(raw.bytes_mut())?;
     raw.contiguous_as(dtype)
-}
-
-/// Changes the byte order of every number, which a complex element has two of.
-pub(super) fn swap_bytes(bytes: &mut [u8], dtype: DType) {
-    fn swap<const N: usize>(bytes: &mut [u8]) {
-        bytes.as_chunks_mut::<N>().0.iter_mut().for_each(|number| number.reverse());
-    }
-    match dtype.real().size() {
-        2 => swap::<2>(bytes),
-        4 => swap::<4>(bytes),
-        8 => swap::<8>(bytes),
-        _ => {}
-    }
 }
 
 /// Writes the elements in row-major order, little-endian, and never copies more than a slab.

@@ -15,10 +15,11 @@ use num_complex::Complex;
 
 use super::chunks;
 use super::dataset::{Part, Reader, Stored};
-use super::dense::{self, Arrangement, Dense};
+use super::dense::{Arrangement, Dense};
 use super::fault::{self, damaged, from_io};
 use super::format::{Container, with_feature};
 use crate::dtype::{Class, DType, Element};
+use crate::engine::bytes::swap_bytes;
 use crate::error::{Error, Result, bail};
 use crate::raw::Raw;
 use crate::stream::grid::{self, Region};
@@ -250,7 +251,7 @@ impl Reader for Slices {
             _ => self.read_as::<Complex<f64>>(region),
         }?;
         if self.is_swapped {
-            dense::swap_bytes(bits.bytes_mut(), self.dtype);
+            swap_bytes(bits.bytes_mut(), self.dtype);
         }
         let is_bool = self.dtype == DType::Bool;
         Ok((if is_bool { bits.cast(self.dtype) } else { bits.bitcast(self.dtype) }?, None))

@@ -8,6 +8,7 @@ use std::ptr::NonNull;
 use std::sync::Arc;
 
 use super::memory::{Block, Contents};
+use super::owner::Owner;
 use crate::error::Result;
 
 /// Elements that share one allocation with their reference count.
@@ -18,13 +19,13 @@ pub(super) enum Buffer {
     Block(Block),
     /// A `Vec` that a user gave away.
     Vec(Box<dyn Any + Send + Sync>),
-    /// Memory that others may see, and that is therefore never written.
+    /// Memory that others may see, which an array therefore copies before it writes.
     Foreign {
-        _owner: Box<dyn Any + Send + Sync>,
+        _owner: Owner,
     },
 }
 
-// SAFETY: the cell is written only through a handle that holds the sole reference to the buffer.
+// SAFETY: the cell is written only through a `RawMut`, which is exclusive.
 unsafe impl Sync for Buffer {}
 
 // A panic can leave elements half updated, but never invalid.

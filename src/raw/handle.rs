@@ -3,7 +3,7 @@
 
 use std::any::Any;
 use std::marker::PhantomData;
-use std::ops::Deref;
+use std::ops::{Deref, Range};
 use std::ptr::NonNull;
 use std::slice;
 use std::sync::Arc;
@@ -11,6 +11,7 @@ use std::sync::Arc;
 use super::buffer::Buffer;
 use super::layout::{self, Dims, Strides};
 use super::memory::Contents;
+use super::owner::Owner;
 use crate::dtype::{DType, Element, Scalar, with_element};
 use crate::error::{Result, Tuple, bail};
 
@@ -156,7 +157,7 @@ impl Raw {
         // The stride of an axis of length 1 means nothing, and may be anything.
         let strides =
             shape.iter().zip(strides).map(|(&len, &s)| if len > 1 { s } else { 0 }).collect();
-        let buffer = owner.map(|_owner| Arc::new(Buffer::Foreign { _owner }));
+        let buffer = owner.map(|owner| Arc::new(Buffer::Foreign { _owner: Owner::new(owner) }));
         Ok(Raw { first, dtype, shape: Dims::from_slice(shape), strides, buffer })
     }
 
@@ -225,6 +226,17 @@ impl Raw {
             && (self.shape(), self.strides()) == (other.shape(), other.strides())
     }
 
+    /// The addresses from the first byte of the lowest element to the last of the highest.
+    pub(crate) fn span(&self) -> Range<usize> {
+        if self.size() == 0 {
+            return 0..0;
+        }
+        let (low, high) = layout::extent(&self.shape, &self.strides);
+        let size = self.dtype.size() as isize;
+        let address = |offset| self.first.addr().get().wrapping_add_signed(offset as isize * size);
+        address(low)..address(high + 1)
+    }
+
     /// The elements, if they are contiguous and of type `T`.
     pub(crate) fn as_slice<T: Element>(&self) -> Option<&[T]> {
         // SAFETY: these are `size` adjacent, valid elements, and writing needs `&mut self`.
@@ -282,7 +294,14 @@ impl Raw {
     /// Exclusive access, if `is_writable`.
     pub(crate) fn try_mut(&mut self) -> Option<RawMut<'_>> {
         // SAFETY: only this handle reaches the elements, and it is borrowed for the result's life.
-        self.is_writable().then(|| unsafe { RawMut::new(self.borrowed()) })
+        self.is_writable().then(|| unsafe { self.assume_exclusive() })
+    }
+
+    /// # Safety
+    /// As for [`RawMut::new`].
+    pub(crate) unsafe fn assume_exclusive(&self) -> RawMut<'_> {
+        // SAFETY: passed on.
+        unsafe { RawMut::new(self.borrowed()) }
     }
 
     #[inline]

@@ -5,6 +5,7 @@ mod device;
 mod handle;
 pub(crate) mod layout;
 pub mod memory;
+mod owner;
 mod views;
 
 pub use device::Device;

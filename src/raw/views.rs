@@ -138,6 +138,33 @@ impl Raw {
         Ok(self)
     }
 
+    /// Each element once, where broadcast axes and sliding windows repeat it, perhaps more often
+    /// than could be read. Of the axes with one stride, the first stands for all.
+    pub(crate) fn without_repeats(&self) -> Raw {
+        let mut once = self.clone();
+        for (axis, &stride) in self.strides.iter().enumerate().filter(|_| self.size() > 0) {
+            if stride == 0 {
+                once.shape[axis] = 1;
+            } else if let Some(twin) = self.strides[..axis].iter().position(|&s| s == stride) {
+                once.shape[twin] += std::mem::replace(&mut once.shape[axis], 1) - 1;
+            }
+        }
+        once
+    }
+
+    /// The real part of each element for 0, and the imaginary part for 1.
+    pub(crate) fn component(mut self, part: usize) -> Raw {
+        let parts = self.dtype.size() / self.dtype.real().size();
+        assert!(part < parts);
+        self.dtype = self.dtype.real();
+        if self.size() > 0 {
+            self.strides.iter_mut().for_each(|stride| *stride *= parts as isize);
+            // SAFETY: the address is within the first element.
+            self.first = unsafe { self.first.add(part * self.dtype.size()) };
+        }
+        self
+    }
+
     /// The same bits as another dtype of the same size, or `None` if they are not aligned for it.
     pub(crate) fn bitcast_view(mut self, dtype: DType) -> Result<Option<Raw>> {
         if dtype.size() != self.dtype.size() {

@@ -9,21 +9,19 @@ use std::sync::LazyLock;
 use pyo3::exceptions::{PyBufferError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::pyclass::CompareOp;
-use pyo3::types::{
-    IntoPyDict, PyBytes, PyCapsule, PyComplex, PyFloat, PyInt, PyMemoryView, PyTuple,
-};
+use pyo3::types::{PyBytes, PyCapsule, PyComplex, PyDict, PyFloat, PyInt, PyTuple};
 use pyo3::{IntoPyObjectExt, ffi, intern};
 use xparray::registry::{self, Operator};
 use xparray::{self as xp, DTypeKind};
 
-use super::{Array, ArrayIterator, select, write};
-use crate::arguments::{Input, Other};
+use super::select::{ArrayIterator, select};
+use super::{Access, Array, numpy};
 use crate::call::{self, run};
 use crate::dtype::{self, DTypeObject, DeviceArg, DeviceObject};
 use crate::functions::{elementwise, products};
 use crate::index::Key;
-use crate::operand::{self, Operand};
-use crate::{API_VERSION, buffer, dlpack};
+use crate::operand::{Operand, Other, Source, Value};
+use crate::{API_VERSION, buffer, dlpack, number};
 
 /// The versions of the standard whose programs run on this namespace.
 const API_VERSIONS: [&str; 5] = ["2021.12", "2022.12", "2023.12", "2024.12", API_VERSION];
@@ -38,8 +36,13 @@ macro_rules! operator {
 
 impl Array {
     #[inline]
-    fn operand(&self, py: Python<'_>) -> Operand {
-        Operand::Array(self.value(py))
+    fn value(&self) -> Value {
+        Value::Array(self.input())
+    }
+
+    #[inline]
+    fn other(&self, other: Other<'_>) -> PyResult<Value> {
+        other.0?.beside(Some(self.handle.dtype()))
     }
 }
 
@@ -61,20 +64,20 @@ macro_rules! methods {
         #[pymethods]
         impl Array {
             $(fn $unary(&self, py: Python<'_>) -> PyResult<Array> {
-                elementwise::apply(py, operator!($of_one), &[self.operand(py)])
+                elementwise::apply(py, operator!($of_one), &[self.value()])
             })*
 
             $(
-                fn $plain(&self, py: Python<'_>, other: Other<Operand>) -> PyResult<Array> {
-                    elementwise::apply(py, operator!($of_two), &[self.operand(py), other.0?])
+                fn $plain(&self, py: Python<'_>, other: Other<'_>) -> PyResult<Array> {
+                    elementwise::apply(py, operator!($of_two), &[self.value(), self.other(other)?])
                 }
 
-                fn $reflected(&self, py: Python<'_>, other: Other<Operand>) -> PyResult<Array> {
-                    elementwise::apply(py, operator!($of_two), &[other.0?, self.operand(py)])
+                fn $reflected(&self, py: Python<'_>, other: Other<'_>) -> PyResult<Array> {
+                    elementwise::apply(py, operator!($of_two), &[self.other(other)?, self.value()])
                 }
 
-                fn $in_place(&self, py: Python<'_>, other: Other<Operand>) -> PyResult<()> {
-                    write::update(py, self, operator!($of_two), &other.0?)
+                fn $in_place(&self, py: Python<'_>, other: Source<'_>) -> PyResult<()> {
+                    self.update(py, operator!($of_two), other.0?)
                 }
             )*
 
@@ -107,48 +110,48 @@ methods! {
     fn __pow__(
         &self,
         py: Python<'_>,
-        other: Other<Operand>,
+        other: Other<'_>,
         modulus: Option<&Bound<'_, PyAny>>,
     ) -> PyResult<Array> {
         no_modulus(modulus)?;
-        elementwise::apply(py, operator!(pow), &[self.operand(py), other.0?])
+        elementwise::apply(py, operator!(pow), &[self.value(), self.other(other)?])
     }
 
     fn __rpow__(
         &self,
         py: Python<'_>,
-        other: Other<Operand>,
+        other: Other<'_>,
         modulus: Option<&Bound<'_, PyAny>>,
     ) -> PyResult<Array> {
         no_modulus(modulus)?;
-        elementwise::apply(py, operator!(pow), &[other.0?, self.operand(py)])
+        elementwise::apply(py, operator!(pow), &[self.other(other)?, self.value()])
     }
 
     fn __ipow__(
         &self,
         py: Python<'_>,
-        other: Other<Operand>,
+        other: Source<'_>,
         _modulus: Option<&Bound<'_, PyAny>>,
     ) -> PyResult<()> {
-        write::update(py, self, operator!(pow), &other.0?)
+        self.update(py, operator!(pow), other.0?)
     }
 
-    fn __matmul__(&self, py: Python<'_>, other: Other<Input>) -> PyResult<Array> {
-        products::matmul(py, Input(self.value(py)), other.0?)
+    fn __matmul__(&self, py: Python<'_>, other: Other<'_>) -> PyResult<Array> {
+        products::matmul(py, self.input(), self.other(other)?.into_matrix()?)
     }
 
-    fn __rmatmul__(&self, py: Python<'_>, other: Other<Input>) -> PyResult<Array> {
-        products::matmul(py, other.0?, Input(self.value(py)))
+    fn __rmatmul__(&self, py: Python<'_>, other: Other<'_>) -> PyResult<Array> {
+        products::matmul(py, self.other(other)?.into_matrix()?, self.input())
     }
 
-    fn __imatmul__(&self, py: Python<'_>, other: Other<Input>) -> PyResult<()> {
-        write::multiply_by_matrix(py, self, &other.0?.0)
+    fn __imatmul__(&self, py: Python<'_>, other: Source<'_>) -> PyResult<()> {
+        self.multiply_by_matrix(py, other.0?)
     }
 
     fn __richcmp__(
         &self,
         py: Python<'_>,
-        other: Other<Operand>,
+        other: Other<'_>,
         comparison: CompareOp,
     ) -> PyResult<Array> {
         let operator = match comparison {
@@ -159,55 +162,52 @@ methods! {
             CompareOp::Gt => operator!(greater),
             CompareOp::Ge => operator!(greater_equal),
         };
-        elementwise::apply(py, operator, &[self.operand(py), other.0?])
+        elementwise::apply(py, operator, &[self.value(), self.other(other)?])
     }
 
     /// The type of the elements.
     #[getter]
     fn dtype(&self, py: Python<'_>) -> PyResult<Py<DTypeObject>> {
-        let dtype = self.lock(py).dtype();
-        dtype::object(py, dtype)
+        dtype::object(py, self.handle.dtype())
     }
 
     /// Where the elements live.
     #[getter]
-    fn device(&self, py: Python<'_>) -> DeviceObject {
-        DeviceObject(self.lock(py).device())
+    fn device(&self) -> DeviceObject {
+        DeviceObject(self.handle.device())
     }
 
     /// The length of each axis.
     #[getter]
     fn shape<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        PyTuple::new(py, self.value(py).shape())
+        PyTuple::new(py, self.handle.shape())
     }
 
     /// The number of axes.
     #[getter]
-    fn ndim(&self, py: Python<'_>) -> usize {
-        self.lock(py).ndim()
+    fn ndim(&self) -> usize {
+        self.handle.ndim()
     }
 
     /// The number of elements.
     #[getter]
-    fn size(&self, py: Python<'_>) -> usize {
-        self.lock(py).size()
+    fn size(&self) -> usize {
+        self.handle.size()
     }
 
     /// The transpose of a two-dimensional array.
     #[getter(T)]
-    fn transpose(&self, py: Python<'_>) -> PyResult<Array> {
-        let x = self.value(py);
-        call::array(py, 0, || x.t())
+    fn transpose(this: &Bound<'_, Self>) -> PyResult<Array> {
+        call::view(this, Access::Inherited, |x| x.t())
     }
 
     /// The array with its last two axes swapped.
     #[getter(mT)]
-    fn matrix_transpose(&self, py: Python<'_>) -> PyResult<Array> {
-        let x = self.value(py);
-        call::array(py, 0, || x.mt())
+    fn matrix_transpose(this: &Bound<'_, Self>) -> PyResult<Array> {
+        call::view(this, Access::Inherited, |x| x.mt())
     }
 
-    /// The same values on `device`.
+    /// A copy on `device`.
     #[pyo3(signature = (device, /, *, stream=None))]
     fn to_device(
         &self,
@@ -216,8 +216,8 @@ methods! {
         stream: Option<&Bound<'_, PyAny>>,
     ) -> PyResult<Array> {
         no_stream(stream)?;
-        let x = self.value(py);
-        call::array(py, 0, || x.to_device(device.0))
+        let x = self.input();
+        call::array(py, [&x], x.size(), || x.to_device(device.0))
     }
 
     /// The module `xparray`.
@@ -234,38 +234,34 @@ methods! {
         py.import(intern!(py, "xparray"))
     }
 
-    fn __getitem__(&self, py: Python<'_>, key: &Bound<'_, PyAny>) -> PyResult<Array> {
-        select(py, &self.value(py), &Key::parse(key)?)
+    fn __getitem__(this: &Bound<'_, Self>, key: &Bound<'_, PyAny>) -> PyResult<Array> {
+        select(this, &Key::parse(key)?)
     }
 
-    fn __setitem__(
-        this: &Bound<'_, Self>,
-        key: &Bound<'_, PyAny>,
-        value: &Bound<'_, PyAny>,
-    ) -> PyResult<()> {
-        write::assign(this, &Key::parse(key)?, value)
+    fn __setitem__(&self, key: &Bound<'_, PyAny>, value: Operand<'_>) -> PyResult<()> {
+        self.assign(key.py(), &Key::parse(key)?, value)
     }
 
     fn __delitem__(&self, _key: &Bound<'_, PyAny>) -> PyResult<()> {
         Err(PyTypeError::new_err("the elements of an array cannot be deleted"))
     }
 
-    fn __len__(&self, py: Python<'_>) -> PyResult<usize> {
-        let len = self.lock(py).shape().first().copied();
+    fn __len__(&self) -> PyResult<usize> {
+        let len = self.handle.shape().first().copied();
         len.ok_or_else(|| PyTypeError::new_err("a 0-d array has no length and no items"))
     }
 
-    fn __iter__(&self, py: Python<'_>) -> PyResult<ArrayIterator> {
-        Ok(ArrayIterator { places: 0..self.__len__(py)?, array: self.value(py) })
+    fn __iter__(this: Bound<'_, Self>) -> PyResult<ArrayIterator> {
+        Ok(ArrayIterator { places: 0..this.get().__len__()?, array: this.unbind() })
     }
 
     fn __bool__(&self, py: Python<'_>) -> PyResult<bool> {
-        let x = self.value(py);
+        let x = self.input();
         if x.size() != 1 {
             let message = format!("{} elements have no one truth value; use any or all", x.size());
             return Err(PyValueError::new_err(message));
         }
-        operand::to_python(py, run(py, 0, || x.item())?)?.is_truthy()
+        number::to_python(py, call::item(py, &x)?)?.is_truthy()
     }
 
     fn __int__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
@@ -281,36 +277,38 @@ methods! {
     }
 
     fn __index__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        let dtype = self.lock(py).dtype();
+        let dtype = self.handle.dtype();
         if !xp::isdtype(dtype, DTypeKind::Integral) {
             return Err(PyTypeError::new_err(format!("an array of {dtype} is not an integer")));
         }
         self.number(py)
     }
 
-    fn __repr__(&self, py: Python<'_>) -> String {
-        pythonic(&format!("{:?}", self.value(py)))
+    fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
+        let x = self.input();
+        run(py, [&x], 0, || Ok(pythonic(&format!("{:?}", *x))))
     }
 
-    fn __str__(&self, py: Python<'_>) -> String {
-        pythonic(&self.value(py).to_string())
+    fn __str__(&self, py: Python<'_>) -> PyResult<String> {
+        let x = self.input();
+        run(py, [&x], 0, || Ok(pythonic(&x.to_string())))
     }
 
     fn __format__<'py>(&self, py: Python<'py>, spec: &str) -> PyResult<Bound<'py, PyAny>> {
         match spec {
-            "" => self.__str__(py).into_bound_py_any(py),
+            "" => self.__str__(py)?.into_bound_py_any(py),
             _ => self.number(py)?.call_method1("__format__", (spec,)),
         }
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, Pickled<'py>)> {
-        let x = self.value(py);
+        let x = self.input();
         let (dtype, shape) = (dtype::object(py, x.dtype())?, x.shape().to_vec());
         let rebuild = py.import("xparray._xparray")?.getattr("_unpickle")?;
-        Ok((rebuild, (buffer::to_bytes(py, x)?, dtype, shape)))
+        Ok((rebuild, (buffer::to_bytes(py, &x)?, dtype, shape)))
     }
 
-    /// A DLPack capsule. It shares the elements, for reading only, unless `copy` is true.
+    /// A DLPack capsule. It shares the elements if it can, unless `copy` is true.
     #[pyo3(signature = (*, stream=None, max_version=None, dl_device=None, copy=None))]
     fn __dlpack__<'py>(
         &self,
@@ -326,7 +324,7 @@ methods! {
             return Err(PyBufferError::new_err(message));
         }
         let is_versioned = max_version.is_some_and(|(major, _)| major >= 1);
-        dlpack::export(py, self.value(py), is_versioned, copy == Some(true))
+        dlpack::export(py, self, is_versioned, copy)
     }
 
     /// DLPack's type and number for the device.
@@ -339,9 +337,8 @@ methods! {
         view: *mut ffi::Py_buffer,
         flags: c_int,
     ) -> PyResult<()> {
-        let x = this.get().value(this.py());
         // SAFETY: this is the pointer that Python passed.
-        unsafe { buffer::export(this.into_any(), x, view, flags) }
+        unsafe { buffer::export(this, view, flags) }
     }
 
     unsafe fn __releasebuffer__(&self, view: *mut ffi::Py_buffer) {
@@ -356,18 +353,19 @@ methods! {
         dtype: Option<Bound<'py, PyAny>>,
         copy: Option<Bound<'py, PyAny>>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        let py = this.py();
-        let Ok(caller) = py.import("sys")?.getattr("modules")?.get_item("numpy") else {
-            return Err(PyTypeError::new_err("__array__ is for NumPy, which is not imported"));
-        };
-        let keywords = [("dtype", dtype), ("copy", copy)].into_py_dict(py)?;
-        caller.call_method("asarray", (PyMemoryView::from(this.as_any())?,), Some(&keywords))
+        numpy::to_ndarray(this, dtype, copy)
     }
 
-    /// Makes NumPy's scalars leave `scalar * x` to us.
-    #[classattr]
-    fn __array_priority__() -> f64 {
-        100.0
+    /// NumPy's hook for its operators and elementwise functions.
+    #[pyo3(signature = (ufunc, method, /, *inputs, **keywords))]
+    fn __array_ufunc__<'py>(
+        &self,
+        ufunc: &Bound<'py, PyAny>,
+        method: &str,
+        inputs: &Bound<'py, PyTuple>,
+        keywords: Option<&Bound<'py, PyDict>>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        numpy::call_ufunc(ufunc, method, inputs, keywords)
     }
 }
 

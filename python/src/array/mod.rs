@@ -1,110 +1,127 @@
-//! The array class. `methods` is its face to Python; this file holds its value.
+//! The array class. `methods` is its face to Python; this file says whose memory it has.
 
 mod methods;
+mod numpy;
+mod select;
 mod write;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::sync::MutexExt;
-use xparray::{self as xp, DynArray, ElementType, s};
+use xparray::foreign::{self, shared};
+use xparray::{self as xp, DynArray, ElementType};
 
 use crate::arguments::Many;
-use crate::call::{self, run};
 use crate::dtype::DTypeArg;
-use crate::index::Key;
-use crate::{buffer, operand};
+use crate::input::Input;
+use crate::{buffer, call, number};
 
-pub use write::ChainedAssignmentWarning;
-
-/// An n-dimensional array with value semantics: writing to one never changes another.
+/// An n-dimensional array. Slices and transposes of it are views, as in NumPy.
 ///
 /// Make one with `asarray` or another creation function.
-// A reader takes a handle of its own and lets go of the lock, and a writer holds it throughout.
-// So a writer that meets a reader copies, and no thread sees half of a write.
 #[pyclass(module = "xparray", frozen, weakref)]
-pub struct Array(Mutex<DynArray>);
+pub struct Array {
+    /// Never replaced: a write goes to where the elements lie.
+    handle: DynArray,
+    /// If so, no two indices name the same element.
+    is_writable: bool,
+    memory: Memory,
+}
 
-impl<T: ElementType> From<xp::Array<T>> for Array {
-    #[inline]
-    fn from(array: xp::Array<T>) -> Array {
-        Array(Mutex::new(array.into_dyn()))
-    }
+enum Memory {
+    /// `is_exposed` says that another library may see the memory, and write it at any time.
+    Own { is_exposed: AtomicBool },
+    /// That of an array which has its own.
+    Of(Py<Array>),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Access {
+    ReadOnly,
+    /// Writable if the viewed array is.
+    Inherited,
 }
 
 impl Array {
+    /// A result, which is copied if it shares elements with anything.
     #[inline]
-    fn lock(&self, py: Python<'_>) -> MutexGuard<'_, DynArray> {
-        self.0.lock_py_attached(py).unwrap_or_else(PoisonError::into_inner)
+    pub fn fresh<T: ElementType>(result: xp::Array<T>) -> xp::Result<Array> {
+        let handle = shared::independent(result.into_dyn())?;
+        Ok(Array { handle, is_writable: true, memory: Memory::Own { is_exposed: false.into() } })
     }
 
-    /// Changes the value under the lock. Imported memory is let go only afterwards, since its
-    /// owner's finaliser may use this array.
-    #[inline]
-    fn write<R>(&self, py: Python<'_>, change: impl FnOnce(&mut DynArray) -> R) -> R {
-        let _imported;
-        let mut x = self.lock(py);
-        _imported = xp::foreign::is_imported(&x).then(|| x.clone());
-        change(&mut x)
+    /// Another library's elements, or the copy that had to be made of them.
+    pub fn imported(handle: DynArray, is_writable: bool) -> xp::Result<Array> {
+        if !foreign::is_imported(&handle) {
+            return Array::fresh(handle);
+        }
+        let is_writable = is_writable && shared::has_distinct_elements(&handle);
+        Ok(Array { handle, is_writable, memory: Memory::Own { is_exposed: true.into() } })
     }
 
-    /// A handle on the present elements, which later writes leave alone.
+    /// `part` names elements of `whole`, and none twice unless it is to be read-only.
     #[inline]
-    pub fn value(&self, py: Python<'_>) -> DynArray {
-        self.lock(py).clone()
+    pub fn view(whole: &Bound<'_, Array>, part: DynArray, access: Access) -> Array {
+        let owner = match &whole.get().memory {
+            Memory::Own { .. } => whole.clone().unbind(),
+            Memory::Of(owner) => owner.clone_ref(whole.py()),
+        };
+        let is_writable = whole.get().is_writable && access == Access::Inherited;
+        Array { handle: part, is_writable, memory: Memory::Of(owner) }
+    }
+
+    /// For the shape, the dtype and views. Elements are read through [`Array::input`].
+    #[inline]
+    pub fn handle(&self) -> &DynArray {
+        &self.handle
+    }
+
+    #[inline]
+    pub fn input(&self) -> Input {
+        Input::new(self.handle.clone(), self.is_exposed())
+    }
+
+    pub fn is_writable(&self) -> bool {
+        self.is_writable
+    }
+
+    #[inline]
+    pub fn is_exposed(&self) -> bool {
+        self.exposure().load(Relaxed)
+    }
+
+    /// Notes that another library is getting the memory. The GIL orders this with the loads.
+    pub fn expose(&self) {
+        self.exposure().store(true, Relaxed);
+    }
+
+    #[inline]
+    fn exposure(&self) -> &AtomicBool {
+        match &self.memory {
+            Memory::Own { is_exposed } => is_exposed,
+            Memory::Of(owner) => owner.get().exposure(),
+        }
     }
 
     /// The one element, for a conversion to a Python number.
     fn number<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        let x = self.value(py);
-        if x.ndim() != 0 {
-            let message =
-                format!("only a 0-d array converts to a number, not a {}-d one", x.ndim());
+        let ndim = self.handle.ndim();
+        if ndim != 0 {
+            let message = format!("only a 0-d array converts to a number, not a {ndim}-d one");
             return Err(PyTypeError::new_err(message));
         }
-        operand::to_python(py, run(py, 0, || x.item())?)
-    }
-}
-
-fn select(py: Python<'_>, x: &DynArray, key: &Key) -> PyResult<Array> {
-    let work = if key.largest_array > 0 { x.size().max(key.largest_array) } else { 0 };
-    call::array(py, work, || detach_element(x.slice(&key.items)?))
-}
-
-/// A single element does not share its parent's memory, or the next write there would copy it all.
-fn detach_element(part: DynArray) -> xp::Result<DynArray> {
-    if part.ndim() == 0 { xp::asarray(part, xp::copy(true)) } else { Ok(part) }
-}
-
-/// Goes along the first axis of the value that an array had when the loop began.
-#[pyclass(module = "xparray")]
-struct ArrayIterator {
-    array: DynArray,
-    places: std::ops::Range<usize>,
-}
-
-#[pymethods]
-impl ArrayIterator {
-    fn __iter__(this: PyRef<'_, Self>) -> PyRef<'_, Self> {
-        this
-    }
-
-    fn __next__(&mut self, py: Python<'_>) -> PyResult<Option<Array>> {
-        let item =
-            |place: usize| call::array(py, 0, || detach_element(self.array.slice(s![place])?));
-        self.places.next().map(item).transpose()
+        number::to_python(py, call::item(py, &self.input())?)
     }
 }
 
 /// Rebuilds a pickled array.
 #[pyfunction]
 fn _unpickle(py: Python<'_>, bytes: &[u8], dtype: DTypeArg, shape: Many<usize>) -> PyResult<Array> {
-    buffer::from_bytes(py, bytes, dtype.0, &shape).map(Array::from)
+    buffer::from_bytes(py, bytes, dtype.0, &shape)
 }
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<Array>()?;
-    module.add("ChainedAssignmentWarning", module.py().get_type::<ChainedAssignmentWarning>())?;
     module.setattr("_unpickle", wrap_pyfunction!(_unpickle, module)?)
 }

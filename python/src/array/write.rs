@@ -1,112 +1,94 @@
 //! Assignment and the in-place operators.
 #![allow(unsafe_code)]
 
-use std::ops::RangeInclusive;
-
-use pyo3::exceptions::{PyTypeError, PyUserWarning, PyValueError};
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::{create_exception, ffi};
+use xparray::foreign::shared;
 use xparray::registry::Operator;
-use xparray::{self as xp, DynArray, foreign};
+use xparray::{self as xp, DType, DynArray, Error, ErrorKind};
 
 use super::Array;
-use crate::call::{exception, run};
+use crate::call::{self, run};
 use crate::functions::products;
 use crate::index::Key;
-use crate::operand::Operand;
+use crate::operand::{Operand, Value};
 
-create_exception!(
-    xparray,
-    ChainedAssignmentWarning,
-    PyUserWarning,
-    "An assignment went to a temporary array, as in `x[0][1] = 5`, and so changed nothing."
-);
-
-/// Warns if nothing but the running statement refers to the target of an assignment.
-fn warn_if_temporary(target: &Bound<'_, Array>) -> PyResult<()> {
-    let py = target.py();
-    // From Python 3.14 a local variable's array can have a count of 1 too.
-    // SAFETY: the object is alive.
-    if unsafe { ffi::Py_REFCNT(target.as_ptr()) } > 1 || py.version_info() >= (3, 14) {
-        return Ok(());
+impl Array {
+    /// The handle, on elements that are distinct and may be written.
+    #[inline]
+    fn target(&self) -> PyResult<&DynArray> {
+        let message = "the array is read-only; write to asarray(x, copy=True) instead";
+        self.is_writable.then_some(&self.handle).ok_or_else(|| PyValueError::new_err(message))
     }
-    let message = c"this assigns to a temporary array and changes nothing; \
-        write x[i, j] = value, not x[i][j] = value";
-    PyErr::warn(py, &py.get_type::<ChainedAssignmentWarning>(), message, 1)
-}
 
-/// The addresses from the lowest element to the highest.
-fn span(x: &DynArray) -> PyResult<RangeInclusive<usize>> {
-    let first = foreign::as_ptr(x).map_err(exception)?.addr();
-    let (mut low, mut high) = (first, first);
-    for (&len, stride) in x.shape().iter().zip(foreign::byte_strides(x)) {
-        let reach = stride.wrapping_mul(len.saturating_sub(1) as isize);
-        (low, high) =
-            (low.wrapping_add_signed(reach.min(0)), high.wrapping_add_signed(reach.max(0)));
+    pub(super) fn assign(&self, py: Python<'_>, key: &Key, value: Operand<'_>) -> PyResult<()> {
+        let whole = self.target()?;
+        let value = value.beside(Some(whole.dtype()))?;
+        // Claiming only the part lets threads fill different parts at once.
+        let part = key.basic().map(|index| run(py, [], 0, || whole.slice(index))).transpose()?;
+        let target = part.as_ref().unwrap_or(whole);
+        let work = key.arrays().fold(target.size(), |work, array| work.max(array.size()));
+        call::write(
+            py,
+            || shared::span(target),
+            key.arrays().chain(value.array()),
+            work,
+            || {
+                let index = if part.is_some() { Vec::new() } else { key.index() };
+                // SAFETY: the target is writable, and the call has claimed it.
+                unsafe { shared::assign(target, &index, value.argument()) }
+            },
+        )
     }
-    Ok(low..=high)
-}
 
-/// In `x[i] = x[j]` the source shares the memory of `x`, so the write would copy all of `x`.
-/// Copying the source is cheaper, and nobody can tell.
-fn unshare(source: &Bound<'_, Array>, target: &Bound<'_, Array>) -> PyResult<()> {
-    let py = source.py();
-    let whole = target.get().value(py);
-    source.get().write(py, |part| {
-        if part.size() < whole.size() / 2 && span(&whole)?.contains(span(part)?.start()) {
-            *part = run(py, part.size(), || xp::asarray(&*part, xp::copy(true)))?;
-        }
-        Ok(())
-    })
-}
-
-pub(super) fn assign(
-    target: &Bound<'_, Array>,
-    key: &Key,
-    value: &Bound<'_, PyAny>,
-) -> PyResult<()> {
-    let py = target.py();
-    if let Ok(source) = value.cast_exact::<Array>() {
-        unshare(source, target)?;
+    #[inline]
+    pub(super) fn update(
+        &self,
+        py: Python<'_>,
+        operator: &Operator,
+        other: Operand<'_>,
+    ) -> PyResult<()> {
+        let target = self.target()?;
+        let other = other.beside(Some(target.dtype()))?;
+        let has_any_bytes = target.dtype() == DType::Bool && self.is_exposed();
+        // SAFETY: the target is writable, the call has claimed it, and its bools are mended first.
+        call::write(
+            py,
+            || shared::span(target),
+            other.array(),
+            target.size(),
+            || unsafe {
+                if has_any_bytes && let Some(mended) = shared::mended_bools(target)? {
+                    shared::assign(target, &[], &mended)?;
+                }
+                shared::update(target, operator, other.argument())
+            },
+        )
     }
-    let value: Operand = value.extract()?;
-    warn_if_temporary(target)?;
-    target.get().write(py, |x| {
-        let argument = value.argument(Some(x.dtype()))?;
-        let work = if key.positions == x.ndim() { 0 } else { x.size().max(key.largest_array) };
-        run(py, work, || x.set(&key.items, argument))
-    })
-}
 
-#[inline]
-pub(super) fn update(
-    py: Python<'_>,
-    target: &Array,
-    operator: &'static Operator,
-    other: &Operand,
-) -> PyResult<()> {
-    target.write(py, |x| {
-        let argument = other.argument(Some(x.dtype()))?;
-        run(py, x.size(), || operator.call_in_place(x, [argument]))
-    })
-}
-
-pub(super) fn multiply_by_matrix(py: Python<'_>, target: &Array, other: &DynArray) -> PyResult<()> {
-    target.write(py, |x| {
-        let product = run(py, products::work(x, other), || xp::matmul(&*x, other))?;
-        if product.dtype() != x.dtype() {
-            let (old, new) = (x.dtype(), product.dtype());
-            return Err(PyTypeError::new_err(format!(
-                "@= would change the dtype from {old} to {new}"
-            )));
-        }
-        if product.shape() != x.shape() {
-            let (old, new) = (x.shape(), product.shape());
-            return Err(PyValueError::new_err(format!(
-                "@= would change the shape from {old:?} to {new:?}"
-            )));
-        }
-        *x = product;
-        Ok(())
-    })
+    pub(super) fn multiply_by_matrix(&self, py: Python<'_>, other: Operand<'_>) -> PyResult<()> {
+        let (target, old) = (self.target()?, self.input());
+        let other = other.beside(Some(target.dtype())).and_then(Value::into_matrix)?;
+        call::write(
+            py,
+            || old.span(),
+            [&old, &other],
+            products::work(&old, &other),
+            || {
+                let product = xp::matmul(&*old, &*other)?;
+                if product.dtype() != old.dtype() {
+                    let (old, new) = (old.dtype(), product.dtype());
+                    let message = format!("@= would change the dtype from {old} to {new}");
+                    return Err(Error::new(ErrorKind::DType, message));
+                }
+                if product.shape() != old.shape() {
+                    let (old, new) = (old.shape(), product.shape());
+                    let message = format!("@= would change the shape from {old:?} to {new:?}");
+                    return Err(Error::new(ErrorKind::Shape, message));
+                }
+                // SAFETY: the target is writable, and the call has claimed it.
+                unsafe { shared::assign(target, &[], &product) }
+            },
+        )
+    }
 }

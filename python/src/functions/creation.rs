@@ -5,11 +5,12 @@ use pyo3::types::PyTuple;
 use xparray::{self as xp, DType, Scalar};
 
 use super::add_functions;
-use crate::arguments::{Input, Ints, Many, choice, total_size};
-use crate::array::Array;
+use crate::arguments::{Ints, Many, Whole, choice};
+use crate::array::{Access, Array};
 use crate::dtype::{DTypeArg, DeviceArg, optional, options};
-use crate::operand::Number;
-use crate::{call, dlpack, nested};
+use crate::input::Input;
+use crate::number::Number;
+use crate::{call, convert, dlpack};
 
 const ZERO: Number = Number::Exact(Scalar::Int(0));
 const ONE: Number = Number::Exact(Scalar::Int(1));
@@ -37,10 +38,10 @@ fn arange(
         _ => 1.0,
     };
     let work = (roughly(stop) - roughly(start)) / roughly(step);
-    call::array(py, work as usize, || xp::arange(start, stop, step, options(dtype, device)))
+    call::array(py, [], work as usize, || xp::arange(start, stop, step, options(dtype, device)))
 }
 
-/// An array from an array, a number, nested sequences, or an object with a buffer or DLPack.
+/// An array from an array, a number, nested sequences, or another library's array.
 ///
 /// Memory is shared where possible, unless copy is true. An array that needs no change is
 /// returned itself.
@@ -52,27 +53,24 @@ fn asarray<'py>(
     device: Option<DeviceArg>,
     copy: Option<bool>,
 ) -> PyResult<Bound<'py, Array>> {
-    let (py, dtype) = (obj.py(), optional(dtype));
-    if let Ok(array) = obj.cast_exact::<Array>() {
-        let x = array.get().value(py);
-        let is_as_wanted = dtype.is_none_or(|dtype| dtype == x.dtype())
-            && device.is_none_or(|device| device.0 == x.device());
-        if is_as_wanted && copy != Some(true) {
-            return Ok(array.clone());
-        }
-    }
-    Bound::new(py, Array::from(nested::to_array(obj, dtype, copy)?))
+    // Every array is on the one device that there is.
+    let _ = device;
+    convert::to_array(obj, optional(dtype), copy)
 }
 
 /// An array over the memory of any object that has __dlpack__, or a copy of it.
 #[pyfunction]
 #[pyo3(signature = (x, /, *, device=None, copy=None))]
-fn from_dlpack(
-    x: &Bound<'_, PyAny>,
+fn from_dlpack<'py>(
+    x: &Bound<'py, PyAny>,
     device: Option<DeviceArg>,
     copy: Option<bool>,
-) -> PyResult<Array> {
-    dlpack::import(x, device.is_some(), copy).map(Array::from)
+) -> PyResult<Bound<'py, Array>> {
+    let shared = match x.cast_exact::<Array>() {
+        Ok(own) => Array::view(own, own.get().handle().clone(), Access::Inherited),
+        Err(_) => dlpack::import(x, device.is_some(), copy != Some(false))?,
+    };
+    convert::to_array(Bound::new(x.py(), shared)?.as_any(), None, copy)
 }
 
 macro_rules! filled {
@@ -86,7 +84,7 @@ macro_rules! filled {
             dtype: Option<DTypeArg>,
             device: Option<DeviceArg>,
         ) -> PyResult<Array> {
-            call::array(py, shape.size(), || xp::$name::<xp::Dyn>(shape.0, options(dtype, device)))
+            call::array(py, [], shape.size(), || xp::$name::<xp::Dyn>(shape.0, options(dtype, device)))
         }
 
         #[doc = concat!("An array of ", $contents, " with the shape of x.")]
@@ -94,11 +92,12 @@ macro_rules! filled {
         #[pyo3(signature = (x, /, *, dtype=None, device=None))]
         fn $like(
             py: Python<'_>,
-            x: Input,
+            x: Whole<'_>,
             dtype: Option<DTypeArg>,
             device: Option<DeviceArg>,
         ) -> PyResult<Array> {
-            call::array(py, x.size(), || xp::$like(x.0, options(dtype, device)))
+            let x = &*x;
+            call::array(py, [], x.size(), || xp::$like(x, options(dtype, device)))
         }
     )*};
 }
@@ -120,7 +119,7 @@ fn full(
     device: Option<DeviceArg>,
 ) -> PyResult<Array> {
     let value = fill_value.for_dtype(optional(dtype))?;
-    call::array(py, shape.size(), || xp::full(shape.0, value, options(dtype, device)))
+    call::array(py, [], shape.size(), || xp::full(shape.0, value, options(dtype, device)))
 }
 
 /// An array with the shape of x whose elements are all fill_value.
@@ -128,13 +127,14 @@ fn full(
 #[pyo3(signature = (x, /, fill_value, *, dtype=None, device=None))]
 fn full_like(
     py: Python<'_>,
-    x: Input,
+    x: Whole<'_>,
     fill_value: Number,
     dtype: Option<DTypeArg>,
     device: Option<DeviceArg>,
 ) -> PyResult<Array> {
     let value = fill_value.for_dtype(optional(dtype).or(Some(x.dtype())))?;
-    call::array(py, x.size(), || xp::full_like(x.0, value, options(dtype, device)))
+    let x = &*x;
+    call::array(py, [], x.size(), || xp::full_like(x, value, options(dtype, device)))
 }
 
 /// A matrix with ones on diagonal k and zeros elsewhere.
@@ -149,7 +149,7 @@ fn eye(
     device: Option<DeviceArg>,
 ) -> PyResult<Array> {
     let shape = Ints(vec![n_rows, n_cols.unwrap_or(n_rows)]);
-    call::array(py, shape.size(), || xp::eye::<xp::Dyn>(shape.0, options(dtype, device).k(k)))
+    call::array(py, [], shape.size(), || xp::eye::<xp::Dyn>(shape.0, options(dtype, device).k(k)))
 }
 
 /// num evenly spaced values from start to stop.
@@ -166,7 +166,7 @@ fn linspace(
 ) -> PyResult<Array> {
     let floating = optional(dtype).or(Some(DType::Float64));
     let (start, stop) = (start.for_dtype(floating)?, stop.for_dtype(floating)?);
-    call::array(py, num as usize, || {
+    call::array(py, [], num as usize, || {
         xp::linspace(start, stop, num, options(dtype, device).endpoint(endpoint))
     })
 }
@@ -180,21 +180,22 @@ fn meshgrid<'py>(
     indexing: &str,
 ) -> PyResult<Bound<'py, PyTuple>> {
     let indexing: xp::Indexing = choice(indexing)?;
-    call::arrays(py, total_size(&arrays), || xp::meshgrid(arrays.iter().map(|x| &x.0), indexing))
+    let work = arrays.iter().fold(1usize, |size, x| size.saturating_mul(x.size()));
+    call::arrays(py, &*arrays, work, || xp::meshgrid(arrays.iter().map(|x| &**x), indexing))
 }
 
 /// Each matrix of x with zeros above diagonal k.
 #[pyfunction]
 #[pyo3(signature = (x, /, *, k=0))]
 fn tril(py: Python<'_>, x: Input, k: i128) -> PyResult<Array> {
-    call::array(py, x.size(), || xp::tril(x.0, k))
+    call::array(py, [&x], x.size(), || xp::tril(&*x, k))
 }
 
 /// Each matrix of x with zeros below diagonal k.
 #[pyfunction]
 #[pyo3(signature = (x, /, *, k=0))]
 fn triu(py: Python<'_>, x: Input, k: i128) -> PyResult<Array> {
-    call::array(py, x.size(), || xp::triu(x.0, k))
+    call::array(py, [&x], x.size(), || xp::triu(&*x, k))
 }
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {

@@ -6,11 +6,11 @@ use xparray::__private::try_push;
 use xparray::{self as xp, DType, DTypeKind, DTypeOrScalar};
 
 use super::add_functions;
-use crate::arguments::{Input, choice, collect, refuse_keywords, wrong_type};
+use crate::arguments::{Whole, choice, collect, refuse_keywords, wrong_type};
 use crate::array::Array;
 use crate::call::{self, exception};
 use crate::dtype::{self, DTypeArg, DTypeObject, DeviceArg};
-use crate::operand::Number;
+use crate::number::Number;
 use crate::records;
 
 /// A dtype, or an array for its dtype.
@@ -21,7 +21,7 @@ impl FromPyObject<'_, '_> for HasDType {
 
     fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<HasDType> {
         let dtype = object.extract::<DTypeArg>().map(|dtype| dtype.0);
-        let dtype = dtype.or_else(|_| object.extract::<Input>().map(|x| x.dtype()));
+        let dtype = dtype.or_else(|_| object.extract::<Whole<'_>>().map(|x| x.dtype()));
         dtype.map(HasDType).map_err(|_| wrong_type("an xparray dtype or array", &object))
     }
 }
@@ -62,13 +62,16 @@ fn astype<'py>(
     copy: bool,
     device: Option<DeviceArg>,
 ) -> PyResult<Bound<'py, Array>> {
-    let (py, value) = (x.py(), x.get().value(x.py()));
+    let (py, value) = (x.py(), x.get().input());
     let device = device.map_or(value.device(), |device| device.0);
     if !copy && (value.dtype(), value.device()) == (dtype.0, device) {
         return Ok(x);
     }
     let options = xp::copy(copy).device(device);
-    Bound::new(py, call::array(py, value.size(), || xp::astype(&value, dtype.0, options))?)
+    Bound::new(
+        py,
+        call::array(py, [&value], value.size(), || xp::astype(&*value, dtype.0, options))?,
+    )
 }
 
 /// Whether the promotion rules lead from the first dtype to the second.

@@ -5,22 +5,20 @@ use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 use smallvec::SmallVec;
 use xparray as xp;
-use xparray::registry::{self, Argument, Operator};
+use xparray::foreign::shared;
+use xparray::registry::{self, Operator};
 
 use super::add_functions;
-use crate::arguments::Input;
-use crate::array::Array;
+use crate::arguments::Whole;
+use crate::array::{Access, Array};
 use crate::call;
-use crate::operand::{Operand, broadcast_size, last_dtype};
+use crate::operand::{self, Operand, Value, arrays, broadcast_size};
 
 #[inline]
-pub fn apply(py: Python<'_>, operator: &'static Operator, operands: &[Operand]) -> PyResult<Array> {
-    let dtype = last_dtype(operands);
-    let mut arguments: SmallVec<[Argument<'_>; 3]> = SmallVec::new();
-    for operand in operands {
-        arguments.push(operand.argument(dtype)?);
-    }
-    call::array(py, broadcast_size(operands), || operator.call(arguments))
+pub fn apply(py: Python<'_>, operator: &'static Operator, values: &[Value]) -> PyResult<Array> {
+    call::array(py, arrays(values), broadcast_size(values), || {
+        operator.call(values.iter().map(Value::argument))
+    })
 }
 
 // A function that works element by element, on arrays and numbers that broadcast together. With
@@ -36,11 +34,15 @@ impl Elementwise {
             let message = format!("{:?} was given {} arguments", self.0, operands.len());
             return Err(PyTypeError::new_err(message));
         }
-        let mut converted: SmallVec<[Operand; 3]> = SmallVec::new();
+        let mut given: SmallVec<[Operand<'_>; 2]> = SmallVec::new();
         for operand in operands.iter_borrowed() {
-            converted.push(operand.extract()?);
+            given.push(operand.extract()?);
         }
-        apply(operands.py(), self.0, &converted)
+        let (dtype, mut values) = (operand::last_dtype(&given), SmallVec::<[Value; 2]>::new());
+        for operand in given {
+            values.push(operand.beside(dtype)?);
+        }
+        apply(operands.py(), self.0, &values)
     }
 
     #[getter]
@@ -64,34 +66,61 @@ impl Elementwise {
 /// Limits each element of x to the range from min to max.
 #[pyfunction]
 #[pyo3(signature = (x, /, min=None, max=None))]
-fn clip(py: Python<'_>, x: Input, min: Option<Operand>, max: Option<Operand>) -> PyResult<Array> {
-    let limits = [&min, &max].map(|limit| limit.as_ref().and_then(Operand::array));
-    let work = call::broadcast_size(limits.into_iter().flatten().chain([&x.0]).map(|x| x.shape()));
-    let dtype = Some(x.dtype());
-    let min = min.as_ref().map(|min| min.argument(dtype)).transpose()?;
-    let max = max.as_ref().map(|max| max.argument(dtype)).transpose()?;
-    call::array(py, work, || xp::clip(&x.0, min, max))
+fn clip(
+    py: Python<'_>,
+    x: Operand<'_>,
+    min: Option<Operand<'_>>,
+    max: Option<Operand<'_>>,
+) -> PyResult<Array> {
+    let x = x.beside(None)?;
+    let limit = |limit: Operand<'_>| limit.beside(x.array().map(|x| x.dtype()));
+    let (min, max) = (min.map(limit).transpose()?, max.map(limit).transpose()?);
+    let reads = [&x].into_iter().chain(&min).chain(&max).filter_map(Value::array);
+    call::array(py, reads.clone(), call::broadcast_size(reads.map(|x| x.shape())), || {
+        xp::clip(x.argument(), min.as_ref().map(Value::argument), max.as_ref().map(Value::argument))
+    })
 }
 
 /// Takes x1 where the condition is true, and x2 elsewhere.
 #[pyfunction]
 #[pyo3(name = "where", signature = (condition, x1, x2, /))]
-fn where_(py: Python<'_>, condition: Input, x1: Operand, x2: Operand) -> PyResult<Array> {
-    let operands = [Operand::Array(condition.0), x1, x2];
-    let dtype = last_dtype(&operands);
-    let [condition, x1, x2] = operands.each_ref().map(|operand| operand.argument(dtype));
-    let (condition, x1, x2) = (condition?, x1?, x2?);
-    call::array(py, broadcast_size(&operands), || xp::where_(condition, x1, x2))
+fn where_(
+    py: Python<'_>,
+    condition: Operand<'_>,
+    x1: Operand<'_>,
+    x2: Operand<'_>,
+) -> PyResult<Array> {
+    let [x1, x2] = operand::pair([x1, x2])?;
+    let values = [condition.beside(None)?, x1, x2];
+    call::array(py, arrays(&values), broadcast_size(&values), || {
+        let [condition, x1, x2] = values.each_ref().map(Value::argument);
+        xp::where_(condition, x1, x2)
+    })
+}
+
+/// A view of the real part of each element.
+#[pyfunction]
+#[pyo3(signature = (x, /))]
+fn real(x: Whole<'_>) -> PyResult<Array> {
+    call::view(&x.0, Access::Inherited, shared::real)
+}
+
+/// A view of the imaginary part of each element.
+#[pyfunction]
+#[pyo3(signature = (x, /))]
+fn imag(x: Whole<'_>) -> PyResult<Array> {
+    call::view(&x.0, Access::Inherited, shared::imag)
 }
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    // `clip` has keywords, which the registry does not describe.
-    for operator in registry::operators().filter(|operator| operator.name() != "clip") {
+    // The registry describes neither keywords nor views.
+    let is_plain = |operator: &&Operator| !["clip", "imag", "real"].contains(&operator.name());
+    for operator in registry::operators().filter(is_plain) {
         let (name, function) = (operator.name(), Bound::new(module.py(), Elementwise(operator))?);
         function.setattr("__name__", name)?;
         function.setattr("__qualname__", name)?;
         function.setattr("__doc__", format!("{operator:?}, for each element."))?;
         module.add(name, function)?;
     }
-    add_functions!(module: clip, where_)
+    add_functions!(module: clip, imag, real, where_)
 }

@@ -4,10 +4,11 @@ use pyo3::prelude::*;
 use xparray::fft::{self as transforms, FftOptions};
 
 use super::add_functions;
-use crate::arguments::{self, Input, Ints, choice};
+use crate::arguments::{self, Ints, choice};
 use crate::array::Array;
 use crate::call::{self, heavy};
 use crate::dtype::{DTypeArg, DeviceArg, options};
+use crate::input::Input;
 
 fn keywords(axes: Option<Ints>, lengths: Option<Ints>, norm: &str) -> PyResult<FftOptions> {
     let options = arguments::axes(axes).norm(choice(norm)?);
@@ -34,7 +35,7 @@ macro_rules! over_one_axis {
         ) -> PyResult<Array> {
             let work = heavy(x.size().max(n.unwrap_or(0) as usize));
             let options = keywords(Some(Ints(vec![axis])), n.map(|n| Ints(vec![n])), norm)?;
-            call::array(py, work, || transforms::$name(x.0, options))
+            call::array(py, [&x], work, || transforms::$name(&*x, options))
         }
     )*};
 }
@@ -62,7 +63,7 @@ macro_rules! over_many_axes {
         ) -> PyResult<Array> {
             let work = heavy(x.size().max(s.as_ref().map_or(0, Ints::size)));
             let options = keywords(axes, s, norm)?;
-            call::array(py, work, || transforms::$name(x.0, options))
+            call::array(py, [&x], work, || transforms::$name(&*x, options))
         }
     )*};
 }
@@ -87,7 +88,7 @@ macro_rules! frequencies {
             device: Option<DeviceArg>,
         ) -> PyResult<Array> {
             let options = options(dtype, device).d(d);
-            call::array(py, n as usize, || transforms::$name::<xparray::Dyn>(n, options))
+            call::array(py, [], n as usize, || transforms::$name::<xparray::Dyn>(n, options))
         }
     )*};
 }
@@ -101,14 +102,14 @@ frequencies! {
 #[pyfunction]
 #[pyo3(signature = (x, /, *, axes=None))]
 fn fftshift(py: Python<'_>, x: Input, axes: Option<Ints>) -> PyResult<Array> {
-    call::array(py, x.size(), || transforms::fftshift(x.0, arguments::axes(axes)))
+    call::array(py, [&x], x.size(), || transforms::fftshift(&*x, arguments::axes(axes)))
 }
 
 /// The inverse of fftshift.
 #[pyfunction]
 #[pyo3(signature = (x, /, *, axes=None))]
 fn ifftshift(py: Python<'_>, x: Input, axes: Option<Ints>) -> PyResult<Array> {
-    call::array(py, x.size(), || transforms::ifftshift(x.0, arguments::axes(axes)))
+    call::array(py, [&x], x.size(), || transforms::ifftshift(&*x, arguments::axes(axes)))
 }
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {

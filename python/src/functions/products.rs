@@ -4,9 +4,10 @@ use pyo3::prelude::*;
 use xparray::{self as xp, DynArray};
 
 use super::add_functions;
-use crate::arguments::{Input, Ints, is_tuple_or_list};
-use crate::array::Array;
+use crate::arguments::{Ints, Whole, is_tuple_or_list};
+use crate::array::{Access, Array};
 use crate::call;
+use crate::input::Input;
 
 /// A product takes many operations for each element, but they are fast ones.
 pub fn work(x1: &DynArray, x2: &DynArray) -> usize {
@@ -17,14 +18,14 @@ pub fn work(x1: &DynArray, x2: &DynArray) -> usize {
 #[pyfunction]
 #[pyo3(signature = (x1, x2, /))]
 pub fn matmul(py: Python<'_>, x1: Input, x2: Input) -> PyResult<Array> {
-    call::array(py, work(&x1, &x2), || xp::matmul(x1.0, x2.0))
+    call::array(py, [&x1, &x2], work(&x1, &x2), || xp::matmul(&*x1, &*x2))
 }
 
 /// x with its last two axes swapped.
 #[pyfunction]
 #[pyo3(signature = (x, /))]
-fn matrix_transpose(py: Python<'_>, x: Input) -> PyResult<Array> {
-    call::array(py, 0, || xp::matrix_transpose(x.0))
+fn matrix_transpose(x: Whole<'_>) -> PyResult<Array> {
+    call::view(&x.0, Access::Inherited, |x| xp::matrix_transpose(x))
 }
 
 /// A number of axes, or a pair of lists of them.
@@ -49,7 +50,7 @@ impl FromPyObject<'_, '_> for Contraction {
     text_signature = "(x1, x2, /, *, axes=2)"
 )]
 fn tensordot(py: Python<'_>, x1: Input, x2: Input, axes: Contraction) -> PyResult<Array> {
-    call::array(py, work(&x1, &x2), || xp::tensordot(x1.0, x2.0, axes.0))
+    call::array(py, [&x1, &x2], work(&x1, &x2), || xp::tensordot(&*x1, &*x2, axes.0))
 }
 
 /// The dot product along an axis, with x1 conjugated.
@@ -57,7 +58,7 @@ fn tensordot(py: Python<'_>, x1: Input, x2: Input, axes: Contraction) -> PyResul
 #[pyo3(signature = (x1, x2, /, *, axis=-1), text_signature = "(x1, x2, /, *, axis=-1)")]
 fn vecdot(py: Python<'_>, x1: Input, x2: Input, axis: i64) -> PyResult<Array> {
     let work = call::broadcast_size([x1.shape(), x2.shape()].into_iter());
-    call::array(py, work, || xp::vecdot(x1.0, x2.0, axis))
+    call::array(py, [&x1, &x2], work, || xp::vecdot(&*x1, &*x2, axis))
 }
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {

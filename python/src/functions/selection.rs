@@ -6,31 +6,31 @@ use pyo3::types::PyTuple;
 use xparray as xp;
 
 use super::add_functions;
-use crate::arguments::Input;
 use crate::array::Array;
 use crate::call::{self, heavy, run};
-use crate::operand::{Operand, broadcast_size, last_dtype};
+use crate::input::Input;
+use crate::operand::{self, Operand};
 use crate::records;
 
 /// The parts of x at these indices along an axis.
 #[pyfunction]
 #[pyo3(signature = (x, indices, /, *, axis=None))]
 fn take(py: Python<'_>, x: Input, indices: Input, axis: Option<i64>) -> PyResult<Array> {
-    call::array(py, x.size().max(indices.size()), || xp::take(x.0, indices.0, axis))
+    call::gather(py, &x, [&indices].into_iter(), |x| xp::take(x, &*indices, axis))
 }
 
 /// The elements of each line of x at the indices in the matching line of indices.
 #[pyfunction]
 #[pyo3(signature = (x, indices, /, *, axis=-1), text_signature = "(x, indices, /, *, axis=-1)")]
 fn take_along_axis(py: Python<'_>, x: Input, indices: Input, axis: i64) -> PyResult<Array> {
-    call::array(py, x.size().max(indices.size()), || xp::take_along_axis(x.0, indices.0, axis))
+    call::gather(py, &x, [&indices].into_iter(), |x| xp::take_along_axis(x, &*indices, axis))
 }
 
 /// The indices of the elements that are not zero, an array for each axis.
 #[pyfunction]
 #[pyo3(signature = (x, /))]
 fn nonzero(py: Python<'_>, x: Input) -> PyResult<Bound<'_, PyTuple>> {
-    call::arrays(py, x.size(), || xp::nonzero(x.0))
+    call::arrays(py, [&x], x.size(), || xp::nonzero(&*x))
 }
 
 /// Where each value of x2 would go in the sorted x1.
@@ -39,7 +39,7 @@ fn nonzero(py: Python<'_>, x: Input) -> PyResult<Bound<'_, PyTuple>> {
 fn searchsorted(
     py: Python<'_>,
     x1: Input,
-    x2: Operand,
+    x2: Operand<'_>,
     side: &str,
     sorter: Option<Input>,
 ) -> PyResult<Array> {
@@ -52,27 +52,29 @@ fn searchsorted(
             )));
         }
     };
-    let work = heavy(broadcast_size(std::slice::from_ref(&x2))).max(x1.size());
-    let options = sorter.map_or(side.into(), |sorter| side.sorter(sorter.0));
-    let x2 = x2.argument(Some(x1.dtype()))?;
-    call::array(py, work, || xp::searchsorted(x1.0, x2, options))
+    let x2 = x2.beside(Some(x1.dtype()))?;
+    let work = heavy(x2.array().map_or(1, |x2| x2.size())).max(x1.size());
+    call::array(py, [&x1].into_iter().chain(x2.array()).chain(&sorter), work, || {
+        let options = sorter.as_deref().map_or(side.into(), |sorter| side.sorter(sorter));
+        xp::searchsorted(&*x1, x2.argument(), options)
+    })
 }
 
 /// Whether each element of x1 is among those of x2.
 #[pyfunction]
 #[pyo3(signature = (x1, x2, /, *, invert=false))]
-fn isin(py: Python<'_>, x1: Operand, x2: Operand, invert: bool) -> PyResult<Array> {
-    let operands = [x1, x2];
-    let dtype = last_dtype(&operands);
-    let (x1, x2) = (operands[0].argument(dtype)?, operands[1].argument(dtype)?);
-    call::array(py, heavy(broadcast_size(&operands)), || xp::isin(x1, x2, xp::invert(invert)))
+fn isin(py: Python<'_>, x1: Operand<'_>, x2: Operand<'_>, invert: bool) -> PyResult<Array> {
+    let both = operand::pair([x1, x2])?;
+    call::array(py, operand::arrays(&both), heavy(operand::broadcast_size(&both)), || {
+        xp::isin(both[0].argument(), both[1].argument(), xp::invert(invert))
+    })
 }
 
 /// The distinct values of x in ascending order.
 #[pyfunction]
 #[pyo3(signature = (x, /))]
 fn unique_values(py: Python<'_>, x: Input) -> PyResult<Array> {
-    call::array(py, heavy(x.size()), || xp::unique_values(x.0))
+    call::array(py, [&x], heavy(x.size()), || xp::unique_values(&*x))
 }
 
 macro_rules! unique {
@@ -81,8 +83,11 @@ macro_rules! unique {
         #[pyfunction]
         #[pyo3(signature = (x, /))]
         fn $name(py: Python<'_>, x: Input) -> PyResult<Py<PyAny>> {
-            let found = run(py, heavy(x.size()), || xp::$name(x.0))?;
-            records::$record.of(py, ($(Array::from(found.$field)),*))
+            let fields = run(py, [&x], heavy(x.size()), || {
+                let found = xp::$name(&*x)?;
+                Ok(($(Array::fresh(found.$field)?),*))
+            });
+            records::$record.of(py, fields?)
         }
     )*};
 }
@@ -112,7 +117,7 @@ macro_rules! sorts {
             stable: bool,
         ) -> PyResult<Array> {
             let options = xp::axis(axis).descending(descending).stable(stable);
-            call::array(py, heavy(x.size()), || xp::$name(x.0, options))
+            call::array(py, [&x], heavy(x.size()), || xp::$name(&*x, options))
         }
     )*};
 }

@@ -4,10 +4,11 @@ use pyo3::prelude::*;
 use xparray as xp;
 
 use super::add_functions;
-use crate::arguments::{Input, Ints, axes};
+use crate::arguments::{Ints, axes};
 use crate::array::Array;
 use crate::call;
 use crate::dtype::{DTypeArg, optional};
+use crate::input::Input;
 
 macro_rules! reductions {
     ($($name:ident: $doc:literal;)*) => {$(
@@ -15,7 +16,7 @@ macro_rules! reductions {
         #[pyfunction]
         #[pyo3(signature = (x, /, *, axis=None, keepdims=false))]
         fn $name(py: Python<'_>, x: Input, axis: Option<Ints>, keepdims: bool) -> PyResult<Array> {
-            call::array(py, x.size(), || xp::$name(x.0, axes(axis).keepdims(keepdims)))
+            call::array(py, [&x], x.size(), || xp::$name(&*x, axes(axis).keepdims(keepdims)))
         }
     )*};
 }
@@ -44,7 +45,7 @@ macro_rules! totals {
             keepdims: bool,
         ) -> PyResult<Array> {
             let options = axes(axis).keepdims(keepdims).dtype_of(optional(dtype));
-            call::array(py, x.size(), || xp::$name::<_, xp::Dyn>(x.0, options))
+            call::array(py, [&x], x.size(), || xp::$name::<_, xp::Dyn>(&*x, options))
         }
 
         #[doc = concat!("The running ", $what, " along an axis.")]
@@ -58,7 +59,7 @@ macro_rules! totals {
             include_initial: bool,
         ) -> PyResult<Array> {
             let options = xp::axis(axis).dtype_of(optional(dtype)).include_initial(include_initial);
-            call::array(py, x.size(), || xp::$running::<_, xp::Dyn>(x.0, options))
+            call::array(py, [&x], x.size(), || xp::$running::<_, xp::Dyn>(&*x, options))
         }
     )*};
 }
@@ -81,7 +82,7 @@ macro_rules! spreads {
             keepdims: bool,
         ) -> PyResult<Array> {
             let options = axes(axis).keepdims(keepdims).correction(correction);
-            call::array(py, x.size(), || xp::$function(x.0, options))
+            call::array(py, [&x], x.size(), || xp::$function(&*x, options))
         }
     )*};
 }
@@ -105,14 +106,16 @@ fn diff(
     prepend: Option<Input>,
     append: Option<Input>,
 ) -> PyResult<Array> {
-    let mut options = xp::axis(axis).n(n);
-    if let Some(values) = prepend {
-        options = options.prepend(values.0);
-    }
-    if let Some(values) = append {
-        options = options.append(values.0);
-    }
-    call::array(py, x.size(), || xp::diff(x.0, options))
+    call::array(py, [&x].into_iter().chain(&prepend).chain(&append), x.size(), || {
+        let mut options = xp::axis(axis).n(n);
+        if let Some(values) = &prepend {
+            options = options.prepend(&**values);
+        }
+        if let Some(values) = &append {
+            options = options.append(&**values);
+        }
+        xp::diff(&*x, options)
+    })
 }
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {

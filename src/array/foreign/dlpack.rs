@@ -43,8 +43,11 @@ impl DLPack {
     /// # Errors
     /// The system refuses memory for a copy. A view is always copied.
     pub fn versioned<T>(x: impl ArrayLike<T>, copy: bool) -> Result<DLPack> {
-        let flags = if copy { abi::IS_COPIED } else { abi::READ_ONLY };
-        let managed = export(raw_of(x), copy, |tensor| Versioned {
+        DLPack::flagged(raw_of(x), copy, if copy { abi::IS_COPIED } else { abi::READ_ONLY })
+    }
+
+    pub(super) fn flagged(raw: Result<Raw>, copy: bool, flags: u64) -> Result<DLPack> {
+        let managed = export(raw, copy, |tensor| Versioned {
             version: abi::VERSION,
             context: ptr::null_mut(),
             deleter: Some(delete),
@@ -142,7 +145,22 @@ impl DLPack {
         }
     }
 
+    pub(super) fn is_read_only(&self) -> bool {
+        match self.0 {
+            Managed::Legacy(_) => false,
+            Managed::Versioned(managed) => {
+                // SAFETY: it has a tensor only if it has the layout that we know.
+                self.tensor().is_err() || unsafe { managed.as_ref() }.flags & abi::READ_ONLY != 0
+            }
+        }
+    }
+
     pub(crate) fn import(self, copy: Option<bool>) -> Result<Raw> {
+        parts::admit(self.share(copy != Some(false))?, copy)
+    }
+
+    /// See [`parts::share`].
+    pub(super) fn share(self, may_copy: bool) -> Result<Raw> {
         let tensor = self.tensor()?;
         if !abi::HOST_DEVICES.contains(&tensor.device_type) {
             bail!(Value, "the tensor is on DLPack device {}, not the CPU", tensor.device_type);
@@ -172,7 +190,7 @@ impl DLPack {
             .for_each(|stride| *stride = stride.saturating_mul(dtype.size() as isize));
         let first = tensor.data.cast::<u8>().wrapping_add(tensor.byte_offset as usize);
         // SAFETY: the tensor describes its elements truly, and keeps them alive until it is dropped.
-        unsafe { parts::import(first, dtype, &shape, &strides, Box::new(self), copy) }
+        unsafe { parts::share(first, dtype, &shape, &strides, Box::new(self), may_copy) }
     }
 }
 
@@ -210,7 +228,10 @@ fn export<M>(raw: Result<Raw>, copy: bool, manage: impl FnOnce(Tensor) -> M) -> 
         if copy { raw.copy_as(raw.dtype()) } else { raw.into_owned() }
     })?;
     let shape = elements.shape().iter().map(|&len| len as i64);
-    let strides = elements.strides().iter().map(|&stride| stride as i64);
+    // Some consumers abort on a negative stride, even one that is never taken.
+    let strides = elements.shape().iter().zip(elements.strides()).map(|(&len, &stride)| {
+        if len > 1 && elements.size() > 0 { stride as i64 } else { stride.abs() as i64 }
+    });
     let shape_and_strides: Vec<i64> = shape.chain(strides).collect();
     let managed = manage(Tensor {
         data: elements.as_ptr().cast(),

@@ -13,8 +13,11 @@
 //! ```
 
 mod abi;
+mod bools;
 mod dlpack;
 mod parts;
+#[doc(hidden)]
+pub mod shared;
 #[cfg(test)]
 mod tests;
 

@@ -3,11 +3,12 @@
 
 use std::any::Any;
 
-use crate::array::{Array, DynArray, Iter};
+use super::bools;
+use crate::array::{Array, DynArray};
 use crate::dtype::{DType, ElementType};
 use crate::engine::bytes::copy_slice;
 use crate::error::{Result, Tuple, bail};
-use crate::raw::{Dims, Raw, Strides, layout};
+use crate::raw::{Raw, Strides, layout};
 
 /// The address of the element whose indices are all 0.
 ///
@@ -78,19 +79,35 @@ pub unsafe fn from_raw_parts(
     owner: impl Any + Send + Sync,
     copy: Option<bool>,
 ) -> Result<DynArray> {
-    // SAFETY: the caller's promise is the same.
-    Array::adopt(unsafe { import(first, dtype, shape, byte_strides, Box::new(owner), copy) }?)
+    let may_copy = copy != Some(false);
+    // SAFETY: the caller's promise is the same, and `admit` sees to the bools.
+    let shared = unsafe { share(first, dtype, shape, byte_strides, Box::new(owner), may_copy) }?;
+    Array::adopt(admit(shared, copy)?)
 }
 
+/// Makes what [`share`] gave fit to be read, and copies it if that is wanted.
+pub(super) fn admit(shared: Raw, copy: Option<bool>) -> Result<Raw> {
+    match (bools::mended(&shared)?, copy) {
+        (Some(_), Some(false)) => {
+            bail!(Layout, "bools with bytes other than 0 and 1 cannot be shared without a copy")
+        }
+        (Some(mended), _) => Ok(mended),
+        (None, Some(true)) if shared.is_foreign() => shared.copy_as(shared.dtype()),
+        (None, _) => Ok(shared),
+    }
+}
+
+/// A handle on the elements, or a copy if they are misaligned.
+///
 /// # Safety
-/// As for [`from_raw_parts`].
-pub(super) unsafe fn import(
+/// As for [`from_raw_parts`]. Bools may have any byte, and must be read as [`bools`] says.
+pub(super) unsafe fn share(
     first: *const u8,
     dtype: DType,
     shape: &[usize],
     byte_strides: &[isize],
     owner: Box<dyn Any + Send + Sync>,
-    copy: Option<bool>,
+    may_copy: bool,
 ) -> Result<Raw> {
     if shape.len() != byte_strides.len() {
         bail!(Shape, "strides {} do not go with shape {}", Tuple(byte_strides), Tuple(shape));
@@ -110,23 +127,15 @@ pub(super) unsafe fn import(
     let is_aligned = first.addr().is_multiple_of(dtype.real().size())
         && shape.iter().zip(byte_strides).all(|(&len, stride)| len == 1 || stride % size == 0);
     if !is_aligned {
-        if copy == Some(false) {
+        if !may_copy {
             bail!(Layout, "misaligned elements of {dtype} cannot be shared without a copy");
         }
         // SAFETY: the owner lives until this function returns.
         return unsafe { realign(first, dtype, shape, byte_strides) };
     }
-    // SAFETY: as above.
-    let has_odd_bools =
-        dtype == DType::Bool && unsafe { any_above_one(first, shape, byte_strides) }?;
-    if has_odd_bools && copy == Some(false) {
-        bail!(Layout, "bools with bytes other than 0 and 1 cannot be shared without a copy");
-    }
-    let stored = if has_odd_bools { DType::UInt8 } else { dtype };
     let strides: Strides = byte_strides.iter().map(|stride| stride / size).collect();
-    // SAFETY: the elements are aligned, valid as `stored`, and kept alive by the owner.
-    let shared = unsafe { Raw::from_parts(first, stored, shape, &strides, Some(owner)) }?;
-    if copy == Some(true) { shared.copy_as(dtype) } else { shared.cast(dtype) }
+    // SAFETY: the elements are aligned and kept alive by the owner.
+    unsafe { Raw::from_parts(first, dtype, shape, &strides, Some(owner)) }
 }
 
 /// # Safety
@@ -138,26 +147,4 @@ unsafe fn realign(first: *const u8, dtype: DType, shape: &[usize], steps: &[isiz
     let mut aligned = Raw::unfilled(dtype, shape)?;
     copy_slice(bytes.contiguous()?.bytes(), aligned.bytes_mut());
     Ok(aligned)
-}
-
-/// # Safety
-/// Every index must name a readable byte.
-unsafe fn any_above_one(first: *const u8, shape: &[usize], strides: &[isize]) -> Result<bool> {
-    // Broadcast axes and sliding windows repeat their bytes, perhaps more often than could be read.
-    let mut shape = Dims::from_slice(shape);
-    for (axis, &stride) in strides.iter().enumerate() {
-        if stride == 0 {
-            shape[axis] = 1;
-        } else if let Some(twin) = strides[..axis].iter().position(|&other| other == stride) {
-            shape[twin] += std::mem::replace(&mut shape[axis], 1) - 1;
-        }
-    }
-    // SAFETY: these are some of the same bytes, and the handle does not outlive this call.
-    let bytes = unsafe { Raw::from_parts(first, DType::UInt8, &shape, strides, None) }?;
-    let bytes = bytes.permuted(&layout::memory_order(&shape, strides));
-    let all = match bytes.as_slice::<u8>() {
-        Some(adjacent) => adjacent.iter().fold(0, |all, byte| all | byte),
-        None => Iter::<u8>::new(&bytes).fold(0, |all, byte| all | byte),
-    };
-    Ok(all > 1)
 }

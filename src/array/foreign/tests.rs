@@ -72,6 +72,19 @@ fn misaligned_elements_and_odd_bools_are_copied_or_refused() -> Result<()> {
 }
 
 #[test]
+fn a_long_chain_of_round_trips_is_freed() -> Result<()> {
+    let owner = Arc::new(7u8);
+    // SAFETY: this is the owner's byte.
+    let mut x = unsafe { from_raw_parts(&*owner, DType::UInt8, &[], &[], owner.clone(), None) }?;
+    for _ in 0..100_000 {
+        x = xp::from_dlpack(DLPack::versioned(x, false)?, ..)?;
+    }
+    drop(x);
+    assert_eq!(Arc::strong_count(&owner), 1);
+    Ok(())
+}
+
+#[test]
 fn null_strides_mean_row_major_order() -> Result<()> {
     let x = tampered(|managed| managed.tensor.strides = std::ptr::null())?;
     assert_eq!(x, array![[1u8, 2], [3, 4]].into_dyn());

@@ -20,7 +20,7 @@ pub(super) fn read(raw: &Raw, index: &[Index]) -> Result<Raw> {
     }
 }
 
-pub(super) fn write(target: RawMut<'_>, index: &[Index], value: &Arg<'_>) -> Result<()> {
+pub(crate) fn write(target: RawMut<'_>, index: &[Index], value: &Arg<'_>) -> Result<()> {
     if !basic::has_arrays(index) {
         return Target::View(target.part(|raw| basic::select(raw, index))?).assign(value);
     }

@@ -112,6 +112,15 @@ impl Index {
     pub fn stepped(range: impl Into<Bounds>, step: impl Int) -> Index {
         Index(Item::Range { bounds: range.into(), step: wide(step) })
     }
+
+    pub(crate) fn of_array(array: Raw) -> Index {
+        Index(Item::Array(array.into_owned()))
+    }
+
+    /// The mask or the positions, if this item is an array.
+    pub(crate) fn array(&self) -> Option<&Raw> {
+        if let Item::Array(Ok(array)) = &self.0 { Some(array) } else { None }
+    }
 }
 
 impl<I: Int> From<I> for Index {

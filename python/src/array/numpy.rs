@@ -1,0 +1,93 @@
+//! What NumPy does with our arrays.
+
+use pyo3::intern;
+use pyo3::prelude::*;
+use pyo3::types::{IntoPyDict, PyDict, PyMemoryView, PyTuple};
+
+use super::Array;
+
+/// NumPy's function for each operator, and our method for when we are its right operand.
+const REFLECTIONS: &[(&str, &str)] = &[
+    ("add", "__radd__"),
+    ("bitwise_and", "__rand__"),
+    ("bitwise_or", "__ror__"),
+    ("bitwise_xor", "__rxor__"),
+    ("divide", "__rtruediv__"),
+    ("equal", "__eq__"),
+    ("floor_divide", "__rfloordiv__"),
+    ("greater", "__lt__"),
+    ("greater_equal", "__le__"),
+    ("left_shift", "__rlshift__"),
+    ("less", "__gt__"),
+    ("less_equal", "__ge__"),
+    ("matmul", "__rmatmul__"),
+    ("multiply", "__rmul__"),
+    ("not_equal", "__ne__"),
+    ("power", "__rpow__"),
+    ("remainder", "__rmod__"),
+    ("right_shift", "__rrshift__"),
+    ("subtract", "__rsub__"),
+];
+
+pub(super) fn to_ndarray<'py>(
+    x: &Bound<'py, Array>,
+    dtype: Option<Bound<'py, PyAny>>,
+    copy: Option<Bound<'py, PyAny>>,
+) -> PyResult<Bound<'py, PyAny>> {
+    let keywords = [("dtype", dtype), ("copy", copy)].into_py_dict(x.py())?;
+    let numpy = x.py().import(intern!(x.py(), "numpy"))?;
+    numpy.call_method("asarray", (PyMemoryView::from(x.as_any())?,), Some(&keywords))
+}
+
+/// Takes `a + x` as ours, and leaves the rest to NumPy, on our memory. A priority would be simpler,
+/// but NumPy would then give up `a += x` too, and never write to `a`.
+pub(super) fn call_ufunc<'py>(
+    ufunc: &Bound<'py, PyAny>,
+    method: &str,
+    inputs: &Bound<'py, PyTuple>,
+    keywords: Option<&Bound<'py, PyDict>>,
+) -> PyResult<Bound<'py, PyAny>> {
+    let py = ufunc.py();
+    if method == "__call__"
+        && keywords.is_none_or(|keywords| keywords.is_empty())
+        && let Some(answer) = reflect(ufunc, inputs)?
+    {
+        return Ok(answer);
+    }
+    let converted = PyDict::new(py);
+    for (name, value) in keywords.into_iter().flatten() {
+        converted.set_item(name, with_ndarrays(value)?)?;
+    }
+    let inputs = with_ndarrays(inputs.clone().into_any())?.cast_into::<PyTuple>()?;
+    ufunc.call_method(method, inputs, Some(&converted))
+}
+
+/// Our answer, if this is an operator with NumPy's array or scalar on the left and ours on the right.
+fn reflect<'py>(
+    ufunc: &Bound<'py, PyAny>,
+    inputs: &Bound<'py, PyTuple>,
+) -> PyResult<Option<Bound<'py, PyAny>>> {
+    let Ok((left, right)) = inputs.extract::<(Bound<'_, PyAny>, Bound<'_, Array>)>() else {
+        return Ok(None);
+    };
+    let (py, name) = (ufunc.py(), ufunc.getattr(intern!(ufunc.py(), "__name__"))?);
+    let name: &str = name.extract()?;
+    let Some((_, reflected)) = REFLECTIONS.iter().find(|(known, _)| *known == name) else {
+        return Ok(None);
+    };
+    if !left.hasattr(intern!(py, "__array_struct__"))? {
+        return Ok(None);
+    }
+    let answer = right.call_method1(reflected, (left,))?;
+    Ok(answer.is_exact_instance_of::<Array>().then_some(answer))
+}
+
+/// The object with NumPy's views in place of our arrays, which may be items of a tuple.
+fn with_ndarrays(object: Bound<'_, PyAny>) -> PyResult<Bound<'_, PyAny>> {
+    fn convert(item: Bound<'_, PyAny>) -> PyResult<Bound<'_, PyAny>> {
+        item.cast_exact().map_or_else(|_| Ok(item.clone()), |x| to_ndarray(x, None, None))
+    }
+    let Ok(items) = object.cast::<PyTuple>() else { return convert(object) };
+    let items = items.iter().map(convert).collect::<PyResult<Vec<_>>>()?;
+    PyTuple::new(object.py(), items).map(Bound::into_any)
+}

@@ -1,0 +1,154 @@
+//! Keeping one thread's write apart from other threads' calls on the same memory.
+//!
+//! A call that lets go of the GIL first joins a queue, with the addresses that it reads and writes.
+//! It waits only for earlier calls that clash with it, so none starves or deadlocks. A call that
+//! keeps the GIL need not join, since no other can join meanwhile. Addresses serve where a lock in
+//! each array would not: views, and two imports of one buffer, share nothing else.
+#![allow(unsafe_code)]
+
+use std::ops::Range;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::{Acquire, Release};
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+
+use pyo3::prelude::*;
+use xparray::foreign::shared::overlap;
+
+pub type Span = Range<usize>;
+
+const READS_KEPT_APART: usize = 4;
+
+pub struct Claim {
+    /// The last one covers all further reads, and what lies between them.
+    reads: [Span; READS_KEPT_APART],
+    write: Span,
+}
+
+impl Claim {
+    pub fn new(reads: impl Iterator<Item = Span>, write: Span) -> Claim {
+        let mut claim = Claim { reads: Default::default(), write };
+        for (place, read) in reads.filter(|read| !read.is_empty()).enumerate() {
+            let slot = &mut claim.reads[place.min(READS_KEPT_APART - 1)];
+            *slot = match place < READS_KEPT_APART {
+                true => read,
+                false => slot.start.min(read.start)..slot.end.max(read.end),
+            };
+        }
+        claim
+    }
+
+    fn touches(&self, span: &Span) -> bool {
+        self.reads.iter().chain([&self.write]).any(|own| overlap(own, span))
+    }
+
+    fn clashes_with(&self, other: &Claim) -> bool {
+        self.touches(&other.write) || other.touches(&self.write)
+    }
+}
+
+struct Queue {
+    /// Running and waiting calls with their tickets, in order of arrival.
+    calls: Vec<(u64, Claim)>,
+    tickets_issued: u64,
+}
+
+static QUEUE: Mutex<Queue> = Mutex::new(Queue { calls: Vec::new(), tickets_issued: 0 });
+static A_CALL_LEFT: Condvar = Condvar::new();
+/// The queue's length, which most calls find to be 0 and so skip the lock.
+static LENGTH: AtomicUsize = AtomicUsize::new(0);
+
+impl Queue {
+    fn lock() -> MutexGuard<'static, Queue> {
+        QUEUE.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn lock_unless(is_busy: impl Fn(&Queue) -> bool) -> MutexGuard<'static, Queue> {
+        let waited = A_CALL_LEFT.wait_while(Queue::lock(), |queue| is_busy(queue));
+        waited.unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn retain(&mut self, keep: impl Fn(u64) -> bool) {
+        self.calls.retain(|&(ticket, _)| keep(ticket));
+        LENGTH.store(self.calls.len(), Release);
+    }
+}
+
+/// A place in the queue, given up when dropped.
+struct Ticket(u64);
+
+impl Ticket {
+    /// `None` for a call that can keep the GIL and go ahead.
+    fn for_call(_: Python<'_>, claim: Claim, is_long: bool) -> Option<Ticket> {
+        let mut queue = Queue::lock();
+        if !is_long && !queue.calls.iter().any(|(_, other)| other.clashes_with(&claim)) {
+            return None;
+        }
+        queue.tickets_issued += 1;
+        let ticket = queue.tickets_issued;
+        queue.calls.push((ticket, claim));
+        LENGTH.store(queue.calls.len(), Release);
+        Some(Ticket(ticket))
+    }
+
+    fn wait_for_turn(&self) {
+        drop(Queue::lock_unless(|queue| {
+            let place = queue.calls.partition_point(|&(ticket, _)| ticket < self.0);
+            let (_, own) = &queue.calls[place];
+            queue.calls[..place].iter().any(|(_, earlier)| earlier.clashes_with(own))
+        }));
+    }
+}
+
+impl Drop for Ticket {
+    fn drop(&mut self) {
+        Queue::lock().retain(|ticket| ticket != self.0);
+        A_CALL_LEFT.notify_all();
+    }
+}
+
+/// Runs `body` once no other call clashes with its claim, and without the GIL if it is long or had
+/// to wait. Unless the claim is empty, `body` must not use Python, as by freeing imported memory.
+#[inline]
+pub fn hold<T: Send>(
+    py: Python<'_>,
+    is_long: bool,
+    claim: impl FnOnce() -> Claim,
+    body: impl FnOnce() -> T + Send,
+) -> T {
+    let may_queue = is_long || LENGTH.load(Acquire) > 0;
+    match may_queue.then(|| Ticket::for_call(py, claim(), is_long)).flatten() {
+        None => body(),
+        Some(ticket) => py.detach(move || {
+            ticket.wait_for_turn();
+            body()
+        }),
+    }
+}
+
+/// Makes `fork` wait for the writes in the queue, so that the child finds none half done. The
+/// child has none of the queue's threads, and starts with it empty.
+#[cfg(unix)]
+pub fn guard_forks() {
+    use std::cell::Cell;
+
+    thread_local! {
+        static HELD: Cell<Option<MutexGuard<'static, Queue>>> = const { Cell::new(None) };
+    }
+    extern "C" fn before() {
+        let is_writing = |queue: &Queue| queue.calls.iter().any(|(_, call)| !call.write.is_empty());
+        let _ = HELD.try_with(|held| held.set(Some(Queue::lock_unless(is_writing))));
+    }
+    extern "C" fn in_parent() {
+        let _ = HELD.try_with(Cell::take);
+    }
+    extern "C" fn in_child() {
+        if let Ok(Some(mut queue)) = HELD.try_with(Cell::take) {
+            queue.retain(|_| false);
+        }
+    }
+    static REGISTERED: std::sync::Once = std::sync::Once::new();
+    // SAFETY: the handlers do not unwind, and in the child only release the lock taken before.
+    REGISTERED.call_once(|| unsafe {
+        libc::pthread_atfork(Some(before), Some(in_parent), Some(in_child));
+    });
+}

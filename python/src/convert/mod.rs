@@ -1,0 +1,93 @@
+//! What `asarray` does: arrays from numbers, sequences and other libraries' objects.
+
+mod numbers;
+pub mod sequence;
+
+use pyo3::exceptions::{PyTypeError, PyValueError};
+use pyo3::intern;
+use pyo3::prelude::*;
+use pyo3::types::{IntoPyDict, PyString};
+use xparray::{self as xp, DType};
+
+use crate::arguments::{is_tuple_or_list, wrong_type};
+use crate::array::Array;
+use crate::number::Number;
+use crate::{buffer, call, dlpack};
+
+/// How the dtype of a sequence is chosen.
+#[derive(Clone, Copy)]
+pub enum Wanted {
+    Exactly(DType),
+    /// By its items, of which numbers yield to an array of this dtype.
+    Beside(Option<DType>),
+}
+
+pub fn to_array<'py>(
+    object: &Bound<'py, PyAny>,
+    dtype: Option<DType>,
+    copy: Option<bool>,
+) -> PyResult<Bound<'py, Array>> {
+    let (py, options) = (object.py(), xp::dtype_of(dtype).copy(copy));
+    let (array, is_a_copy) = if let Ok(own) = object.cast_exact::<Array>() {
+        (own.clone(), false)
+    } else if let Some(number) = Number::builtin(object) {
+        let scalar = numbers::cast_for(number.for_dtype(dtype)?, dtype);
+        return Bound::new(py, call::array(py, [], 0, || xp::asarray(scalar, options))?);
+    } else if let Some(imported) = import(object, copy != Some(false))? {
+        let is_a_copy = !imported.is_exposed();
+        (Bound::new(py, imported)?, is_a_copy)
+    } else if !sequence::is_sequence(object) {
+        return Err(not_an_array(object));
+    } else if copy == Some(false) {
+        let message = "asarray: a sequence cannot become an array without a copy";
+        return Err(PyValueError::new_err(message));
+    } else {
+        let wanted = dtype.map_or(Wanted::Beside(None), Wanted::Exactly);
+        return Bound::new(py, sequence::to_array(object, wanted)?);
+    };
+    let x = array.get().input();
+    if dtype.is_none_or(|dtype| dtype == x.dtype()) && (is_a_copy || copy != Some(true)) {
+        return Ok(array);
+    }
+    Bound::new(py, call::array(py, [&x], x.size(), || xp::asarray(&*x, options))?)
+}
+
+fn not_an_array(object: &Bound<'_, PyAny>) -> PyErr {
+    wrong_type("an array, a number, a sequence or a buffer", object)
+}
+
+/// The array over another library's memory, if the object has any to offer.
+pub fn import(object: &Bound<'_, PyAny>, may_copy: bool) -> PyResult<Option<Array>> {
+    let py = object.py();
+    if is_tuple_or_list(object) || object.is_instance_of::<PyString>() {
+        return Ok(None);
+    }
+    match buffer::import(object, may_copy) {
+        Ok(None) => {}
+        Ok(Some(x)) if x.handle().dtype() != DType::UInt8 => return Ok(Some(x)),
+        // A date's buffer is refused, or holds its raw bytes.
+        other => return refuse_dates(object).and(other),
+    }
+    if object.hasattr(intern!(py, "__dlpack__"))? {
+        return dlpack::import(object, false, may_copy).map(Some);
+    }
+    if object.hasattr(intern!(py, "__array__"))?
+        || object.hasattr(intern!(py, "__array_interface__"))?
+    {
+        let keywords = (!may_copy).then(|| [("copy", false)].into_py_dict(py)).transpose()?;
+        let numpy = py.import(intern!(py, "numpy"))?;
+        return import(&numpy.call_method("asarray", (object,), keywords.as_ref())?, may_copy);
+    }
+    Ok(None)
+}
+
+fn refuse_dates(object: &Bound<'_, PyAny>) -> PyResult<()> {
+    if let Some(dtype) = object.getattr_opt(intern!(object.py(), "dtype"))?
+        && let Some(kind) = dtype.getattr_opt(intern!(object.py(), "kind"))?
+        && matches!(kind.extract::<char>(), Ok('M' | 'm'))
+    {
+        let message = format!("arrays hold no dates or durations; cast the {dtype} to int64 first");
+        return Err(PyTypeError::new_err(message));
+    }
+    Ok(())
+}

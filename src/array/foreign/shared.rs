@@ -1,0 +1,156 @@
+//! Arrays that write to memory which other arrays and libraries see, as the Python module's do.
+//!
+//! A program that calls one of the unsafe functions gives up value semantics for that memory. It
+//! must itself keep writes apart from other threads' calls, and pass bools that another library
+//! could have written through [`mended_bools`] before anything reads them.
+#![allow(unsafe_code)]
+
+use std::any::Any;
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::{DLPack, bools, parts};
+use crate::array::index::advanced;
+use crate::array::{Array, DynArray, Index, Operand};
+use crate::dtype::{Class, DType};
+use crate::engine::bytes::swap_bytes;
+use crate::engine::call::{Arg, Target};
+use crate::engine::operator::Operator;
+use crate::error::{Result, named};
+use crate::raw::{Raw, layout};
+
+/// The addresses from the first byte of the lowest element to the last of the highest.
+pub fn span(x: &DynArray) -> Range<usize> {
+    x.raw().span()
+}
+
+/// Whether two spans have an address in common.
+pub fn overlap(a: &Range<usize>, b: &Range<usize>) -> bool {
+    a.start.max(b.start) < a.end.min(b.end)
+}
+
+/// Whether it is certain that no two indices name the same element.
+pub fn has_distinct_elements(x: &DynArray) -> bool {
+    layout::is_injective(x.shape(), x.raw().strides())
+}
+
+/// `x`, or a copy if any other array can see its elements or it repeats them.
+#[inline]
+pub fn independent(mut x: DynArray) -> Result<DynArray> {
+    if x.raw_mut().is_writable() { Ok(x) } else { Array::adopt(x.raw().copy_as(x.dtype())?) }
+}
+
+/// A copy with bytes of 0 and 1, if `x` holds bools with any other.
+pub fn mended_bools(x: &DynArray) -> Result<Option<DynArray>> {
+    bools::mended(x.raw())?.map(Array::adopt).transpose()
+}
+
+/// A copy with every number in the other byte order. Bools have none.
+pub fn byte_swapped(x: &DynArray) -> Result<DynArray> {
+    let mut copy = x.raw().copy_as(x.dtype())?;
+    swap_bytes(copy.bytes_mut(), x.dtype());
+    Array::adopt(copy)
+}
+
+/// The real parts, where they lie.
+pub fn real(x: &DynArray) -> Result<DynArray> {
+    Array::produce("real", || {
+        Class::Numeric.require(x.dtype()).map(|()| x.raw().clone().component(0))
+    })
+}
+
+/// The imaginary parts, where they lie.
+pub fn imag(x: &DynArray) -> Result<DynArray> {
+    Array::produce("imag", || {
+        Class::ComplexFloating.require(x.dtype()).map(|()| x.raw().clone().component(1))
+    })
+}
+
+/// Like [`from_raw_parts`](super::from_raw_parts), but bools are shared whatever their bytes.
+///
+/// # Safety
+/// As for that function, with this module's rules for writes and bools.
+pub unsafe fn import(
+    first: *const u8,
+    dtype: DType,
+    shape: &[usize],
+    byte_strides: &[isize],
+    owner: impl Any + Send + Sync,
+    may_copy: bool,
+) -> Result<DynArray> {
+    // SAFETY: the caller's promise.
+    Array::adopt(unsafe {
+        parts::share(first, dtype, shape, byte_strides, Box::new(owner), may_copy)
+    }?)
+}
+
+/// As [`import`], for a tensor. Also says whether its memory may be written.
+///
+/// # Safety
+/// This module's rules for bools apply.
+pub unsafe fn import_tensor(tensor: DLPack, may_copy: bool) -> Result<(DynArray, bool)> {
+    let is_writable = !tensor.is_read_only();
+    Ok((Array::produce("from_dlpack", || tensor.share(may_copy))?, is_writable))
+}
+
+/// A versioned tensor over the elements of `x`, which its consumer may write.
+///
+/// # Safety
+/// The elements must be distinct and writable, and this module's rules then apply to them.
+pub unsafe fn export_writable(x: &DynArray) -> Result<DLPack> {
+    DLPack::flagged(Ok(x.raw().clone()), false, 0)
+}
+
+/// `target[index] = value`, as if the index and the value were copied first.
+///
+/// # Safety
+/// The target's elements must be distinct and writable, and nothing else may use them meanwhile.
+pub unsafe fn assign(target: &DynArray, index: &[Index], value: impl Operand) -> Result<()> {
+    named("set", || {
+        let (target, value) = (target.raw(), value.into_arg());
+        // Python ends `x[1:] += 1` by assigning that part to itself.
+        if index.is_empty() && is_same_view(&value, target) {
+            return Ok(());
+        }
+        let (value, mut index) = (apart_from(target, value)?, Cow::Borrowed(index));
+        for place in 0..index.len() {
+            if let Some(positions) = index[place].array()
+                && let Some(copy) = copy_if_overlapping(positions, target)?
+            {
+                index.to_mut()[place] = Index::of_array(copy);
+            }
+        }
+        // SAFETY: the caller's promise, and no operand overlaps the target.
+        advanced::write(unsafe { target.assume_exclusive() }, &index, &value)
+    })
+}
+
+/// `target = operator(target, other)` in place, as if `other` were copied first.
+///
+/// # Safety
+/// As for [`assign`].
+pub unsafe fn update(target: &DynArray, operator: &Operator, other: impl Operand) -> Result<()> {
+    let (target, other) = (target.raw(), other.into_arg());
+    let other = if is_same_view(&other, target) { other } else { apart_from(target, other)? };
+    // SAFETY: the caller's promise, and the operand overlaps the target only element for element.
+    Target::View(unsafe { target.assume_exclusive() }).update(operator, [other])
+}
+
+fn is_same_view(operand: &Arg<'_>, target: &Raw) -> bool {
+    operand.raw().is_some_and(|raw| raw.is_same_view(target))
+}
+
+/// The operand, in memory that a write to `target` leaves alone.
+fn apart_from<'a>(target: &Raw, operand: Arg<'a>) -> Result<Arg<'a>> {
+    let operand = match operand {
+        Arg::Lazy(lazy) => Arg::Owned(lazy.evaluate()?),
+        other => other,
+    };
+    let copy = operand.raw().map_or(Ok(None), |raw| copy_if_overlapping(raw, target))?;
+    Ok(copy.map_or(operand, Arg::Owned))
+}
+
+fn copy_if_overlapping(source: &Raw, target: &Raw) -> Result<Option<Raw>> {
+    let is_in_the_way = overlap(&source.span(), &target.span());
+    is_in_the_way.then(|| source.copy_with_repeats(source.dtype())).transpose()
+}
