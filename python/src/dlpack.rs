@@ -109,6 +109,12 @@ pub fn export<'py>(
 pub fn import(object: &Bound<'_, PyAny>, to_cpu: bool, may_copy: bool) -> PyResult<Array> {
     let py = object.py();
     let method = object.getattr(intern!(py, "__dlpack__"))?;
+    // PyTorch keeps a pending negation as a flag, and exports the memory without it.
+    if object.hasattr(intern!(py, "resolve_neg"))? && object.call_method0("is_neg")?.is_truthy()? {
+        return Err(PyBufferError::new_err(
+            "the tensor is lazily negated; call resolve_neg() first",
+        ));
+    }
     let keywords = [("max_version", (1, 0))].into_py_dict(py)?;
     if to_cpu {
         keywords.set_item("dl_device", CPU)?;

@@ -1,7 +1,6 @@
 //! What operators, elementwise functions and assignment take.
 
 use pyo3::exceptions::PyTypeError;
-use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use xparray::registry::Argument;
@@ -24,7 +23,7 @@ pub enum Operand<'py> {
 impl<'py> Operand<'py> {
     /// `None` for an object of a type that is no operand.
     #[inline]
-    fn of(object: &Bound<'py, PyAny>) -> PyResult<Option<Self>> {
+    pub fn of(object: &Bound<'py, PyAny>) -> PyResult<Option<Self>> {
         if let Ok(array) = object.cast_exact::<Array>() {
             return Ok(Some(Operand::Array(array.get().input())));
         }
@@ -38,9 +37,6 @@ impl<'py> Operand<'py> {
         let py = object.py();
         if object.is_instance_of::<PyBytes>() {
             return Ok(None);
-        }
-        if is_masked(object) {
-            return Err(PyTypeError::new_err("a masked array would lose its mask; fill it first"));
         }
         Ok(match convert::import(object, true)?.as_ref().map(Array::input) {
             Some(x) if x.ndim() == 0 => Some(Operand::Number(Number::Exact(call::item(py, &x)?))),
@@ -82,34 +78,6 @@ impl<'py> FromPyObject<'_, 'py> for Source<'py> {
     fn extract(object: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
         Operand::of(&object).transpose().map(Source).ok_or_else(|| PyTypeError::new_err(()))
     }
-}
-
-/// The other side of any other operator. As with NumPy's arrays, an object that outranks them gets
-/// to answer, since it has more than elements, such as labels or units.
-pub struct Other<'py>(pub PyResult<Operand<'py>>);
-
-impl<'py> FromPyObject<'_, 'py> for Other<'py> {
-    type Error = PyErr;
-
-    #[inline]
-    fn extract(object: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
-        let is_plain = object.is_exact_instance_of::<Array>() || Number::builtin(&object).is_some();
-        if !is_plain && outranks_ndarray(&object) && !is_masked(&object) {
-            return Err(PyTypeError::new_err(()));
-        }
-        Source::extract(object).map(|source| Other(source.0))
-    }
-}
-
-fn is_masked(object: &Bound<'_, PyAny>) -> bool {
-    object.get_type().hasattr(intern!(object.py(), "recordmask")).unwrap_or(false)
-}
-
-fn outranks_ndarray(object: &Bound<'_, PyAny>) -> bool {
-    let attribute = |name| object.getattr_opt(name).ok().flatten();
-    let priority = attribute(intern!(object.py(), "__array_priority__"));
-    priority.is_some_and(|priority| priority.gt(0).unwrap_or(false))
-        && attribute(intern!(object.py(), "__array_ufunc__")).is_some()
 }
 
 /// An operand whose dtype is settled.

@@ -5,6 +5,7 @@ import signal
 import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import xparray as xp
@@ -183,20 +184,32 @@ def test_numpy_functions_read_and_write_our_arrays():
     assert (memoryview(out).tolist(), memoryview(x).tolist()) == ([0, 0.5, 1], [10, 1, 2])
 
 
-def test_an_object_that_outranks_an_ndarray_answers_unless_we_are_updated():
-    class Series(Wrapper):
-        __array_priority__ = 1000
-        __array_ufunc__ = NotImplemented
+@pytest.mark.parametrize("apply", [operator.sub, operator.lt, operator.pow])
+@pytest.mark.parametrize(
+    "table", [pd.Series([3.0, 1.0], ["a", "b"]), pd.DataFrame({"a": [3.0, 1.0], "b": [0.5, 2.0]})]
+)
+def test_pandas_keeps_its_labels(apply, table):
+    for plain in (np.array([1.5, 2.0]), np.array(2.0)):
+        assert apply(xp.asarray(plain), table).equals(apply(plain, table))
+        assert apply(table, xp.asarray(plain)).equals(apply(table, plain))
+    x = same = xp.zeros(table.shape)
+    x += table
+    assert x is same
+    np.testing.assert_array_equal(x, xp.asarray(table))
 
-        def __radd__(self, other):
-            return "with labels"
 
-    x = same = xp.arange(2)
-    assert x + Series([1, 1]) == "with labels"
-    x += Series([1, 1])
-    assert x is same and memoryview(x).tolist() == [1, 2]
-    with pytest.raises(TypeError, match="lose its mask"):
-        x + np.ma.masked_equal([1, 2], 2)
+def test_a_masked_value_never_becomes_a_number():
+    masked = np.ma.masked_equal([1, 2], 2)
+    assert (xp.arange(2) + masked).tolist() == [1, None]
+    assert int(xp.asarray(masked[:1])[0]) == 1
+    for source in (masked, [masked], list(masked)):
+        with pytest.raises(ValueError, match="masked"):
+            xp.asarray(source)
+
+
+def test_an_integer_element_repeats_a_list():
+    two = xp.max(xp.arange(3))
+    assert ([0] * two, two * (None,)) == ([0, 0], (None, None))
 
 
 def test_numpy_scalars_are_weak_on_either_side():

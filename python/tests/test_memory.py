@@ -291,6 +291,14 @@ def test_what_cannot_be_exchanged_is_refused():
         xp.ones(2).__dlpack__(dl_device=(2, 0))
 
 
+def test_a_tensor_with_a_pending_negation_is_refused():
+    class Negated(Legacy):
+        resolve_neg = is_neg = lambda self: True
+
+    with pytest.raises(BufferError, match="resolve_neg"):
+        xp.asarray(Negated(np.ones(2)))
+
+
 def test_numpy_is_not_imported():
     code = "import sys, xparray as xp; xp.asarray([1.0]) * 2; sys.exit('numpy' in sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)

@@ -74,7 +74,7 @@ def test_operators_have_plain_reflected_and_in_place_forms(name):
         (TypeError, "ints[:] = [0.5, 1, 2]"),
         (TypeError, "ints == ['a', 'b', 'c']"),
         (TypeError, "ints @ 2"),
-        (TypeError, "ints += np.ma.masked_equal([1, 2, 3], 2)"),
+        (ValueError, "ints += np.ma.masked_equal([1, 2, 3], 2)"),
         (TypeError, "xp.real(ints > 0)"),
         (TypeError, "xp.imag(floats)"),
         (TypeError, "xp.add(ints)"),

@@ -14,13 +14,14 @@ use pyo3::{IntoPyObjectExt, ffi, intern};
 use xparray::registry::{self, Operator};
 use xparray::{self as xp, DTypeKind};
 
+use super::operators::{Function, Side, binary};
 use super::select::{ArrayIterator, select};
 use super::{Access, Array, numpy};
 use crate::call::{self, run};
 use crate::dtype::{self, DTypeObject, DeviceArg, DeviceObject};
-use crate::functions::{elementwise, products};
+use crate::functions::elementwise;
 use crate::index::Key;
-use crate::operand::{Operand, Other, Source, Value};
+use crate::operand::{Operand, Source, Value};
 use crate::{API_VERSION, buffer, dlpack, number};
 
 /// The versions of the standard whose programs run on this namespace.
@@ -34,17 +35,13 @@ macro_rules! operator {
     }};
 }
 
-impl Array {
-    #[inline]
-    fn value(&self) -> Value {
-        Value::Array(self.input())
-    }
-
-    #[inline]
-    fn other(&self, other: Other<'_>) -> PyResult<Value> {
-        other.0?.beside(Some(self.handle.dtype()))
-    }
+macro_rules! elementwise {
+    ($symbol:ident, $name:ident) => {
+        (stringify!($symbol), Function::Elementwise(operator!($name)))
+    };
 }
+
+type Answer<'py> = PyResult<Bound<'py, PyAny>>;
 
 fn no_modulus(modulus: Option<&Bound<'_, PyAny>>) -> PyResult<()> {
     modulus.map_or(Ok(()), |_| Err(PyTypeError::new_err("pow of an array takes no modulus")))
@@ -64,16 +61,19 @@ macro_rules! methods {
         #[pymethods]
         impl Array {
             $(fn $unary(&self, py: Python<'_>) -> PyResult<Array> {
-                elementwise::apply(py, operator!($of_one), &[self.value()])
+                elementwise::apply(py, operator!($of_one), &[Value::Array(self.input())])
             })*
 
             $(
-                fn $plain(&self, py: Python<'_>, other: Other<'_>) -> PyResult<Array> {
-                    elementwise::apply(py, operator!($of_two), &[self.value(), self.other(other)?])
+                fn $plain<'py>(this: &Bound<'py, Self>, other: &Bound<'py, PyAny>) -> Answer<'py> {
+                    binary(this, Side::Left, other, elementwise!($plain, $of_two))
                 }
 
-                fn $reflected(&self, py: Python<'_>, other: Other<'_>) -> PyResult<Array> {
-                    elementwise::apply(py, operator!($of_two), &[self.other(other)?, self.value()])
+                fn $reflected<'py>(
+                    this: &Bound<'py, Self>,
+                    other: &Bound<'py, PyAny>,
+                ) -> Answer<'py> {
+                    binary(this, Side::Right, other, elementwise!($plain, $of_two))
                 }
 
                 fn $in_place(&self, py: Python<'_>, other: Source<'_>) -> PyResult<()> {
@@ -107,24 +107,22 @@ methods! {
         __rshift__ __rrshift__ __irshift__: bitwise_right_shift;
     }
 
-    fn __pow__(
-        &self,
-        py: Python<'_>,
-        other: Other<'_>,
+    fn __pow__<'py>(
+        this: &Bound<'py, Self>,
+        other: &Bound<'py, PyAny>,
         modulus: Option<&Bound<'_, PyAny>>,
-    ) -> PyResult<Array> {
+    ) -> Answer<'py> {
         no_modulus(modulus)?;
-        elementwise::apply(py, operator!(pow), &[self.value(), self.other(other)?])
+        binary(this, Side::Left, other, elementwise!(__pow__, pow))
     }
 
-    fn __rpow__(
-        &self,
-        py: Python<'_>,
-        other: Other<'_>,
+    fn __rpow__<'py>(
+        this: &Bound<'py, Self>,
+        other: &Bound<'py, PyAny>,
         modulus: Option<&Bound<'_, PyAny>>,
-    ) -> PyResult<Array> {
+    ) -> Answer<'py> {
         no_modulus(modulus)?;
-        elementwise::apply(py, operator!(pow), &[self.other(other)?, self.value()])
+        binary(this, Side::Right, other, elementwise!(__pow__, pow))
     }
 
     fn __ipow__(
@@ -136,33 +134,32 @@ methods! {
         self.update(py, operator!(pow), other.0?)
     }
 
-    fn __matmul__(&self, py: Python<'_>, other: Other<'_>) -> PyResult<Array> {
-        products::matmul(py, self.input(), self.other(other)?.into_matrix()?)
+    fn __matmul__<'py>(this: &Bound<'py, Self>, other: &Bound<'py, PyAny>) -> Answer<'py> {
+        binary(this, Side::Left, other, ("__matmul__", Function::Matmul))
     }
 
-    fn __rmatmul__(&self, py: Python<'_>, other: Other<'_>) -> PyResult<Array> {
-        products::matmul(py, self.other(other)?.into_matrix()?, self.input())
+    fn __rmatmul__<'py>(this: &Bound<'py, Self>, other: &Bound<'py, PyAny>) -> Answer<'py> {
+        binary(this, Side::Right, other, ("__matmul__", Function::Matmul))
     }
 
     fn __imatmul__(&self, py: Python<'_>, other: Source<'_>) -> PyResult<()> {
         self.multiply_by_matrix(py, other.0?)
     }
 
-    fn __richcmp__(
-        &self,
-        py: Python<'_>,
-        other: Other<'_>,
+    fn __richcmp__<'py>(
+        this: &Bound<'py, Self>,
+        other: &Bound<'py, PyAny>,
         comparison: CompareOp,
-    ) -> PyResult<Array> {
+    ) -> Answer<'py> {
         let operator = match comparison {
-            CompareOp::Lt => operator!(less),
-            CompareOp::Le => operator!(less_equal),
-            CompareOp::Eq => operator!(equal),
-            CompareOp::Ne => operator!(not_equal),
-            CompareOp::Gt => operator!(greater),
-            CompareOp::Ge => operator!(greater_equal),
+            CompareOp::Lt => elementwise!(__lt__, less),
+            CompareOp::Le => elementwise!(__le__, less_equal),
+            CompareOp::Eq => elementwise!(__eq__, equal),
+            CompareOp::Ne => elementwise!(__ne__, not_equal),
+            CompareOp::Gt => elementwise!(__gt__, greater),
+            CompareOp::Ge => elementwise!(__ge__, greater_equal),
         };
-        elementwise::apply(py, operator, &[self.value(), self.other(other)?])
+        binary(this, Side::Left, other, operator)
     }
 
     /// The type of the elements.
@@ -252,7 +249,7 @@ methods! {
     }
 
     fn __iter__(this: Bound<'_, Self>) -> PyResult<ArrayIterator> {
-        Ok(ArrayIterator { places: 0..this.get().__len__()?, array: this.unbind() })
+        Ok(ArrayIterator { len: this.get().__len__()?, next: 0.into(), array: this.unbind() })
     }
 
     fn __bool__(&self, py: Python<'_>) -> PyResult<bool> {
@@ -366,6 +363,12 @@ methods! {
         keywords: Option<&Bound<'py, PyDict>>,
     ) -> PyResult<Bound<'py, PyAny>> {
         numpy::call_ufunc(ufunc, method, inputs, keywords)
+    }
+
+    /// Makes pandas leave `series + x` to us, since it cannot wrap what `ndarray + x` gives.
+    #[classattr]
+    fn __pandas_priority__() -> i64 {
+        5000
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod methods;
 mod numpy;
+mod operators;
 mod select;
 mod write;
 

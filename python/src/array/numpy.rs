@@ -39,6 +39,15 @@ pub(super) fn to_ndarray<'py>(
     numpy.call_method("asarray", (PyMemoryView::from(x.as_any())?,), Some(&keywords))
 }
 
+/// Whether an ndarray would leave its operators to this object, which has more than elements, such
+/// as a mask, labels or units.
+pub(super) fn is_outranked_by(object: &Bound<'_, PyAny>) -> bool {
+    let (py, attribute) = (object.py(), |name| object.getattr_opt(name).ok().flatten());
+    attribute(intern!(py, "__array_priority__")).is_some_and(|rank| rank.gt(0).unwrap_or(false))
+        && attribute(intern!(py, "__array_ufunc__")).is_some()
+        && attribute(intern!(py, "__array__")).is_some()
+}
+
 /// Takes `a + x` as ours, and leaves the rest to NumPy, on our memory. A priority would be simpler,
 /// but NumPy would then give up `a += x` too, and never write to `a`.
 pub(super) fn call_ufunc<'py>(
@@ -75,7 +84,7 @@ fn reflect<'py>(
     let Some((_, reflected)) = REFLECTIONS.iter().find(|(known, _)| *known == name) else {
         return Ok(None);
     };
-    if !left.hasattr(intern!(py, "__array_struct__"))? {
+    if !left.hasattr(intern!(py, "__array_struct__"))? || is_outranked_by(&left) {
         return Ok(None);
     }
     let answer = right.call_method1(reflected, (left,))?;

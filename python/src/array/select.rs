@@ -1,5 +1,7 @@
 //! Indexing and iteration.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
 use pyo3::prelude::*;
 use xparray::{self as xp, Index, s};
 
@@ -30,10 +32,11 @@ fn part(whole: &Bound<'_, Array>, index: &[Index], has_ellipsis: bool) -> PyResu
 }
 
 /// Goes along an array's first axis.
-#[pyclass(module = "xparray")]
+#[pyclass(module = "xparray", frozen)]
 pub(super) struct ArrayIterator {
     pub array: Py<Array>,
-    pub places: std::ops::Range<usize>,
+    pub len: usize,
+    pub next: AtomicUsize,
 }
 
 #[pymethods]
@@ -42,7 +45,9 @@ impl ArrayIterator {
         this
     }
 
-    fn __next__(&mut self, py: Python<'_>) -> PyResult<Option<Array>> {
-        self.places.next().map(|place| part(self.array.bind(py), &s![place], false)).transpose()
+    fn __next__(&self, py: Python<'_>) -> PyResult<Option<Array>> {
+        let place =
+            self.next.fetch_update(Relaxed, Relaxed, |at| (at < self.len).then_some(at + 1));
+        place.ok().map(|place| part(self.array.bind(py), &s![place], false)).transpose()
     }
 }

@@ -62,6 +62,7 @@ pub fn import(object: &Bound<'_, PyAny>, may_copy: bool) -> PyResult<Option<Arra
     if is_tuple_or_list(object) || object.is_instance_of::<PyString>() {
         return Ok(None);
     }
+    refuse_masked_values(object)?;
     match buffer::import(object, may_copy) {
         Ok(None) => {}
         Ok(Some(x)) if x.handle().dtype() != DType::UInt8 => return Ok(Some(x)),
@@ -79,6 +80,16 @@ pub fn import(object: &Bound<'_, PyAny>, may_copy: bool) -> PyResult<Option<Arra
         return import(&numpy.call_method("asarray", (object,), keywords.as_ref())?, may_copy);
     }
     Ok(None)
+}
+
+fn refuse_masked_values(object: &Bound<'_, PyAny>) -> PyResult<()> {
+    let py = object.py();
+    if object.hasattr(intern!(py, "sharedmask"))?
+        && py.import("numpy.ma")?.call_method1("is_masked", (object,))?.is_truthy()?
+    {
+        return Err(PyValueError::new_err("masked values would become data; call filled() first"));
+    }
+    Ok(())
 }
 
 fn refuse_dates(object: &Bound<'_, PyAny>) -> PyResult<()> {

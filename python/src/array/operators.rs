@@ -1,0 +1,66 @@
+//! Who answers a binary operator: we, the other operand, or Python's rules for sequences.
+
+use pyo3::prelude::*;
+use pyo3::{IntoPyObjectExt, intern};
+use xparray::registry::Operator;
+use xparray::{self as xp, DTypeKind};
+
+use super::{Array, numpy};
+use crate::arguments::is_tuple_or_list;
+use crate::functions::{elementwise, products};
+use crate::number::Number;
+use crate::operand::{Operand, Value};
+
+/// Where our array stands.
+#[derive(Clone, Copy)]
+pub(super) enum Side {
+    Left,
+    Right,
+}
+
+impl Side {
+    #[inline]
+    fn arrange<T>(self, ours: T, other: T) -> [T; 2] {
+        match self {
+            Side::Left => [ours, other],
+            Side::Right => [other, ours],
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Function {
+    Elementwise(&'static Operator),
+    Matmul,
+}
+
+/// `symbol` is the operator's name in Python's module `operator`.
+#[inline]
+pub(super) fn binary<'py>(
+    this: &Bound<'py, Array>,
+    side: Side,
+    other: &Bound<'py, PyAny>,
+    (symbol, function): (&str, Function),
+) -> PyResult<Bound<'py, PyAny>> {
+    let (py, array) = (this.py(), this.get());
+    let is_plain = other.is_exact_instance_of::<Array>() || Number::builtin(other).is_some();
+    if !is_plain && numpy::is_outranked_by(other) {
+        let [left, right] = side.arrange(numpy::to_ndarray(this, None, None)?, other.clone());
+        return py.import(intern!(py, "operator"))?.call_method1(symbol, (left, right));
+    }
+    // Where NumPy has an integer scalar we have a 0-d array, and `[0] * n` must repeat the list.
+    let repeats = !is_plain && symbol == "__mul__" && is_tuple_or_list(other) && is_integer(array);
+    let Some(other) = (if repeats { None } else { Operand::of(other)? }) else {
+        return Ok(py.NotImplemented().into_bound(py));
+    };
+    let other = other.beside(Some(array.handle.dtype()))?;
+    match (function, side.arrange(Value::Array(array.input()), other)) {
+        (Function::Elementwise(operator), both) => elementwise::apply(py, operator, &both),
+        (Function::Matmul, [x1, x2]) => products::matmul(py, x1.into_matrix()?, x2.into_matrix()?),
+    }?
+    .into_bound_py_any(py)
+}
+
+fn is_integer(array: &Array) -> bool {
+    array.handle.ndim() == 0 && xp::isdtype(array.handle.dtype(), DTypeKind::Integral)
+}
