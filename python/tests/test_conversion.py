@@ -212,6 +212,14 @@ def test_an_integer_element_repeats_a_list():
     assert ([0] * two, two * (None,)) == ([0, 0], (None, None))
 
 
+@pytest.mark.parametrize("name", ["bool", *NUMERIC])
+def test_an_array_from_a_numpy_scalar_may_be_written(name):
+    scalar = np.ones(1, name)[0]
+    x = xp.asarray(scalar)
+    x[x == x] = xp.zeros((), dtype=getattr(xp, name))
+    assert (x.dtype, bool(x), bool(scalar)) == (getattr(xp, name), False, True)
+
+
 def test_numpy_scalars_are_weak_on_either_side():
     x = xp.ones(2, dtype=xp.float32)
     for result in (x * np.int64(2), np.float64(2) * x, np.float32(2) * x):

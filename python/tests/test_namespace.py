@@ -92,6 +92,7 @@ def test_operators_have_plain_reflected_and_in_place_forms(name):
         (ValueError, "ints + ints[:2]"),
         (ValueError, "ints @= ints"),
         (ValueError, "bool(ints)"),
+        (ValueError, "xp.result_type(1, 2.0)"),
         (ValueError, "ints[::0]"),
         (ValueError, "xp.sum(ints, axis=1)"),
         (ValueError, "xp.zeros(-1)"),

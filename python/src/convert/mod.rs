@@ -28,14 +28,16 @@ pub fn to_array<'py>(
     copy: Option<bool>,
 ) -> PyResult<Bound<'py, Array>> {
     let (py, options) = (object.py(), xp::dtype_of(dtype).copy(copy));
-    let (array, is_a_copy) = if let Ok(own) = object.cast_exact::<Array>() {
-        (own.clone(), false)
+    let mut must_copy = copy == Some(true);
+    let array = if let Ok(own) = object.cast_exact::<Array>() {
+        own.clone()
     } else if let Some(number) = Number::builtin(object) {
         let scalar = numbers::cast_for(number.for_dtype(dtype)?, dtype);
         return Bound::new(py, call::array(py, [], 0, || xp::asarray(scalar, options))?);
     } else if let Some(imported) = import(object, copy != Some(false))? {
-        let is_a_copy = !imported.is_exposed();
-        (Bound::new(py, imported)?, is_a_copy)
+        must_copy |= copy.is_none() && is_scalar(object, &imported)?;
+        must_copy &= imported.is_exposed();
+        Bound::new(py, imported)?
     } else if !sequence::is_sequence(object) {
         return Err(not_an_array(object));
     } else if copy == Some(false) {
@@ -46,10 +48,16 @@ pub fn to_array<'py>(
         return Bound::new(py, sequence::to_array(object, wanted)?);
     };
     let x = array.get().input();
-    if dtype.is_none_or(|dtype| dtype == x.dtype()) && (is_a_copy || copy != Some(true)) {
+    if dtype.is_none_or(|dtype| dtype == x.dtype()) && !must_copy {
         return Ok(array);
     }
     Bound::new(py, call::array(py, [&x], x.size(), || xp::asarray(&*x, options))?)
+}
+
+/// NumPy's scalars have a read-only buffer, but like Python's they stand for a value.
+fn is_scalar(object: &Bound<'_, PyAny>, imported: &Array) -> PyResult<bool> {
+    let is_constant = imported.handle().ndim() == 0 && !imported.is_writable();
+    Ok(is_constant && !object.hasattr(intern!(object.py(), "__dlpack__"))?)
 }
 
 fn not_an_array(object: &Bound<'_, PyAny>) -> PyErr {

@@ -1,5 +1,6 @@
 //! Data type functions.
 
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString, PyTuple};
 use xparray::__private::try_push;
@@ -119,6 +120,10 @@ fn result_type(
             Err(error) => try_push(&mut numbers, item.extract::<Number>().map_err(|_| error)?),
         }
         .map_err(exception)?;
+    }
+    if dtypes.is_empty() {
+        // SciPy catches this kind, which NumPy and array-api-strict raise.
+        return Err(PyValueError::new_err("result_type: needs at least one array or dtype"));
     }
     let scalars = numbers.iter().map(|number| number.for_dtype(dtypes.first().copied()));
     let scalars = collect(numbers.len(), scalars)?.into_iter().map(DTypeOrScalar::from);
