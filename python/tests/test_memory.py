@@ -291,6 +291,13 @@ def test_what_cannot_be_exchanged_is_refused():
         xp.ones(2).__dlpack__(dl_device=(2, 0))
 
 
+def test_an_update_that_could_not_reach_a_tensor_is_refused():
+    x, tensor = xp.ones(2), Legacy(np.ones(2))
+    assert xp.all(x + tensor == 2)
+    with pytest.raises(TypeError, match="on the left"):
+        tensor += x
+
+
 def test_a_tensor_with_a_pending_negation_is_refused():
     class Negated(Legacy):
         resolve_neg = is_neg = lambda self: True

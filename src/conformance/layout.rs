@@ -136,6 +136,11 @@ impl HostArray {
         (base, slice.into_iter().chain(permute).collect())
     }
 
+    /// Whether a subject builds the array with `broadcast_to`.
+    pub(crate) fn is_broadcast(&self) -> bool {
+        self.layout.broadcast_axis(self.ndim()).is_some()
+    }
+
     /// The array in another layout. Only the two broadcast layouts change its values.
     pub(crate) fn laid_out(&self, layout: Layout) -> HostArray {
         let mut array = match layout.broadcast_axis(self.ndim()) {

@@ -98,6 +98,8 @@ pub struct Profile {
     pub variants: Vec<String>,
     /// The Python module that snippets import as `xp`.
     pub module: String,
+    /// Whether a broadcast array is a read-only view. In Rust it is a value like any other.
+    pub(crate) has_read_only_broadcasts: bool,
 }
 
 impl Default for Profile {
@@ -111,6 +113,7 @@ impl Default for Profile {
             strict: false,
             variants: Vec::new(),
             module: "xparray".into(),
+            has_read_only_broadcasts: false,
         }
     }
 }

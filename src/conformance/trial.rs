@@ -231,6 +231,9 @@ impl Trial<'_> {
         if !{ dtypes }.all(|dtype| self.profile.dtypes.contains(&dtype)) {
             return None;
         }
+        if call.writes() && self.profile.has_read_only_broadcasts && call.array(0).is_broadcast() {
+            return None;
+        }
         let is_missing = |keyword: &Option<String>| {
             keyword.as_ref().is_none_or(|name| call.keywords.iter().any(|(key, _)| key == name))
         };

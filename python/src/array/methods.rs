@@ -270,7 +270,12 @@ methods! {
     }
 
     fn __complex__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        py.get_type::<PyComplex>().call1((self.number(py)?,))
+        let number = self.number(py)?;
+        // The standard makes both parts of a real NaN a NaN.
+        if number.cast::<PyFloat>().is_ok_and(|real| real.value().is_nan()) {
+            return py.get_type::<PyComplex>().call1((&number, &number));
+        }
+        py.get_type::<PyComplex>().call1((number,))
     }
 
     fn __index__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {

@@ -39,6 +39,11 @@ pub(super) fn to_ndarray<'py>(
     numpy.call_method("asarray", (PyMemoryView::from(x.as_any())?,), Some(&keywords))
 }
 
+/// Whether it is one of NumPy's arrays or scalars.
+pub(super) fn is_numpys(object: &Bound<'_, PyAny>) -> PyResult<bool> {
+    object.hasattr(intern!(object.py(), "__array_struct__"))
+}
+
 /// Whether an ndarray would leave its operators to this object, which has more than elements, such
 /// as a mask, labels or units.
 pub(super) fn is_outranked_by(object: &Bound<'_, PyAny>) -> bool {
@@ -79,12 +84,12 @@ fn reflect<'py>(
     let Ok((left, right)) = inputs.extract::<(Bound<'_, PyAny>, Bound<'_, Array>)>() else {
         return Ok(None);
     };
-    let (py, name) = (ufunc.py(), ufunc.getattr(intern!(ufunc.py(), "__name__"))?);
+    let name = ufunc.getattr(intern!(ufunc.py(), "__name__"))?;
     let name: &str = name.extract()?;
     let Some((_, reflected)) = REFLECTIONS.iter().find(|(known, _)| *known == name) else {
         return Ok(None);
     };
-    if !left.hasattr(intern!(py, "__array_struct__"))? || is_outranked_by(&left) {
+    if !is_numpys(&left)? || is_outranked_by(&left) {
         return Ok(None);
     }
     let answer = right.call_method1(reflected, (left,))?;

@@ -6,7 +6,7 @@ use xparray::registry::Operator;
 use xparray::{self as xp, DTypeKind};
 
 use super::{Array, numpy};
-use crate::arguments::is_tuple_or_list;
+use crate::arguments::{is_tuple_or_list, wrong_type};
 use crate::functions::{elementwise, products};
 use crate::number::Number;
 use crate::operand::{Operand, Value};
@@ -48,6 +48,10 @@ pub(super) fn binary<'py>(
         let [left, right] = side.arrange(numpy::to_ndarray(this, None, None)?, other.clone());
         return py.import(intern!(py, "operator"))?.call_method1(symbol, (left, right));
     }
+    // Python gets here from `tensor += x` too, which would rebind the name and write nothing.
+    if !is_plain && matches!(side, Side::Right) && is_tensor(other)? {
+        return Err(wrong_type("an xparray array on the left (see asarray)", other));
+    }
     // Where NumPy has an integer scalar we have a 0-d array, and `[0] * n` must repeat the list.
     let repeats = !is_plain && symbol == "__mul__" && is_tuple_or_list(other) && is_integer(array);
     let Some(other) = (if repeats { None } else { Operand::of(other)? }) else {
@@ -59,6 +63,11 @@ pub(super) fn binary<'py>(
         (Function::Matmul, [x1, x2]) => products::matmul(py, x1.into_matrix()?, x2.into_matrix()?),
     }?
     .into_bound_py_any(py)
+}
+
+/// Whether it is another library's array. NumPy's do not count: they do their own updates.
+fn is_tensor(object: &Bound<'_, PyAny>) -> PyResult<bool> {
+    Ok(!numpy::is_numpys(object)? && object.hasattr(intern!(object.py(), "__dlpack__"))?)
 }
 
 fn is_integer(array: &Array) -> bool {

@@ -137,6 +137,7 @@ impl Subject for Python {
                 .unwrap_or(usual.default_index),
             strict,
             module: self.module.clone(),
+            has_read_only_broadcasts: true,
             ..usual
         }
     }
