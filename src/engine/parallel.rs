@@ -59,7 +59,7 @@ pub(crate) fn threads(cost: usize) -> usize {
 }
 
 /// Runs `work` with no other thread's help.
-pub(crate) fn alone<R>(work: impl FnOnce() -> R) -> R {
+fn alone<R>(work: impl FnOnce() -> R) -> R {
     struct Restore(bool);
     impl Drop for Restore {
         fn drop(&mut self) {
@@ -210,7 +210,6 @@ impl<'a> Job<'a> {
 
     /// Finishes this seat's share, then whatever is left of the others. Never unwinds.
     fn work(&self, seat: usize) {
-        let was_inside = INSIDE_TASK.replace(true);
         let (before, from_own) = self.shares.split_at(seat % self.shares.len());
         let finish = |share: &Share| {
             let claim = || Some(share.next.fetch_add(1, Relaxed)).filter(|&task| task < share.end);
@@ -218,10 +217,9 @@ impl<'a> Job<'a> {
         };
         let all =
             || simd::with_level(self.level, || from_own.iter().chain(before).for_each(finish));
-        if let Err(payload) = panic::catch_unwind(AssertUnwindSafe(all)) {
+        if let Err(payload) = panic::catch_unwind(AssertUnwindSafe(|| alone(all))) {
             self.panics.lock().unwrap_or_else(PoisonError::into_inner).push(payload);
         }
-        INSIDE_TASK.set(was_inside);
     }
 }
 

@@ -47,10 +47,10 @@ pub fn to_array<'py>(
         let wanted = dtype.map_or(Wanted::Beside(None), Wanted::Exactly);
         return Bound::new(py, sequence::to_array(object, wanted)?);
     };
-    let x = array.get().input();
-    if dtype.is_none_or(|dtype| dtype == x.dtype()) && !must_copy {
+    if dtype.is_none_or(|dtype| dtype == array.get().handle().dtype()) && !must_copy {
         return Ok(array);
     }
+    let x = array.get().input();
     Bound::new(py, call::array(py, [&x], x.size(), || xp::asarray(&*x, options))?)
 }
 

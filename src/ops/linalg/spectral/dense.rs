@@ -6,7 +6,7 @@ use faer::linalg::matmul::matmul;
 use faer::{Accum, MatMut, MatRef, Par};
 
 use crate::ops::linalg::field::Field;
-use crate::ops::linalg::stack::Failure;
+use crate::ops::linalg::stack::{Failure, normalise};
 use crate::raw::memory::{CACHE_LINE, try_vec};
 
 /// The first `capacity` items at most, with room for that many.
@@ -131,10 +131,8 @@ impl<T: Field> Dense<T> {
 
     /// Divides by the power of two that brings the peak near 1, and returns its exponent.
     pub(super) fn normalise(&mut self) -> i32 {
-        let exponent = libm::ilogb(self.peak()).clamp(-1022, 1022);
-        let factor = libm::scalbn(1.0, -exponent);
-        self.elements.iter_mut().for_each(|element| *element = element.times(factor));
-        exponent
+        let peak = self.peak();
+        libm::ilogb(normalise(bytemuck::cast_slice_mut(&mut self.elements), peak))
     }
 }
 

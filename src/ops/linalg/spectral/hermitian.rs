@@ -6,7 +6,7 @@ use faer::reborrow::ReborrowMut;
 use faer::{Conj, MatMut, MatRef};
 
 use super::dense::{Dense, filled, list};
-use super::reduction::{apply_reflections, real_vectors, write_vectors};
+use super::reduction::{apply_reflections, real_vectors, write_sorted, write_vectors};
 use super::tridiagonal;
 use crate::ops::linalg::field::Field;
 use crate::ops::linalg::stack::{Failure, Workspace};
@@ -29,9 +29,7 @@ pub(in crate::ops::linalg) fn hermitian<T: Field>(
     let mut e = list(n - 1, (0..).map(|i| a[(i + 1, i)].magnitude()))?;
     let mut real = real_vectors(n, vectors.ncols())?;
     tridiagonal::solve(&mut d, &mut e, real.view_mut(), par)?;
-    let mut order = list(n, 0..)?;
-    order.sort_unstable_by(|&i, &j| d[i].total_cmp(&d[j]).then(i.cmp(&j)));
-    values.iter_mut().zip(&order).for_each(|(value, &place)| *value = d[place]);
+    let order = write_sorted(values, &d, f64::total_cmp)?;
     if vectors.ncols() == 0 {
         return Ok(());
     }

@@ -1,4 +1,6 @@
-//! Taking the vectors of a reduced matrix back to those of the original.
+//! Taking the values and vectors of a reduced matrix back to those of the original.
+
+use std::cmp::Ordering;
 
 use faer::linalg::householder::{
     apply_block_householder_sequence_on_the_left_in_place_scratch as reflection_scratch,
@@ -7,13 +9,26 @@ use faer::linalg::householder::{
 use faer::reborrow::ReborrowMut;
 use faer::{Conj, MatMut, MatRef};
 
-use super::dense::{Dense, column_of};
+use super::dense::{Dense, column_of, list};
 use crate::ops::linalg::field::Field;
 use crate::ops::linalg::stack::{Failure, Workspace};
 
 /// The identity of order `n`, or `n` columns with no rows if no vectors are `wanted`.
 pub(super) fn real_vectors(n: usize, wanted: usize) -> Result<Dense<f64>, Failure> {
     if wanted > 0 { Dense::identity(n) } else { Dense::zeros(0, n) }
+}
+
+/// Writes the `found` values in order, and returns the place that each came from.
+pub(super) fn write_sorted(
+    out: &mut [f64],
+    found: &[f64],
+    compare: impl Fn(&f64, &f64) -> Ordering,
+) -> Result<Vec<usize>, Failure> {
+    let mut order = list(found.len(), 0..)?;
+    // A stable sort would allocate, with no way to fail.
+    order.sort_unstable_by(|&i, &j| compare(&found[i], &found[j]).then(i.cmp(&j)));
+    out.iter_mut().zip(&order).for_each(|(value, &place)| *value = found[place]);
+    Ok(order)
 }
 
 /// Writes the columns of `real` in `order`, with each row times its phase.

@@ -7,7 +7,7 @@ use faer::{Conj, MatMut, MatRef};
 
 use super::bidiagonal;
 use super::dense::{Dense, filled, list};
-use super::reduction::{apply_reflections, real_vectors, write_vectors};
+use super::reduction::{apply_reflections, real_vectors, write_sorted, write_vectors};
 use crate::ops::linalg::field::Field;
 use crate::ops::linalg::stack::{Failure, Workspace};
 
@@ -36,9 +36,7 @@ pub(in crate::ops::linalg) fn singular<T: Field>(
     let mut e = list(n - 1, (0..).map(|i| a[(i, i + 1)].magnitude()))?;
     let (mut real_u, mut real_v) = (real_vectors(n, v.ncols())?, real_vectors(n, v.ncols())?);
     bidiagonal::solve(&mut d, &mut e, [real_u.view_mut(), real_v.view_mut()], par)?;
-    let mut order = list(n, 0..)?;
-    order.sort_unstable_by(|&i, &j| d[j].total_cmp(&d[i]).then(i.cmp(&j)));
-    values.iter_mut().zip(&order).for_each(|(value, &place)| *value = d[place]);
+    let order = write_sorted(values, &d, |a, b| b.total_cmp(a))?;
     if v.ncols() == 0 {
         return Ok(());
     }
