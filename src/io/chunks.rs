@@ -1,4 +1,4 @@
-//! What the formats with chunks share. Their libraries count in `u64`.
+//! What the formats with chunks share.
 
 use crate::dtype::DType;
 use crate::error::{Result, Tuple, bail};
@@ -18,10 +18,18 @@ pub(super) fn checked_shape(lengths: &[u64], dtype: DType) -> Result<Dims> {
     Ok(shape)
 }
 
+/// The shape of a chunk, which is never empty.
+pub(super) fn checked_chunk(lengths: &[u64], dtype: DType) -> Result<Dims> {
+    if lengths.contains(&0) {
+        bail!(Format, "chunks of shape {} are empty", Tuple(lengths));
+    }
+    checked_shape(lengths, dtype)
+}
+
 /// Slabs of whole chunks, as many as fit in `elements`.
 pub(super) fn grid(shape: &[u64], chunk: &[u64], dtype: DType, elements: usize) -> Result<Grid> {
-    let (shape, chunk) = (checked_shape(shape, dtype)?, checked_shape(chunk, dtype)?);
-    if chunk.len() != shape.len() || chunk.contains(&0) {
+    let (shape, chunk) = (checked_shape(shape, dtype)?, checked_chunk(chunk, dtype)?);
+    if chunk.len() != shape.len() {
         bail!(Format, "chunks of shape {} do not fit shape {}", Tuple(&chunk), Tuple(&shape));
     }
     let bytes = chunk.iter().product::<usize>() * dtype.size();

@@ -1,13 +1,14 @@
 //! One array in a file, whatever the format.
 
+use std::any::Any;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::dense::Dense;
-use super::{fault, format};
+use super::format::{self, Container};
+use super::{fault, missing};
 use crate::array::{Array, DynArray};
-use crate::dtype::DType;
+use crate::dtype::{Class, DType};
 use crate::engine::parallel;
 use crate::error::{Result, named};
 use crate::raw::{Dims, Raw};
@@ -32,13 +33,22 @@ pub(super) struct Stored {
 /// The values of a region, and a mask of those that are missing if any are.
 pub(super) type Part = (Raw, Option<Raw>);
 
-pub(super) trait Reader: Send + Sync {
+pub(super) trait Reader: Any + Send + Sync {
     /// Reads one of the grid's regions.
     fn read(&self, region: &Region) -> Result<Part>;
 
-    /// The same reader, if the elements are stored one after another.
-    fn as_dense(&self) -> Option<&Dense> {
-        None
+    /// Whether `read` also takes the whole array, with no more memory than its result.
+    fn reads_whole(&self) -> bool {
+        false
+    }
+
+    /// Whether going back to an earlier region means starting over.
+    fn is_sequential(&self) -> bool {
+        false
+    }
+
+    fn column_names(&self) -> &[String] {
+        &[]
     }
 }
 
@@ -69,7 +79,15 @@ pub struct Dataset {
 
 impl Dataset {
     pub(super) fn open(path: &Path, name: Option<&str>) -> Result<Dataset> {
-        let stored = fault::about(path, || format::choose(&mut *format::open(path)?, name))?;
+        Dataset::choose(path, name, || format::open(path))
+    }
+
+    pub(super) fn choose(
+        path: &Path,
+        name: Option<&str>,
+        open: impl FnOnce() -> Result<Box<dyn Container>>,
+    ) -> Result<Dataset> {
+        let stored = fault::about(path, || format::choose(&mut *open()?, name))?;
         Ok(Dataset { path: path.to_owned(), stored: Arc::new(stored) })
     }
 
@@ -101,7 +119,24 @@ impl Dataset {
         self.stored.dtype
     }
 
-    /// Reads all the values into memory. Missing floats become NaN.
+    /// The names of the columns of a text file with a header. Any other array has none.
+    ///
+    /// ```
+    /// # use xparray as xp;
+    /// # let folder = tempfile::tempdir().unwrap();
+    /// # let path = folder.path().join("rain.csv");
+    /// # if cfg!(feature = "csv") {
+    /// std::fs::write(&path, "year,mm\n2024,612\n").unwrap();
+    /// assert_eq!(xp::io::open(&path, None)?.column_names(), ["year", "mm"]);
+    /// # }
+    /// # Ok::<(), xp::Error>(())
+    /// ```
+    pub fn column_names(&self) -> &[String] {
+        self.stored.reader.column_names()
+    }
+
+    /// Reads all the values into memory. Missing ones become NaN, so integers among which any are
+    /// missing come back as `float64`.
     ///
     /// ```
     /// # use xparray::{self as xp, array};
@@ -113,34 +148,70 @@ impl Dataset {
     /// ```
     ///
     /// # Errors
-    /// The values cannot be read, are damaged, or do not fit in memory.
+    /// The values cannot be read, are damaged, or do not fit in memory. If `float64` would round one
+    /// of those integers, use [`load_masked`](Self::load_masked).
     pub fn load(&self) -> Result<DynArray> {
-        Array::produce("load", || {
-            fault::about(&self.path, || match self.stored.reader.as_dense() {
-                Some(dense) => dense.read_run(&Region::whole(self.shape())),
-                None => self.assemble(),
-            })
-        })
+        let load = || match self.read_all(!Class::Floating.contains(self.dtype()))? {
+            (integers, Some(mask)) => missing::to_floats(&integers, &mask),
+            (values, None) => Ok(values),
+        };
+        Array::produce("load", || fault::about(&self.path, load))
+    }
+
+    /// Reads all the values in their own [`dtype`](Self::dtype), and a mask that is true where one
+    /// is missing. An integer there means nothing.
+    ///
+    /// ```
+    /// # use xparray::{self as xp, array};
+    /// # let folder = tempfile::tempdir().unwrap();
+    /// # let path = folder.path().join("counts.csv");
+    /// # if cfg!(feature = "csv") {
+    /// std::fs::write(&path, "1,\n3,4\n").unwrap();
+    /// let (values, missing) = xp::io::open(&path, None)?.load_masked()?;
+    /// assert_eq!(xp::where_(&missing, -1, &values)?, array![[1i64, -1], [3, 4]].into_dyn());
+    /// # }
+    /// # Ok::<(), xp::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// The values cannot be read, are damaged, or do not fit in memory.
+    pub fn load_masked(&self) -> Result<(DynArray, Array<bool>)> {
+        let load = || {
+            let (values, mask) = self.read_all(true)?;
+            let mask = mask.map_or_else(|| Raw::zeros(DType::Bool, self.shape()), Ok)?;
+            Ok((Array::adopt(values)?, Array::adopt(mask)?))
+        };
+        named("load_masked", || fault::about(&self.path, load))
     }
 
     /// Reads a few slabs at a time in parallel, and copies each to its place.
-    fn assemble(&self) -> Result<Raw> {
+    fn read_all(&self, wants_mask: bool) -> Result<Part> {
         let Stored { dtype, grid, reader } = &*self.stored;
-        let mut whole = Raw::unfilled(*dtype, grid.shape())?;
+        if reader.reads_whole() {
+            return reader.read(&Region::whole(grid.shape()));
+        }
+        let (mut whole, mut whole_mask) = (Raw::unfilled(*dtype, grid.shape())?, None);
         let batch = self.max_concurrency().min(MOST_AT_ONCE);
         for first in (0..grid.len()).step_by(batch) {
             let regions = (first..first + batch).map_while(|index| grid.region(index));
             let mut parts: Vec<_> = regions.map(|region| (region, None)).collect();
             let cost = parts.len() * parallel::THRESHOLD;
-            parallel::try_for_each_item(&mut parts, cost, |_, (region, values)| {
-                reader.read(region).map(|part| *values = Some(part.0))
+            parallel::try_for_each_item(&mut parts, cost, |_, (region, part)| {
+                reader.read(region).map(|read| *part = Some(read))
             })?;
-            for (region, values) in parts {
-                let mut place = whole.make_mut()?.part(|all| Ok(region.of(all)))?;
-                place.copy_from(&values.expect("every region was read"))?;
+            for (region, part) in parts {
+                let (values, mask) = part.expect("every region was read");
+                region.write(&mut whole, &values)?;
+                if let Some(mask) = mask.filter(|_| wants_mask) {
+                    let whole_mask = match &mut whole_mask {
+                        Some(begun) => begun,
+                        None => whole_mask.insert(Raw::zeros(DType::Bool, grid.shape())?),
+                    };
+                    region.write(whole_mask, &mask)?;
+                }
             }
         }
-        Ok(whole)
+        Ok((whole, whole_mask))
     }
 }
 
@@ -159,13 +230,14 @@ impl Source for Dataset {
                 missing: missing.map(Array::adopt).transpose()?,
                 start: region.start,
                 whole: Dims::from_slice(self.shape()),
+                has_lost_columns: false,
             })
         };
         named("slab", || fault::about(&self.path, read))
     }
 
     fn max_concurrency(&self) -> usize {
-        if self.stored.reader.as_dense().is_some_and(Dense::is_sequential) {
+        if self.stored.reader.is_sequential() {
             return 1;
         }
         (SLAB_BUDGET / COPIES_OF_A_SLAB / self.dtype().size() / self.stored.grid.slab_size()).max(1)

@@ -1,9 +1,9 @@
 //! Arrays that are stored as one element after another, as in `.npy` and safetensors.
 
-use std::fs::File;
 use std::io::{self, Write};
 use std::sync::Arc;
 
+use super::bytes::Bytes;
 use super::dataset::{Part, Reader, Stored};
 use super::fault::{self, from_io};
 use crate::dtype::DType;
@@ -15,39 +15,6 @@ use crate::stream::grid::{Grid, Region};
 
 /// How many bytes one thread reads at a time when loading. A multiple of every element size.
 const PIECE: usize = 4 << 20;
-
-/// Bytes that can be read at any offset.
-pub(super) trait Bytes: Send + Sync {
-    fn fill(&self, offset: u64, buffer: &mut [u8]) -> Result<()>;
-
-    /// Whether going back means starting over.
-    fn is_sequential(&self) -> bool {
-        false
-    }
-
-    /// The file that holds these bytes as they are, and where they start in it.
-    fn in_file(&self) -> Option<(&File, u64)>;
-}
-
-impl Bytes for File {
-    #[cfg(unix)]
-    fn fill(&self, offset: u64, buffer: &mut [u8]) -> Result<()> {
-        std::os::unix::fs::FileExt::read_exact_at(self, buffer, offset).map_err(from_io)
-    }
-
-    #[cfg(not(unix))]
-    fn fill(&self, offset: u64, buffer: &mut [u8]) -> Result<()> {
-        use std::io::{Read, Seek, SeekFrom};
-        // Every reader of a file shares its position.
-        static POSITION: std::sync::Mutex<()> = std::sync::Mutex::new(());
-        let (_held, mut file) = (POSITION.lock(), self);
-        file.seek(SeekFrom::Start(offset)).and_then(|_| file.read_exact(buffer)).map_err(from_io)
-    }
-
-    fn in_file(&self) -> Option<(&File, u64)> {
-        Some((self, 0))
-    }
-}
 
 /// What a header says about the elements.
 #[derive(Clone, Debug)]
@@ -99,12 +66,8 @@ impl Dense {
         Ok(Stored { dtype, grid, reader: Box::new(Dense { bytes, arrangement }) })
     }
 
-    pub(super) fn is_sequential(&self) -> bool {
-        self.bytes.is_sequential()
-    }
-
     /// Reads a region whose elements are stored next to each other.
-    pub(super) fn read_run(&self, region: &Region) -> Result<Raw> {
+    fn read_run(&self, region: &Region) -> Result<Raw> {
         let Arrangement { dtype, offset, .. } = self.arrangement;
         let (order, strides) = (self.arrangement.order(), self.arrangement.strides());
         let first: usize = region.start.iter().zip(strides).map(|(i, s)| i * s as usize).sum();
@@ -130,8 +93,12 @@ impl Reader for Dense {
         Ok((self.read_run(region)?, None))
     }
 
-    fn as_dense(&self) -> Option<&Dense> {
-        Some(self)
+    fn reads_whole(&self) -> bool {
+        true
+    }
+
+    fn is_sequential(&self) -> bool {
+        self.bytes.is_sequential()
     }
 }
 

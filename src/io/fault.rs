@@ -28,6 +28,14 @@ pub(super) fn from_io(error: io::Error) -> Error {
     }
 }
 
+/// The error of a chain of decoders: our own from beneath them, or else their complaint.
+#[cfg(any(feature = "csv", feature = "npz", feature = "zarr"))]
+pub(super) fn from_stream(error: io::Error) -> Error {
+    error
+        .downcast::<Error>()
+        .unwrap_or_else(|error| damaged(format_args!("the data are truncated or damaged: {error}")))
+}
+
 /// Checks a size that a header claims before anything is allocated for it.
 pub(super) fn require_bytes(what: &str, needed: u128, available: u64) -> Result<()> {
     if needed > available.into() {

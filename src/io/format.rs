@@ -4,8 +4,10 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::Path;
 
+#[cfg(any(feature = "npz", feature = "zarr"))]
+use super::archive::open as open_archive;
+use super::bytes::Bytes;
 use super::dataset::Stored;
-use super::dense::Bytes;
 use super::fault::from_io;
 use super::npy;
 use crate::error::{Error, ErrorKind, Result, bail};
@@ -13,12 +15,22 @@ use crate::error::{Error, ErrorKind, Result, bail};
 /// How many names an error lists.
 const MOST_LISTED: usize = 50;
 
+/// A Zarr array or group has one of these files.
+pub(super) const ZARR_METADATA: [&str; 3] = ["zarr.json", ".zarray", ".zgroup"];
+
+pub(super) const UNKNOWN: &str = "this is not a .npy, .npz, safetensors, Zarr, HDF5 or netCDF file";
+
 /// An open file of any format.
 pub(super) trait Container {
     fn names(&mut self) -> Result<Vec<String>>;
 
     /// The array of this name, if there is one.
     fn array(&mut self, name: &str) -> Result<Option<Stored>>;
+
+    /// What to read when no name is given, if not the only array.
+    fn whole(&mut self) -> Result<Option<Stored>> {
+        Ok(None)
+    }
 }
 
 /// The value of an expression if a feature is on, and otherwise an error that names the feature.
@@ -34,12 +46,30 @@ macro_rules! with_feature {
 pub(super) use with_feature;
 
 pub(super) fn open(path: &Path) -> Result<Box<dyn Container>> {
+    match recognise(path)? {
+        Recognised::Binary(container) => Ok(container),
+        #[cfg(feature = "csv")]
+        Recognised::Other(file) => super::text::open(file, &super::Table::new()),
+        #[cfg(not(feature = "csv"))]
+        Recognised::Other(_file) => {
+            bail!(Format, "{UNKNOWN}, and {}", super::fault::feature_is_off("text", "csv"))
+        }
+    }
+}
+
+pub(super) enum Recognised {
+    Binary(Box<dyn Container>),
+    /// Text has no signature.
+    Other(File),
+}
+
+pub(super) fn recognise(path: &Path) -> Result<Recognised> {
     let metadata = fs::metadata(path).map_err(from_io)?;
     if metadata.is_dir() {
-        if !["zarr.json", ".zarray", ".zgroup"].iter().any(|name| path.join(name).is_file()) {
+        if !ZARR_METADATA.iter().any(|name| path.join(name).is_file()) {
             bail!(Format, "this is a folder, and not a Zarr store");
         }
-        return with_feature!("zarr", "Zarr", super::zarr::open(path));
+        return with_feature!("zarr", "Zarr", super::zarr::open(path)).map(Recognised::Binary);
     }
     // Opening a pipe could wait for ever.
     if !metadata.is_file() {
@@ -48,27 +78,31 @@ pub(super) fn open(path: &Path) -> Result<Box<dyn Container>> {
     let file = File::open(path).map_err(from_io)?;
     let mut start = Vec::new();
     (&file).take(16).read_to_end(&mut start).map_err(from_io)?;
-    match start[..] {
+    let container = match start[..] {
         [] => bail!(Format, "the file is empty"),
         _ if start.iter().zip(npy::MAGIC).all(|(a, b)| a == b) => npy::open(file),
-        [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => {
-            with_feature!("npz", ".npz", super::npz::open(file))
-        }
+        [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => open_archive(file),
         [b'C', b'D', b'F', 1 | 2 | 5, ..] => {
-            with_feature!("netcdf", "netCDF", super::netcdf::open_classic(file))
+            with_feature!("netcdf", "netCDF", super::netcdf::classic::open(file))
         }
         // The length of the header, and the start of its JSON.
         [_, _, _, _, _, 0, 0, 0, b'{', ..] => {
             with_feature!("safetensors", "safetensors", super::safetensors::open(file))
         }
         _ if is_hdf5(&file, metadata.len()) => {
-            with_feature!("hdf5", "HDF5 (or netCDF-4, with `netcdf`)", super::hdf5::open(file))
+            with_feature!("hdf5", "HDF5 (or netCDF-4, with `netcdf`)", super::hdf5::open(path))
         }
         [0x80, 2..=5, ..] => {
             bail!(Format, "this looks like pickled objects, which are never unpickled")
         }
-        _ => bail!(Format, "this is not a .npy, .npz, safetensors, Zarr, HDF5 or netCDF file"),
-    }
+        _ => return Ok(Recognised::Other(file)),
+    };
+    container.map(Recognised::Binary)
+}
+
+#[cfg(not(any(feature = "npz", feature = "zarr")))]
+fn open_archive(_: File) -> Result<Box<dyn Container>> {
+    Err(super::fault::feature_is_off(".npz (or a zipped Zarr store, with `zarr`)", "npz"))
 }
 
 /// The signature comes first, or after a block of 512 bytes or a higher power of two.
@@ -87,9 +121,11 @@ pub(super) fn sorted_names(container: &mut dyn Container) -> Result<Vec<String>>
 }
 
 pub(super) fn choose(container: &mut dyn Container, name: Option<&str>) -> Result<Stored> {
-    if let Some(name) = name
-        && let Some(array) = container.array(name)?
-    {
+    let found = match name {
+        Some(name) => container.array(name)?,
+        None => container.whole()?,
+    };
+    if let Some(array) = found {
         return Ok(array);
     }
     let names = sorted_names(container)?;
@@ -105,7 +141,7 @@ pub(super) fn choose(container: &mut dyn Container, name: Option<&str>) -> Resul
     Err(Error::new(ErrorKind::Value, message))
 }
 
-fn list(names: &[String]) -> String {
+pub(super) fn list(names: &[String]) -> String {
     let shown: Vec<_> = names.iter().take(MOST_LISTED).map(|name| format!("{name:?}")).collect();
     match names.len() - shown.len() {
         0 => shown.join(", "),

@@ -1,6 +1,10 @@
 //! Arrays over memory-mapped files.
 #![allow(unsafe_code)]
 
+use std::any::Any;
+use std::ops::Deref;
+use std::slice;
+
 use memmap2::MmapOptions;
 
 use super::Dataset;
@@ -38,10 +42,18 @@ impl Dataset {
     /// Only `.npy`, safetensors, uncompressed `.npz` and contiguous HDF5 can be mapped, and only
     /// where the elements are aligned and in this machine's byte order.
     pub unsafe fn map(&self) -> Result<DynArray> {
-        let map = || match self.stored.reader.as_dense() {
+        let reader: &dyn Any = &*self.stored.reader;
+        let map = || {
+            #[cfg(feature = "hdf5")]
+            if let Some(slices) = reader.downcast_ref::<super::hdf5::Slices>() {
+                // SAFETY: the caller keeps the file as it is.
+                return unsafe { slices.map() };
+            }
+            let Some(dense) = reader.downcast_ref::<Dense>() else {
+                bail!(Layout, "values that are stored this way cannot be mapped; use load");
+            };
             // SAFETY: the caller keeps the file as it is.
-            Some(dense) => unsafe { map(dense) },
-            None => bail!(Layout, "values that are stored this way cannot be mapped; use load"),
+            unsafe { map(dense) }
         };
         Array::produce("map", || fault::about(&self.path, map))
     }
@@ -65,10 +77,26 @@ unsafe fn map(dense: &Dense) -> Result<Raw> {
     fault::require_bytes("the array", len as u128, available)?;
     // SAFETY: the range lies within the file, which the caller keeps as it is.
     let pages = unsafe { MmapOptions::new().offset(start).len(len).map(file) }.map_err(from_io)?;
-    let has_odd_bools = dtype == DType::Bool && pages.iter().fold(0, |all, byte| all | byte) > 1;
+    // SAFETY: the dense strides name exactly the mapped bytes, which are aligned as their offset is.
+    unsafe { over_pages::<u8>(pages, dtype, shape, &dense.arrangement.strides()) }
+}
+
+/// An array that keeps its pages alive.
+///
+/// # Safety
+/// The strides must name exactly the bytes of `pages`, which must be aligned for the dtype, and
+/// neither move nor change while it lives. `T` must have no padding.
+pub(super) unsafe fn over_pages<T>(
+    pages: impl Deref<Target = [T]> + Send + Sync + 'static,
+    dtype: DType,
+    shape: &[usize],
+    strides: &[isize],
+) -> Result<Raw> {
+    let first = pages.as_ptr().cast::<u8>();
+    // SAFETY: these are the bytes of the pages, all of them initialised.
+    let bytes = unsafe { slice::from_raw_parts(first, size_of_val(&*pages)) };
+    let has_odd_bools = dtype == DType::Bool && bytes.iter().fold(0, |all, byte| all | byte) > 1;
     let mapped = if has_odd_bools { DType::UInt8 } else { dtype };
-    let (first, strides) = (pages.as_ptr(), dense.arrangement.strides());
-    // SAFETY: the dense strides name exactly the mapped bytes, which are aligned as their offset
-    // is, valid for the dtype, and kept alive by the owner.
-    unsafe { Raw::from_parts(first, mapped, shape, &strides, Some(Box::new(pages))) }?.cast(dtype)
+    // SAFETY: the elements are valid for that dtype, and the caller vouches for the rest.
+    unsafe { Raw::from_parts(first, mapped, shape, strides, Some(Box::new(pages))) }?.cast(dtype)
 }

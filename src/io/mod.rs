@@ -8,6 +8,7 @@
 //! | Zarr v2 and v3 | `zarr` | yes | |
 //! | HDF5 | `hdf5` | yes | |
 //! | netCDF, classic and 4 | `netcdf` | yes | |
+//! | CSV and other text | `csv` | yes | yes |
 //!
 //! Reading recognises the format from the content, and writing takes it from the extension.
 //!
@@ -26,9 +27,14 @@
 //! # Ok::<(), xp::Error>(())
 //! ```
 
+#[cfg(any(feature = "npz", feature = "zarr"))]
+mod archive;
 pub(crate) mod atomic;
+mod bytes;
 #[cfg(any(feature = "hdf5", feature = "zarr"))]
 mod chunks;
+#[cfg(any(feature = "netcdf", feature = "zarr"))]
+mod conventions;
 mod dataset;
 mod dense;
 mod fault;
@@ -36,6 +42,7 @@ mod format;
 #[cfg(feature = "hdf5")]
 mod hdf5;
 mod mapping;
+mod missing;
 #[cfg(feature = "netcdf")]
 mod netcdf;
 mod npy;
@@ -44,13 +51,17 @@ mod npz;
 #[cfg(feature = "safetensors")]
 mod safetensors;
 mod save;
+#[cfg(feature = "csv")]
+mod text;
 #[cfg(feature = "zarr")]
 mod zarr;
 
 use std::path::Path;
 
 pub use dataset::Dataset;
-pub use save::{save, save_all};
+pub use save::{save, save_all, save_compressed};
+#[cfg(feature = "csv")]
+pub use text::Table;
 
 use crate::array::DynArray;
 use crate::error::Result;
@@ -74,7 +85,10 @@ pub fn load(path: impl AsRef<Path>) -> Result<DynArray> {
     Dataset::open(path.as_ref(), None).map_err(|error| error.within("load"))?.load()
 }
 
-/// Finds the array called `name` in a file, or with `None` its only array, and reads no values yet.
+/// Finds the array called `name` in a file, or with `None` its only array, and keeps no values yet.
+///
+/// In a text file a name picks a column, and `None` the whole table. Text is read through once, to
+/// learn its shape and dtype.
 ///
 /// ```
 /// use xparray::{self as xp, DType, array};
@@ -98,7 +112,7 @@ pub fn open<'a>(path: impl AsRef<Path>, name: impl Into<Option<&'a str>>) -> Res
 /// The names of the arrays in a file, sorted.
 ///
 /// An array in a group is named by its path, such as `run/data`. That of a `.npy` file, or at the
-/// root of a Zarr store, has the empty name.
+/// root of a Zarr store, has the empty name. Those of a text file are its columns' names.
 ///
 /// ```
 /// use xparray::{self as xp, array};

@@ -66,8 +66,10 @@ pub trait Accumulator: Send + Sized {
 
     /// Puts this accumulator behind a function of each slab's values, which all forks share.
     ///
-    /// The function may change the shape only of slabs that have no missing values. Such a result
-    /// has no place in the source, and stands as a slab on its own.
+    /// The function may change the shape only of slabs that have no missing values. If it changes
+    /// only the number of rows, the result keeps its columns. Otherwise it stands as a slab on its
+    /// own, which [`RunningStats::per_column`](super::RunningStats::per_column) takes only if it
+    /// came from whole rows.
     ///
     /// ```
     /// use xparray::stream::{self, Accumulator, RunningStats};

@@ -3,6 +3,7 @@
 use smallvec::smallvec;
 
 use crate::dtype::DType;
+use crate::error::Result;
 use crate::raw::{Dims, Raw, layout};
 
 /// A slab of this size is still in the second-level cache when it has been read.
@@ -32,6 +33,11 @@ impl Region {
     /// This part of an array.
     pub(crate) fn of(&self, raw: Raw) -> Raw {
         self.ranges().enumerate().fold(raw, |raw, (axis, range)| raw.narrowed(axis, range))
+    }
+
+    /// Overwrites this part of an array.
+    pub(crate) fn write(&self, whole: &mut Raw, values: &Raw) -> Result<()> {
+        whole.make_mut()?.part(|all| Ok(self.of(all)))?.copy_from(values)
     }
 }
 

@@ -163,6 +163,13 @@ impl Accumulator for RunningStats {
             if self.is_per_column && slab.values.ndim() == 0 {
                 bail!(Shape, "statistics for each column need an axis of rows, not shape ()");
             }
+            if self.is_per_column && slab.has_lost_columns {
+                bail!(
+                    Shape,
+                    "a transform changed the shape of a row, and the source is cut into parts of \
+                     rows, so their columns cannot be told apart; transform the whole array instead"
+                );
+            }
             if size > grid::slab_elements(dtype) {
                 let mut fork = self.fork();
                 driver::push_all(&Pieces::of(slab), &mut fork)?;

@@ -27,6 +27,8 @@ pub struct Slab {
     pub(crate) missing: Option<Array<bool>>,
     pub(crate) start: Dims,
     pub(crate) whole: Dims,
+    /// A transform reshaped a part of some rows, so nobody knows which columns these are.
+    pub(crate) has_lost_columns: bool,
 }
 
 impl Slab {
@@ -82,7 +84,17 @@ impl Slab {
                 "a transform turned shape {from} into {to}, which loses the missing values"
             );
         }
-        Ok(values.into())
+        let mut slab = Slab::from(values);
+        let row = self.values.shape().get(1..);
+        if row.is_some() && slab.values.shape().get(1..) == row {
+            // Only the number of rows has changed.
+            slab.start[1..].copy_from_slice(&self.start[1..]);
+            slab.whole[1..].copy_from_slice(&self.whole[1..]);
+        } else {
+            slab.has_lost_columns = row != self.whole.get(1..);
+        }
+        slab.has_lost_columns |= self.has_lost_columns;
+        Ok(slab)
     }
 
     /// A region of these values, in O(1).
@@ -93,6 +105,7 @@ impl Slab {
             missing: missing.transpose()?,
             start: self.start.iter().zip(&region.start).map(|(own, more)| own + more).collect(),
             whole: self.whole.clone(),
+            has_lost_columns: self.has_lost_columns,
         })
     }
 }
@@ -100,7 +113,7 @@ impl Slab {
 impl<T: ElementType> From<Array<T>> for Slab {
     fn from(values: Array<T>) -> Slab {
         let (start, whole) = (smallvec![0; values.ndim()], Dims::from_slice(values.shape()));
-        Slab { values: values.into_dyn(), missing: None, start, whole }
+        Slab { values: values.into_dyn(), missing: None, start, whole, has_lost_columns: false }
     }
 }
 

@@ -5,6 +5,8 @@ mod known;
 mod list;
 mod names;
 mod stats;
+#[cfg(feature = "csv")]
+mod table;
 
 use std::io::{self, Write};
 use std::process::ExitCode;

@@ -20,20 +20,24 @@ const PATIENCE: Duration = Duration::from_millis(500);
 /// Print the statistics of an array in a file, which may be larger than memory
 #[derive(clap::Args, Debug)]
 pub struct Args {
-    /// A .npy, .npz, safetensors, HDF5 or netCDF file, or a Zarr folder
+    /// A .npy, .npz, safetensors, HDF5, netCDF, CSV or text file, or a Zarr store
     file: PathBuf,
-    /// The array to read, if the file holds several
+    /// The array to read, if the file holds several, or one column of a text file
     #[arg(long)]
     name: Option<String>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+    #[cfg(feature = "csv")]
+    #[command(flatten)]
+    text: crate::table::Args,
 }
 
 /// Runs the subcommand, and prints its result or its error.
 pub fn run(args: Args) -> ExitCode {
     xp::memory::set_cache_limit(CACHE_BYTES);
-    let text = report(&args).map_err(|error| error.to_string());
+    // The options for text are flags here.
+    let text = report(&args).map_err(|error| error.to_string().replace("option `", "option `--"));
     if let Err(problem) = text.and_then(|text| print(&format!("{text}\n"))) {
         note(&format!("error: {problem}"));
         return ExitCode::FAILURE;
@@ -42,6 +46,9 @@ pub fn run(args: Args) -> ExitCode {
 }
 
 fn report(args: &Args) -> xp::Result<String> {
+    #[cfg(feature = "csv")]
+    let dataset = args.text.table().open_column(&args.file, args.name.as_deref())?;
+    #[cfg(not(feature = "csv"))]
     let dataset = xp::io::open(&args.file, args.name.as_deref())?;
     let (shape, dtype) = (dataset.shape(), dataset.dtype());
     if matches!(dtype, xp::DType::Complex64 | xp::DType::Complex128) {

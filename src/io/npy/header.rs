@@ -18,6 +18,23 @@ fn code(dtype: DType) -> Option<String> {
     Some(format!("{kind}{}", dtype.size()))
 }
 
+/// A dtype as NumPy spells it, and whether it is big-endian.
+pub(in crate::io) fn parse_dtype(descr: &str) -> Result<(DType, bool)> {
+    let bare = descr.strip_prefix(['<', '>', '|', '=']).unwrap_or(descr);
+    let is_big_endian =
+        descr.starts_with('>') || cfg!(target_endian = "big") && !descr.starts_with('<');
+    let bare = if bare == "?" { "b1" } else { bare };
+    let is_meant =
+        |dtype: DType| dtype.name() == bare || code(dtype).is_some_and(|code| code == bare);
+    match DType::ALL.iter().find(|&&dtype| is_meant(dtype)) {
+        Some(&dtype) => Ok((dtype, is_big_endian)),
+        None if bare.starts_with('O') => {
+            bail!(Format, "the array holds Python objects, which are never unpickled")
+        }
+        None => bail!(Format, "the dtype {descr:?} is not supported"),
+    }
+}
+
 pub(super) fn format(dtype: DType, shape: &[usize], is_fortran: bool) -> Result<String> {
     let Some(code) = code(dtype) else {
         bail!(DType, "NumPy's formats have no {dtype}; cast to float32, or save as .safetensors");
@@ -135,17 +152,6 @@ impl Parser<'_> {
         if self.eat("[") || self.eat("(") {
             bail!(Format, "structured dtypes are not supported");
         }
-        let descr = self.string()?;
-        let bare = descr.strip_prefix(['<', '>', '|', '=']).unwrap_or(&descr);
-        let is_big_endian =
-            descr.starts_with('>') || cfg!(target_endian = "big") && !descr.starts_with('<');
-        let bare = if bare == "?" { "b1" } else { bare };
-        match DType::ALL.iter().find(|&&dtype| code(dtype).is_some_and(|code| code == bare)) {
-            Some(&dtype) => Ok((dtype, is_big_endian)),
-            None if bare.starts_with('O') => {
-                bail!(Format, "the array holds pickled Python objects, which are never unpickled")
-            }
-            None => bail!(Format, "the dtype {descr:?} is not supported"),
-        }
+        parse_dtype(&self.string()?)
     }
 }

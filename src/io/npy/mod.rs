@@ -6,8 +6,11 @@ use std::fs::File;
 use std::io::Write;
 use std::sync::Arc;
 
+#[cfg(feature = "zarr")]
+pub(super) use self::header::parse_dtype;
+use super::bytes::Bytes;
 use super::dataset::Stored;
-use super::dense::{self, Bytes, Dense};
+use super::dense::{self, Dense};
 use super::fault::{self, from_io};
 use super::format::Container;
 use crate::error::{Result, bail};

@@ -1,5 +1,7 @@
 //! The safetensors format. Its own crate reads and writes the header.
 
+mod float8;
+
 use std::cmp::Reverse;
 use std::fs::File;
 use std::io::Write;
@@ -8,8 +10,10 @@ use std::sync::Arc;
 use safetensors::Dtype;
 use safetensors::tensor::{Metadata, TensorInfo};
 
+use self::float8::Float8;
+use super::bytes::Bytes;
 use super::dataset::Stored;
-use super::dense::{self, Arrangement, Bytes, Dense};
+use super::dense::{self, Arrangement, Dense};
 use super::fault::{self, damaged, from_io};
 use super::format::Container;
 use crate::dtype::DType;
@@ -80,7 +84,9 @@ impl Container for Tensors {
 
     fn array(&mut self, name: &str) -> Result<Option<Stored>> {
         let Some(info) = self.metadata.info(name) else { return Ok(None) };
-        let Some(&(dtype, _)) = DTYPES.iter().find(|(_, theirs)| *theirs == info.dtype) else {
+        let float8 = Float8::of(info.dtype);
+        let stored_as = if float8.is_some() { Dtype::U8 } else { info.dtype };
+        let Some(&(dtype, _)) = DTYPES.iter().find(|(_, theirs)| *theirs == stored_as) else {
             bail!(Format, "the dtype {} of {name:?} is not supported", info.dtype);
         };
         let arrangement = Arrangement {
@@ -90,7 +96,11 @@ impl Container for Tensors {
             is_big_endian: false,
             offset: self.data_start + info.data_offsets.0 as u64,
         };
-        Dense::stored(self.file.clone(), self.len, arrangement).map(Some)
+        let stored = Dense::stored(self.file.clone(), self.len, arrangement)?;
+        Ok(Some(match float8 {
+            Some(format) => format.widen(stored),
+            None => stored,
+        }))
     }
 }
 
