@@ -5,7 +5,8 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use pyo3::create_exception;
 use pyo3::exceptions::{
-    PyIndexError, PyMemoryError, PyOverflowError, PySystemError, PyTypeError, PyValueError,
+    PyIndexError, PyMemoryError, PyOSError, PyOverflowError, PySystemError, PyTypeError,
+    PyValueError,
 };
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyTuple};
@@ -34,6 +35,7 @@ pub fn exception(error: xp::Error) -> PyErr {
         ErrorKind::Index => PyIndexError::new_err(message),
         ErrorKind::Overflow => PyOverflowError::new_err(message),
         ErrorKind::Allocation => PyMemoryError::new_err(message),
+        ErrorKind::Io => PyOSError::new_err(message),
         ErrorKind::LinAlg => LinAlgError::new_err(message),
         _ => PyValueError::new_err(message),
     }

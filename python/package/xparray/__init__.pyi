@@ -1,5 +1,6 @@
 from builtins import bool as _Bool
 from collections.abc import Iterator, Sequence
+from os import PathLike
 from types import EllipsisType, ModuleType
 from typing import (
     Any,
@@ -428,5 +429,31 @@ def diff(
     prepend: Array | None = None,
     append: Array | None = None,
 ) -> Array: ...
+def load(
+    path: str | PathLike[str],
+    /,
+    name: str | None = None,
+    *,
+    columns: str | Sequence[str] | None = None,
+    separator: str | None = None,
+    decimal: str | None = None,
+    header: _Bool | None = None,
+    skip: int = 0,
+    rows: int | None = None,
+    missing: str | Sequence[str] | None = None,
+) -> Array: ...
+def load_masked(
+    path: str | PathLike[str],
+    /,
+    name: str | None = None,
+    *,
+    columns: str | Sequence[str] | None = None,
+    separator: str | None = None,
+    decimal: str | None = None,
+    header: _Bool | None = None,
+    skip: int = 0,
+    rows: int | None = None,
+    missing: str | Sequence[str] | None = None,
+) -> tuple[Array, Array]: ...
 def empty_cache() -> None: ...
 def set_cache_limit(nbytes: int, /) -> None: ...

@@ -4,6 +4,7 @@ mod creation;
 mod data_type;
 pub mod elementwise;
 pub mod fft;
+mod files;
 mod inspection;
 pub mod linalg;
 mod manipulation;
@@ -26,6 +27,7 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     creation::register(module)?;
     data_type::register(module)?;
     elementwise::register(module)?;
+    files::register(module)?;
     inspection::register(module)?;
     manipulation::register(module)?;
     memory::register(module)?;
