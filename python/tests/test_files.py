@@ -19,10 +19,10 @@ def test_every_sample_gives_its_values_or_its_refusal(entry):
             xp.load(SAMPLES / entry["file"], entry["name"])
         return
     values, missing = xp.load_masked(SAMPLES / entry["file"], entry["name"])
-    present = np.where(missing, 0, np.asarray(xp.astype(values, xp.float64))).ravel()
-    assert list(values.shape) == entry["shape"]
+    bits = np.where(missing, 0, np.asarray(xp.astype(values, xp.float64))).ravel().view("u8")
+    assert (list(values.shape), values.dtype) == (entry["shape"], getattr(xp, entry["dtype"]))
     assert values.size - np.count_nonzero(missing) == entry["count"]
-    assert present @ np.arange(present.size) == pytest.approx(entry["moment"], rel=1e-13)
+    assert (bits ^ bits >> 32) @ (2 * np.arange(bits.size, dtype="u8") + 1) == entry["digest"]
 
 
 def test_a_loaded_array_can_be_written_through_its_views():

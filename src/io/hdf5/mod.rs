@@ -25,7 +25,7 @@ use crate::stream::grid;
 const MOST_PROBED: usize = 64;
 
 /// By their numbers in the HDF Group's register.
-const FILTERS: [u16; 15] = [
+const FILTERS: [u16; 13] = [
     1,     // gzip
     2,     // shuffle
     3,     // Fletcher-32
@@ -38,8 +38,6 @@ const FILTERS: [u16; 15] = [
     32004, // LZ4
     32008, // bitshuffle
     32015, // Zstandard
-    32022, // BitGroom
-    32023, // granular BitRound
     32026, // Blosc2
 ];
 

@@ -157,7 +157,11 @@ def write_types():
         h5.create_earray("/", "growing", obj=compressible, chunkshape=(8, 35))
         blosc = tables.Filters(5, "blosc")
         h5.create_carray("/", "blosc", obj=compressible, chunkshape=(8, 35), filters=blosc)
-    for name, values in {"mask": small > 280, "growing": compressible, "blosc": compressible}.items():
+    for name, values in {
+        "mask": small > 280,
+        "growing": compressible,
+        "blosc": compressible,
+    }.items():
         holds("pytables.h5", values, name)
 
 

@@ -56,7 +56,10 @@ def write_conventions():
         "x": ("f4", small, {}, {}),
         "few-records": ("i4", whole[:4], {}, {}),
     }
-    for file, kind in (("conventions-3.nc", "NETCDF3_64BIT_OFFSET"), ("conventions-4.nc", "NETCDF4")):
+    for file, kind in (
+        ("conventions-3.nc", "NETCDF3_64BIT_OFFSET"),
+        ("conventions-4.nc", "NETCDF4"),
+    ):
         write_variables(file, kind, variables)
         record(file, variables, as_floats=["markers"])
         refused(file, "few-records")

@@ -25,5 +25,3 @@ def write():
     np.savetxt(holds("savetxt.txt", values), values, header="made by a model\nlow high rain")
     whole = small.astype("i8") - 280
     np.savetxt(holds("aligned.txt", whole), whole, fmt="%6d")
-
-

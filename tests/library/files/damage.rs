@@ -57,7 +57,7 @@ proptest! {
     fn other_readers_withstand_mutated_files(
         file in select(available(&[
             "plain.npy", "stored.npz", "long.npz", "model.safetensors", "contiguous.h5", "gzip.hdf5",
-            "classic.nc", "packed.nc",
+            "classic.nc", "packed.nc", "filters.h5", "filters.nc", "codecs-v2.zarr.zip", "pandas.csv.gz",
         ])),
         edits in prop::collection::vec((any::<Index>(), any::<bool>(), any::<u8>()), 1..4),
     ) {
@@ -124,7 +124,7 @@ fn a_bad_header_is_refused_with_its_cause() {
         (b"\x93NUM", "truncated"),
         (b"\x93NUMPY\x04\x00", "version 4.0"),
         (b"\x80\x04\x95\x02", "never unpickled"),
-        (b"1,2,3\n", "not a .npy"),
+        (b"GIF89a\x01\0", "not a .npy"),
     ] {
         fs::write(&path, bytes).unwrap();
         assert_refused(xp::io::load(&path), &path, cause);
@@ -148,26 +148,4 @@ fn an_archive_is_held_to_its_checksum_and_its_size() {
     bytes[directory + 24..][..4].copy_from_slice(&4_000_000_000u32.to_le_bytes());
     fs::write(&path, bytes).unwrap();
     assert_refused(xp::io::open(&path, None), &path, "cannot unpack");
-}
-
-#[cfg(feature = "zarr")]
-#[test]
-fn a_damaged_chunk_is_an_error() {
-    let (_folder, path) = scratch("x.zarr");
-    fs::create_dir_all(path.join("c/0")).unwrap();
-    fs::copy(sample("v3.zarr/data/zarr.json"), path.join("zarr.json")).unwrap();
-    let chunk = fs::read(sample("v3.zarr/data/c/0/0")).unwrap();
-    // The start of a zstd frame that claims an exbibyte, and then one empty block.
-    let claim = [&chunk[..4], &[0xe0], &(1u64 << 60).to_le_bytes(), &[1, 0, 0]].concat();
-    for bytes in [&chunk[..100], &[], b"not a chunk", &claim] {
-        fs::write(path.join("c/0/0"), bytes).unwrap();
-        assert_refused(xp::io::load(&path), &path, "chunk at [0, 0]");
-    }
-
-    // A shard so large that its index alone would take 16 TiB.
-    let metadata = fs::read(sample("sharded.zarr/zarr.json")).unwrap();
-    let mut metadata: serde_json::Value = serde_json::from_slice(&metadata).unwrap();
-    metadata["chunk_grid"]["configuration"]["chunk_shape"] = [8 << 20, 8 << 20].into();
-    fs::write(path.join("zarr.json"), metadata.to_string()).unwrap();
-    assert_refused(xp::io::load(&path), &path, "bytes, and only");
 }

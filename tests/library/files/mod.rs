@@ -1,10 +1,14 @@
-//! Reading and writing files. `tests/data/make_files.py` wrote the samples.
+//! Reading and writing files. `tests/data/make_files` wrote the samples.
 
 #[cfg(feature = "command")]
 mod command;
 mod damage;
 mod samples;
 mod saving;
+#[cfg(feature = "csv")]
+mod text;
+#[cfg(feature = "zarr")]
+mod zarr;
 
 use std::path::{Path, PathBuf};
 

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use serde_json::Value;
+use xparray::io::Dataset;
 use xparray::stream::{self, RunningStats, Source};
 use xparray::{self as xp, Array, DType, array};
 
@@ -17,9 +18,10 @@ pub fn missing_feature(path: &Path) -> Option<&'static str> {
     let (feature, is_on) = match path.extension()?.to_str()? {
         "npz" => ("`npz`", cfg!(feature = "npz")),
         "safetensors" => ("`safetensors`", cfg!(feature = "safetensors")),
-        "zarr" => ("`zarr`", cfg!(feature = "zarr")),
+        "zarr" | "zip" => ("`zarr`", cfg!(feature = "zarr")),
         "h5" | "hdf5" => ("`hdf5`", cfg!(feature = "hdf5")),
         "nc" => ("`netcdf`", cfg!(feature = "netcdf")),
+        "csv" | "tsv" | "txt" | "gz" => ("`csv`", cfg!(feature = "csv")),
         _ => return None,
     };
     (!is_on).then_some(feature)
@@ -29,6 +31,36 @@ pub fn missing_feature(path: &Path) -> Option<&'static str> {
 pub fn assert_close(found: f64, entry: &Value, key: &str) {
     let expected = entry[key].as_f64().unwrap();
     assert!((found - expected).abs() <= 1e-13 * expected.abs(), "{key} is {found} for {entry}");
+}
+
+/// As in `make_files/catalogue.py`, from the slabs, each of which must agree with both loads.
+fn digest(dataset: &Dataset, entry: &Value) -> xp::Result<u64> {
+    let (whole, whole_mask) = dataset.load_masked()?;
+    assert_eq!((whole.shape(), whole.dtype()), (dataset.shape(), dataset.dtype()));
+    let (whole, loaded) = (whole.astype::<f64>()?, dataset.load()?.astype::<f64>()?);
+    let (whole, whole_mask) = (whole.as_ndarray()?, whole_mask.as_ndarray()?);
+    let loaded = loaded.as_ndarray()?;
+    let mut digest = 0u64;
+    for slab in dataset.slabs() {
+        let slab = slab?;
+        let values = slab.values().astype::<f64>()?;
+        let missing = slab.missing().map(Array::as_ndarray).transpose()?;
+        for (index, value) in values.as_ndarray()?.indexed_iter() {
+            let at: Vec<_> =
+                (0..whole.ndim()).map(|axis| slab.start()[axis] + index[axis]).collect();
+            let is_missing = missing.as_ref().is_some_and(|missing| missing[&index]);
+            assert_eq!(whole_mask[&at[..]], is_missing, "{entry}");
+            if is_missing {
+                assert!(loaded[&at[..]].is_nan(), "{entry}");
+                continue;
+            }
+            let bits = value.to_bits();
+            assert_eq!([whole[&at[..]], loaded[&at[..]]].map(f64::to_bits), [bits; 2], "{entry}");
+            let place = at.iter().zip(whole.shape()).fold(0, |place, (i, len)| place * len + i);
+            digest = digest.wrapping_add((bits ^ bits >> 32).wrapping_mul(2 * place as u64 + 1));
+        }
+    }
+    Ok(digest)
 }
 
 #[test]
@@ -42,29 +74,8 @@ fn every_sample_gives_its_statistics_or_its_refusal() -> xp::Result<()> {
         }
         let dataset = opened?;
         assert_eq!(Value::from(dataset.shape()), entry["shape"]);
-        let whole = dataset.load()?;
-        assert_eq!((whole.shape(), whole.dtype()), (dataset.shape(), dataset.dtype()));
-
-        let mut moment = 0.0;
-        for slab in dataset.slabs() {
-            let slab = slab?;
-            let (values, loaded) = (slab.values().astype::<f64>()?, whole.astype::<f64>()?);
-            let (values, loaded) = (values.as_ndarray()?, loaded.as_ndarray()?);
-            let missing = slab.missing().map(Array::as_ndarray).transpose()?;
-            for (index, &value) in values.indexed_iter() {
-                let at: Vec<_> =
-                    (0..whole.ndim()).map(|axis| slab.start()[axis] + index[axis]).collect();
-                assert_eq!(value.to_bits(), loaded[&at[..]].to_bits(), "{entry}");
-                if missing.as_ref().is_some_and(|missing| missing[&index]) {
-                    assert!(value.is_nan() || whole.dtype() == DType::Int32, "{entry}");
-                } else {
-                    let place =
-                        at.iter().zip(whole.shape()).fold(0, |place, (i, len)| place * len + i);
-                    moment += value * place as f64;
-                }
-            }
-        }
-        assert_close(moment, &entry, "moment");
+        assert_eq!(dataset.dtype().name(), entry["dtype"], "{entry}");
+        assert_eq!(digest(&dataset, &entry)?, entry["digest"], "{entry}");
 
         let Some(stats) = stream::reduce(&dataset, RunningStats::new())? else {
             assert_eq!(entry["count"], 0);
@@ -171,6 +182,57 @@ fn missing_values_are_left_out_of_columns_and_behind_a_transform() -> xp::Result
     assert!(
         stream::reduce(&xp::io::open(sample("conventions-4.nc"), "all-missing")?, rows)?.is_none()
     );
+    Ok(())
+}
+
+#[cfg(feature = "netcdf")]
+#[test]
+fn a_wide_integer_beside_missing_ones_is_never_rounded() -> xp::Result<()> {
+    let odd = (1i64 << 53) + 1;
+    for path in [sample("wide-4.nc"), sample("wide-5.nc")] {
+        let dataset = xp::io::open(&path, "beyond-floats")?;
+        assert_refused(dataset.load(), &path, &format!("would round {odd}; use load_masked"));
+        let (values, missing) = dataset.load_masked()?;
+        let first_row = xp::where_(&missing, 0, &values)?.slice(xp::s![0])?;
+        assert_eq!(first_row, array![odd, 0, 1, 1, 1, 1, 1].into_dyn());
+        let stats = stream::reduce(&dataset, RunningStats::new())?.unwrap();
+        assert_eq!(stats.max.astype::<i64>()?.item()?, odd);
+        assert_eq!(stats.count.item()?, 54);
+    }
+    Ok(())
+}
+
+#[cfg(feature = "safetensors")]
+#[test]
+fn the_codes_of_float8_that_are_not_finite() -> xp::Result<()> {
+    for (name, expected) in [
+        ("e4m3fn", "[NaN, NaN]"),
+        ("e5m2", "[inf, NaN, NaN, NaN, -inf, NaN, NaN, NaN]"),
+        ("e4m3fnuz", "[NaN]"),
+        ("e5m2fnuz", "[NaN]"),
+        ("e8m0fnu", "[NaN]"),
+    ] {
+        let dataset = xp::io::open(sample("float8.safetensors"), &*format!("{name}-others"))?;
+        let values: Array<f32> = dataset.load()?.try_into()?;
+        assert_eq!(format!("{:?}", values.to_vec()?), expected);
+    }
+    Ok(())
+}
+
+#[cfg(feature = "zarr")]
+#[test]
+fn a_transform_cannot_merge_different_columns() -> xp::Result<()> {
+    use xparray::stream::Accumulator;
+
+    let dataset = xp::io::open(sample("shards.zarr"), None)?;
+    assert!(dataset.slab(0)?.values().shape()[1] < dataset.shape()[1], "slabs hold parts of rows");
+    let first_two = RunningStats::per_column().behind(|x| x.slice(xp::s![.., ..2]));
+    let message = stream::reduce(&dataset, first_two).unwrap_err().to_string();
+    assert!(message.contains("changed the shape of a row"), "{message}");
+
+    let as_one_row = RunningStats::per_column().behind(|x| xp::expand_dims(xp::max(x, 0)?, 0));
+    let stats = stream::reduce(&dataset, as_one_row)?.unwrap();
+    assert_eq!(stats.max, xp::max(dataset.load()?, 0)?);
     Ok(())
 }
 

@@ -84,6 +84,41 @@ fn several_arrays_keep_their_names() -> xp::Result<()> {
     Ok(())
 }
 
+#[cfg(feature = "npz")]
+#[test]
+fn a_compressed_archive_is_small_and_comes_back() -> xp::Result<()> {
+    let (folder, path) = scratch("x.npz");
+    let steps = Array::from_fn([300, 1000], |i| (i[0] + i[1] / 100) as f64)?.t()?.into_dyn();
+    let arrays = [("steps", steps), ("none", array![1u8].slice(s![..0])?.into_dyn())];
+    xp::io::save_compressed(&path, arrays.clone())?;
+    assert!(path.metadata().unwrap().len() < 300 * 1000 * 8 / 20);
+    for (name, x) in &arrays {
+        assert_eq!(&xp::io::open(&path, *name)?.load()?, x);
+    }
+    let other = folder.path().join("x.safetensors");
+    assert_refused(xp::io::save_compressed(&other, arrays), &other, "extension .npz");
+    Ok(())
+}
+
+#[cfg(feature = "hdf5")]
+#[test]
+fn whatever_maps_in_hdf5_has_the_values_that_load_gives() -> xp::Result<()> {
+    let mut mapped = 0;
+    for entry in super::samples::entries() {
+        let path = sample(entry["file"].as_str().unwrap());
+        if missing_feature(&path).is_none()
+            && path.extension().is_some_and(|extension| extension == "h5" || extension == "nc")
+            && let Ok(dataset) = xp::io::open(&path, entry["name"].as_str())
+            && let Ok(values) = map(&dataset)
+        {
+            assert_eq!(values, dataset.load()?, "{entry}");
+            mapped += 1;
+        }
+    }
+    assert!(mapped > 3, "only {mapped} were mapped");
+    Ok(())
+}
+
 #[test]
 fn a_failed_save_leaves_the_old_file_and_nothing_else() -> xp::Result<()> {
     for file in ["x.npy", "x.npz", "x.h5"] {
