@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Time `xparray stats` beside a NumPy loop over the same file, and measure its peak memory.
 
-    cargo build --release --features cli,zarr,hdf5
+    cargo build --release --features cli
     benches/stats.py target/release/xparray SCRATCH [--mib 2048] [--only npy zarr]
 
 Needs numpy, zarr and h5py, and Linux. Each file is written under SCRATCH, read once to bring it
