@@ -74,6 +74,9 @@ mod manual {
     struct GettingStarted;
     #[doc = include_str!("../docs/files.md")]
     struct Files;
+    #[cfg(feature = "csv")]
+    #[doc = include_str!("../docs/text.md")]
+    struct Text;
     #[doc = include_str!("../docs/from-numpy.md")]
     struct FromNumpy;
     #[doc = include_str!("../docs/operators.md")]

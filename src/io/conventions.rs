@@ -201,8 +201,8 @@ impl Unpacking {
 
 impl Reader for Unpacking {
     fn read(&self, region: &Region) -> Result<Part> {
-        let (packed, mask) = self.stored.read(region)?;
-        let packed = { packed }.bitcast(self.packed)?.contiguous()?;
+        let (stored, mask) = self.stored.read(region)?;
+        let packed = stored.bitcast(self.packed)?.contiguous()?;
         let mut mask = mask.map_or_else(|| Raw::zeros(DType::Bool, &region.shape), Ok)?;
         with_element!(
             self.packed,
@@ -212,7 +212,7 @@ impl Reader for Unpacking {
         let mask = mask.elements::<bool>().contains(&true).then_some(mask);
         let mut values = packed.contiguous_as(self.dtype)?;
         // With no other handle left, the values change in place.
-        drop(packed);
+        drop((stored, packed));
         if Class::RealFloating.contains(self.dtype) {
             with_element!(
                 self.dtype,

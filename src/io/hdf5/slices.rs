@@ -1,6 +1,7 @@
 //! Reading the values of a dataset.
 
-use rust_hdf5::ReadNumeric;
+use bytemuck::Pod;
+use rust_hdf5::{Complex64, H5Dataset, H5Type, ReadNumeric};
 
 use super::types::ElementType;
 use super::{Found, from_hdf5};
@@ -19,23 +20,54 @@ pub(in crate::io) struct Slices {
     pub(super) filter_count: usize,
 }
 
-impl Slices {
+/// A box within a dataset. The library takes none for a scalar, which must be read whole.
+struct Selection<'a> {
+    dataset: &'a H5Dataset,
+    start: Vec<u64>,
+    count: Vec<u64>,
+}
+
+impl Selection<'_> {
     /// The library takes any type of the right size, and puts its bytes in this machine's order.
-    fn read_bits(&self, start: &[u64], count: &[u64], shape: &[usize]) -> Result<Raw> {
-        let (dataset, dtype) = (&self.found.dataset, self.element.dtype);
+    fn fill<T: H5Type + Pod>(&self, bytes: &mut [u8]) -> rust_hdf5::Result<()> {
+        let out = bytemuck::cast_slice_mut::<u8, T>(bytes);
+        match self.count.is_empty() {
+            true => self.dataset.read_raw_into(out),
+            false => self.dataset.read_slice_into(out, &self.start, &self.count),
+        }
+    }
+
+    fn fill_complex128(&self, bytes: &mut [u8]) -> rust_hdf5::Result<()> {
+        let numbers: Vec<Complex64> = match self.count.is_empty() {
+            true => self.dataset.read_raw()?,
+            false => self.dataset.read_slice(&self.start, &self.count)?,
+        };
+        let parts = bytemuck::cast_slice_mut::<_, [f64; 2]>(bytes).iter_mut();
+        parts.zip(numbers).for_each(|(parts, z)| *parts = [z.re, z.im]);
+        Ok(())
+    }
+
+    fn converted<T: ReadNumeric>(&self) -> rust_hdf5::Result<Vec<T>> {
+        match self.count.is_empty() {
+            true => self.dataset.read_numeric_as(),
+            false => self.dataset.read_numeric_slice_as(&self.start, &self.count),
+        }
+    }
+}
+
+impl Slices {
+    fn read_bits(&self, selection: &Selection, shape: &[usize]) -> Result<Raw> {
+        let dtype = self.element.dtype;
         dense::from_bytes(dtype, shape, |bytes| {
             // A complex number may pass through a copy.
             let _room = self.set_aside(if dtype.real() == dtype { 0 } else { 2 * bytes.len() })?;
             match dtype.size() {
                 _ if bytes.is_empty() => Ok(()),
-                1 => dataset.read_slice_into(bytes, start, count),
-                2 => dataset.read_slice_into::<u16>(bytemuck::cast_slice_mut(bytes), start, count),
-                4 => dataset.read_slice_into::<u32>(bytemuck::cast_slice_mut(bytes), start, count),
-                8 => dataset.read_slice_into::<u64>(bytemuck::cast_slice_mut(bytes), start, count),
-                _ => dataset.read_slice::<rust_hdf5::Complex64>(start, count).map(|numbers| {
-                    let parts = bytemuck::cast_slice_mut::<_, [f64; 2]>(bytes).iter_mut();
-                    parts.zip(numbers).for_each(|(parts, z)| *parts = [z.re, z.im]);
-                }),
+                1 => selection.fill::<u8>(bytes),
+                2 => selection.fill::<u16>(bytes),
+                4 => selection.fill::<u32>(bytes),
+                8 => selection.fill::<u64>(bytes),
+                _ => selection.fill_complex128(bytes),
             }
             .map_err(from_hdf5)
         })
@@ -43,13 +75,11 @@ impl Slices {
 
     fn read_converted<T: Element + ReadNumeric>(
         &self,
-        start: &[u64],
-        count: &[u64],
+        selection: &Selection,
         shape: &[usize],
     ) -> Result<Raw> {
         let _room = self.set_aside(2 * size_of::<T>() * shape.iter().product::<usize>())?;
-        let values = self.found.dataset.read_numeric_slice_as::<T>(start, count);
-        Raw::from_vec(values.map_err(from_hdf5)?, shape)
+        Raw::from_vec(selection.converted::<T>().map_err(from_hdf5)?, shape)
     }
 
     /// The library holds a chunk before and after a filter, and may abort if refused the memory.
@@ -62,16 +92,17 @@ impl Slices {
 impl Reader for Slices {
     fn read(&self, region: &Region) -> Result<Part> {
         let widen = |lengths: &[usize]| lengths.iter().map(|&len| len as u64).collect::<Vec<_>>();
-        let (start, count, shape) = (widen(&region.start), widen(&region.shape), &region.shape);
+        let (dataset, shape) = (&*self.found.dataset, &region.shape);
+        let selection = Selection { dataset, start: widen(&region.start), count: widen(shape) };
         let values = match self.element {
-            ElementType { has_same_bits: true, .. } => self.read_bits(&start, &count, shape)?,
+            ElementType { has_same_bits: true, .. } => self.read_bits(&selection, shape)?,
             ElementType { dtype: DType::BFloat16, .. } => {
-                self.read_converted::<f32>(&start, &count, shape)?.contiguous_as(DType::BFloat16)?
+                self.read_converted::<f32>(&selection, shape)?.contiguous_as(DType::BFloat16)?
             }
             ElementType { dtype, .. } => with_element!(
                 dtype,
                 [Int8 Int16 Int32 Int64 UInt8 UInt16 UInt32 UInt64 Float64],
-                T => self.read_converted::<T>(&start, &count, shape)?
+                T => self.read_converted::<T>(&selection, shape)?
             ),
         };
         Ok((values, None))

@@ -15,16 +15,16 @@ pub(super) struct ElementType {
 
 pub(super) fn element_type(dataset: &H5Dataset) -> Result<ElementType> {
     let datatype = dataset.datatype().map_err(from_hdf5)?;
-    let Some(mut element) = numeric_type(&datatype) else {
+    // PyTables stores bool as a field of bits, which to anyone else is a number.
+    if matches!(datatype, DatatypeMessage::BitField { size: 1, bit_offset: 0, .. })
+        && text(dataset, "CLASS").is_some_and(|class| class.ends_with("ARRAY"))
+    {
+        return Ok(ElementType { dtype: DType::Bool, has_same_bits: true });
+    }
+    let Some(element) = numeric_type(&datatype) else {
         let description: String = datatype.to_string().chars().take(200).collect();
         bail!(Format, "the dtype {description} is not supported");
     };
-    // PyTables stores bool as a field of 8 bits, which to anyone else is a number.
-    if matches!(datatype, DatatypeMessage::BitField { size: 1, .. })
-        && text(dataset, "CLASS").is_some_and(|class| class.ends_with("ARRAY"))
-    {
-        element.dtype = DType::Bool;
-    }
     Ok(element)
 }
 
