@@ -40,7 +40,14 @@ pub(in crate::io) fn open(file: File) -> Result<Box<dyn Container>> {
         2 => NcFormat::Offset64,
         _ => NcFormat::Cdf5,
     };
-    let ClassicHeader { variables, mut numrecs, .. } = read_header(&file, len, format)?;
+    let ClassicHeader { mut variables, mut numrecs, .. } = read_header(&file, len, format)?;
+    for variable in &mut variables {
+        let of_attributes = variable.attributes.iter_mut().map(|attribute| &mut attribute.name);
+        // A name that was shortened in place keeps its length, and ends at its first zero byte.
+        for name in of_attributes.chain([&mut variable.name]) {
+            name.truncate(name.find('\0').unwrap_or(name.len()));
+        }
+    }
     let stride = compute_record_stride(&variables).map_err(from_netcdf)?;
     // A file that was written to a pipe does not say how many records it has.
     if format != NcFormat::Cdf5 && start[4..] == [0xff; 4] {

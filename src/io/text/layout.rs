@@ -182,7 +182,7 @@ impl<'a> Body<'a> {
         if let Some(above) = place.checked_sub(1).map(|place| rows[place])
             && self.used > 1
             && is_header(above)
-            && above.filled() >= row.filled()
+            && above.filled() + usize::from(above.cell(0).is_empty()) >= row.filled()
             && are_adjacent(above, row)
             && self.options.header != Some(false)
         {

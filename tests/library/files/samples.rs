@@ -202,6 +202,18 @@ fn a_wide_integer_beside_missing_ones_is_never_rounded() -> xp::Result<()> {
     Ok(())
 }
 
+#[cfg(feature = "netcdf")]
+#[test]
+fn a_name_in_a_classic_file_ends_at_a_zero_byte() -> xp::Result<()> {
+    let (_folder, path) = scratch("renamed.nc");
+    let mut bytes = std::fs::read(sample("classic.nc")).unwrap();
+    let name = bytes.windows(5).position(|window| window == b"\x04data").unwrap();
+    bytes[name + 4] = 0;
+    std::fs::write(&path, bytes).unwrap();
+    assert_eq!(xp::io::open(&path, "dat")?.load()?, xp::io::load(sample("classic.nc"))?);
+    Ok(())
+}
+
 #[cfg(feature = "safetensors")]
 #[test]
 fn the_codes_of_float8_that_are_not_finite() -> xp::Result<()> {

@@ -115,6 +115,7 @@ fn what_is_ambiguous_names_the_option_that_settles_it() {
         assert_asks(text, &table(), &["line ", cause]);
         assert_reads(text, &options, expected);
     }
+    assert_asks(",low,rain\n-,-,mm\n0,1.5,2\n", &table(), &["line 1 and line 2"]);
     let (sales, sold) = ("item,sold\ntea,2\nrice,3\nTotal,5\n", table().columns(["sold"]));
     assert_asks(sales, &sold, &["line 4", "`rows` to 2"]);
     assert_reads(sales, &sold.rows(2), array![[2i64], [3]]);
