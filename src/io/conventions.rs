@@ -64,7 +64,11 @@ pub(super) fn apply<A: Attributes>(attributes: &A, stored: Stored) -> Result<Sto
     let declares_missing =
         !fill.is_empty() || !others.is_empty() || least.is_some() || greatest.is_some();
     let default = default_fill(stored.dtype).filter(|_| A::HAS_DEFAULT_FILL && fill.is_empty());
-    let markers = fill.iter().chain(&others).chain(&default).filter_map(as_packed);
+    // xarray writes NaT, among dates and durations, as the least integer.
+    let not_a_time = (stored.dtype == DType::Int64 && attributes.get("units")?.is_some())
+        .then_some(Scalar::from(i64::MIN));
+    let markers = fill.iter().chain(&others).chain(&default).chain(&not_a_time);
+    let markers = markers.filter_map(as_packed);
     let markers = memory::try_collect(markers.map(Ok))?;
 
     let (scale, offset) = (factor(attributes, "scale_factor")?, factor(attributes, "add_offset")?);
@@ -86,15 +90,14 @@ pub(super) fn apply<A: Attributes>(attributes: &A, stored: Stored) -> Result<Sto
     Ok(Stored { dtype, grid: stored.grid, reader: Box::new(reader) })
 }
 
-/// Classic files have no unsigned types, and mark a signed one instead.
+/// Classic files have no unsigned types, and OPeNDAP no signed byte, so they mark the other one.
 fn with_signedness(mark: Option<Attribute>, dtype: DType) -> DType {
-    let is_unsigned =
-        matches!(mark, Some(Attribute::Text(mark)) if mark.eq_ignore_ascii_case("true"));
-    match dtype {
-        DType::Int8 if is_unsigned => DType::UInt8,
-        DType::Int16 if is_unsigned => DType::UInt16,
-        DType::Int32 if is_unsigned => DType::UInt32,
-        DType::Int64 if is_unsigned => DType::UInt64,
+    use DType::*;
+    let Some(Attribute::Text(mark)) = mark else { return dtype };
+    let pairs = [(Int8, UInt8), (Int16, UInt16), (Int32, UInt32), (Int64, UInt64)];
+    match pairs.into_iter().find(|&(signed, unsigned)| dtype == signed || dtype == unsigned) {
+        Some((_, unsigned)) if mark.eq_ignore_ascii_case("true") => unsigned,
+        Some((signed, _)) if mark.eq_ignore_ascii_case("false") => signed,
         _ => dtype,
     }
 }
@@ -130,7 +133,8 @@ fn factor(attributes: &impl Attributes, name: &str) -> Result<Option<Factor>> {
 /// A number as a value of `packed`. There is none if that is an integer dtype which cannot hold it,
 /// so that a marker of 1e20 or NaN does not turn into some valid integer.
 fn comparable(number: Scalar, stored: DType, packed: DType) -> Option<Scalar> {
-    let (Some((least, _)), Some((_, greatest))) = (stored.integer_range(), packed.integer_range())
+    let (Some(as_stored), Some((least, greatest))) =
+        (stored.integer_range(), packed.integer_range())
     else {
         return Some(number);
     };
@@ -139,9 +143,10 @@ fn comparable(number: Scalar, stored: DType, packed: DType) -> Option<Scalar> {
         Scalar::Real(real) if real.fract() == 0.0 => real as i128,
         _ => return None,
     };
-    // With `_Unsigned`, a negative marker stands for its bits.
-    let bits = if stored == packed { integer } else { integer & greatest };
-    (least..=greatest).contains(&integer).then_some(Scalar::Int(bits))
+    // With `_Unsigned`, a marker of the stored type stands for its bits.
+    (least.min(as_stored.0)..=greatest.max(as_stored.1))
+        .contains(&integer)
+        .then(|| Scalar::Int((integer - least).rem_euclid(greatest - least + 1) + least))
 }
 
 struct Unpacking {

@@ -7,6 +7,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use rust_hdf5::{H5Dataset, H5File, H5Group, Hdf5Error, LinkClass};
 
@@ -23,6 +24,8 @@ const LEAST_GROUP_BYTES: u64 = 32;
 pub(in crate::io) struct Found {
     pub dataset: Arc<H5Dataset>,
     pub(super) file: PathBuf,
+    /// Tells the file from one that takes its place.
+    pub(super) modified: Option<SystemTime>,
     pub(super) path: String,
 }
 
@@ -30,7 +33,7 @@ struct Opened {
     file: H5File,
     /// Canonical.
     path: PathBuf,
-    len: u64,
+    metadata: fs::Metadata,
 }
 
 /// An object, by a path of hard links. That of the root is empty.
@@ -69,7 +72,7 @@ pub(super) struct Folder {
 fn open(path: PathBuf) -> Result<Rc<Opened>> {
     // With a lock the library would map the file, and every page read would count as our memory.
     let file = H5File::options().no_locking().open(&path).map_err(from_hdf5)?;
-    Ok(Rc::new(Opened { file, len: path.metadata().map_err(from_io)?.len(), path }))
+    Ok(Rc::new(Opened { file, metadata: path.metadata().map_err(from_io)?, path }))
 }
 
 impl Folder {
@@ -89,7 +92,8 @@ impl Folder {
         let place = self.follow(Place::root(&self.main), name, &mut 0)?;
         let Some(Place { opened, path }) = place.filter(Place::is_dataset) else { return Ok(None) };
         let dataset = Arc::new(opened.file.dataset(&path).map_err(from_hdf5)?);
-        Ok(Some(Found { dataset, file: opened.path.clone(), path }))
+        let modified = opened.metadata.modified().ok();
+        Ok(Some(Found { dataset, file: opened.path.clone(), modified, path }))
     }
 
     fn follow(&self, from: Place, path: &str, links: &mut usize) -> Result<Option<Place>> {
@@ -204,7 +208,7 @@ impl Listing {
                 continue;
             }
             visits += 1;
-            if visits > opened.len / LEAST_GROUP_BYTES {
+            if visits > opened.metadata.len() / LEAST_GROUP_BYTES {
                 bail!(Format, "its groups are linked in too many ways to list");
             }
             for name in &members {

@@ -17,7 +17,10 @@ impl Slices {
         // The library maps a file only if it may lock it, so this needs a handle of its own.
         let file = H5File::open(&self.found.file).map_err(from_hdf5)?;
         let (old, new) = (&self.found.dataset, file.dataset(&self.found.path).map_err(from_hdf5)?);
-        if (old.shape().ok(), old.datatype().ok()) != (new.shape().ok(), new.datatype().ok()) {
+        let modified = self.found.file.metadata().and_then(|metadata| metadata.modified()).ok();
+        if modified != self.found.modified
+            || (old.shape().ok(), old.datatype().ok()) != (new.shape().ok(), new.datatype().ok())
+        {
             bail!(Io, "the file has been replaced since it was opened");
         }
         let dtype = self.element.dtype;

@@ -6,14 +6,14 @@
 use std::collections::BTreeMap;
 
 use super::header::{self, is_placeholder};
+use super::labels::{self, Verdict};
 use super::number::{is_number, plain_integer};
 use super::options::Table;
 use super::rows::{Row, SPACES, Text};
 use super::separator::Sample;
-use crate::error::{Result, bail};
+use crate::error::{Error, Result, bail};
+use crate::io::fault::damaged;
 use crate::io::format::{self, UNKNOWN};
-
-const YEARS: std::ops::RangeInclusive<i128> = 1800..=2200;
 
 #[derive(Clone)]
 pub(super) struct Layout {
@@ -35,26 +35,37 @@ impl Layout {
         };
         let rows: Vec<_> = sample.rows.iter().filter(|row| !row.is_comment).collect();
         let first = body.first_row(&rows);
+        let short_row = body.short_row(&rows, first);
+        let lacks_first_name = match options.header {
+            Some(has_header) => has_header && short_row.is_some(),
+            None => short_row == Some(Verdict::Header),
+        };
         let (header, first) = match (options.header, body.header(&rows, first)?) {
             (Some(false), _) => (None, first),
+            _ if lacks_first_name => (Some(rows[first - 1]), first),
             (_, Some(header)) => (Some(rows[header]), header + 1),
             (Some(true), None) => (Some(rows[first]), first + 1),
-            (None, None) if body.has_labels(&rows[first..])? => (Some(rows[first]), first + 1),
+            (None, None) if body.has_numbers_for_names(&rows[first..])? => {
+                (Some(rows[first]), first + 1)
+            }
             (None, None) => (None, first),
         };
         let first_line = rows.get(first).map_or(rows[first.max(1) - 1].line + 1, |row| row.line);
         let mut names: Vec<_> =
             header.iter().flat_map(|row| row.cells()).map(header::read).collect();
-        if header.is_none() && options.header.is_none() {
+        if options.header.is_none() && (header.is_none() || lacks_first_name) {
             body.rule_out_decimal_commas(&rows, first)?;
+        }
+        if options.header.is_none() && header.is_none() {
+            if short_row == Some(Verdict::Doubtful) {
+                return Err(may_be_header(rows[first - 1], "a title"));
+            }
             names = body.names_in_comment(first_line);
         }
-        let mut model = header.unwrap_or_else(|| rows[first]);
-        // R leaves out the name of the column that numbers the rows.
-        if let Some(row) = rows.get(first).filter(|row| lacks_first_name(model, row)) {
+        if lacks_first_name {
             names.insert(0, String::new());
-            model = row;
         }
+        let model = header.filter(|_| !lacks_first_name).unwrap_or_else(|| rows[first]);
         let width = model.len().max(1);
         let least_width = width - usize::from(model.used() < width);
         if !names.is_empty() {
@@ -93,11 +104,19 @@ impl Layout {
     }
 }
 
-fn lacks_first_name(header: &Row, first: &Row) -> bool {
-    header.len() + 1 == first.len()
-        && first.used() == first.len()
-        && first.cell(0) == b"1"
-        && !header.has_number()
+fn may_be_header(row: &Row, or_else: &str) -> Error {
+    damaged(format_args!(
+        "line {} could be {or_else} or could name the columns; say which with the option `header`",
+        row.line
+    ))
+}
+
+fn two_headers(above: &Row, below: &Row) -> Error {
+    damaged(format_args!(
+        "line {} and line {} could both name the columns, or the second has text where numbers \
+         belong; pass over one or both with the option `skip`",
+        above.line, below.line
+    ))
 }
 
 /// What the later rows of a sample have in common.
@@ -168,65 +187,54 @@ impl<'a> Body<'a> {
         let is_not_values = |row: &&Row| !self.fits(row) || self.names_in(row) > 0;
         let Some(place) = rows[..first].iter().rposition(is_not_values) else { return Ok(None) };
         let is_header = |row: &Row| {
+            let unnamed = row.cells().take_while(|cell| cell.is_empty()).count();
             self.fits(row)
                 && !row.has_number()
-                && 2 * row.filled() >= self.used + usize::from(!row.cell(0).is_empty())
+                && (unnamed + row.filled() == self.used
+                    || 2 * row.filled() >= self.used + usize::from(unnamed == 0))
         };
         let (row, below) = (rows[place], rows[place + 1]);
         if !is_header(row) {
             // Names for other columns than there are may mean that the rows are split wrongly.
             let has_names = row.filled() > 1 && !row.has_number() && are_adjacent(row, below);
-            let is_split = self.sample.separator != SPACES || lacks_first_name(row, below);
+            let is_split = self.sample.separator != SPACES;
             return Ok((has_names && is_split && !self.fits(row)).then_some(place));
         }
+        if self.used == 1 || self.options.header == Some(false) {
+            return Ok(Some(place));
+        }
         if let Some(above) = place.checked_sub(1).map(|place| rows[place])
-            && self.used > 1
             && is_header(above)
             && above.filled() + usize::from(above.cell(0).is_empty()) >= row.filled()
             && are_adjacent(above, row)
-            && self.options.header != Some(false)
         {
-            bail!(
-                Format,
-                "line {} and line {} could both name the columns, or the second has text where \
-                 numbers belong; pass over one or both with the option `skip`",
-                above.line,
-                row.line
-            );
+            return Err(two_headers(above, row));
+        }
+        if row.cell(0).is_empty()
+            && labels::cornered_row(below, &rows[place + 2..]) == Verdict::Header
+        {
+            return Err(two_headers(row, below));
         }
         Ok(Some(place))
     }
 
-    /// Whether the first row has numbers for names: pandas counts from 0, and tables list years.
-    fn has_labels(&self, rows: &[&Row]) -> Result<bool> {
+    /// The verdict on the row right above the values, if it has one word too few to name them all.
+    fn short_row(&self, rows: &[&Row], first: usize) -> Option<Verdict> {
+        let row = rows[first.checked_sub(1)?];
+        let is_short = row.len() + 1 == self.used && row.filled() == row.len();
+        (is_short && !row.has_number() && are_adjacent(row, rows[first]))
+            .then(|| labels::short_row(row, &rows[first..], self.sample.separator))
+    }
+
+    fn has_numbers_for_names(&self, rows: &[&Row]) -> Result<bool> {
         let [row, below @ ..] = rows else { return Ok(false) };
-        let numbers = row.cells().filter(|cell| is_number(cell)).map(plain_integer);
-        let Some(labels) = numbers.collect::<Option<Vec<_>>>() else { return Ok(false) };
-        let is_count = labels.iter().copied().eq(0..labels.len() as i128);
-        let is_under_index =
-            row.cell(0).is_empty() && below.first().is_some_and(|next| next.cell(0) == b"0");
-        if is_count
-            && is_under_index
-            && labels.len() + 1 == row.len()
-            && labels.len() + 1 == self.used
-        {
-            return Ok(true);
+        match labels::cornered_row(row, below) {
+            Verdict::Header => Ok(true),
+            Verdict::NoHeader if self.names_in(row) > 0 || !labels::stands_apart(row, below) => {
+                Ok(false)
+            }
+            _ => Err(may_be_header(row, "values")),
         }
-        let are_years =
-            labels.is_sorted_by(|a, b| a < b) && labels.iter().all(|n| YEARS.contains(n));
-        let is_whole =
-            |row: &&Row| row.cells().all(|cell| cell.is_empty() || plain_integer(cell).is_some());
-        if (is_count && labels.len() > 1 || are_years && row.filled() > 1 && !labels.is_empty())
-            && self.names_in(row) == 0
-            && !below.iter().all(is_whole)
-        {
-            bail!(
-                Format,
-                "line {} could be values or could name the columns; say which with the option `header`",
-                row.line
-            );
-        }
-        Ok(false)
     }
 
     /// `1,5` is two integers, unless there is a sign that it is one number.
@@ -235,7 +243,8 @@ impl<'a> Body<'a> {
         let values = &rows[first..];
         let could_be_one = |row: &&Row| {
             row.len() <= 2
-                && plain_integer(row.cell(0)).is_some()
+                && (plain_integer(row.cell(0)).is_some()
+                    || row.len() == 1 && self.is_gap(row.cell(0)))
                 && row.cell(1).iter().all(u8::is_ascii_digit)
         };
         let has_one_name =

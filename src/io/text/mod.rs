@@ -4,6 +4,7 @@
 //! reads it once for its shape and dtype, and `reader` reads it again for the values.
 
 mod header;
+mod labels;
 mod layout;
 mod number;
 mod options;

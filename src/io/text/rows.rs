@@ -131,12 +131,15 @@ pub(super) struct Row {
     /// Where it starts, counted from 1.
     pub line: u64,
     pub is_comment: bool,
+    /// How many quotation marks were taken off its cells.
+    pub quotes: usize,
 }
 
 impl Rows {
     /// Reads the next row that is not blank, if there is one.
     pub(super) fn read(&mut self, row: &mut Row) -> Result<bool> {
         loop {
+            let start = self.csv.position().clone();
             let has_record = self.csv.read_byte_record(&mut row.record);
             if !has_record.map_err(|error| match error.into_kind() {
                 csv::ErrorKind::Io(error) => from_stream(error),
@@ -151,6 +154,9 @@ impl Rows {
             }
             let breaks = bytes.iter().filter(|&&byte| byte == b'\n').count() as u64;
             row.line = self.csv.position().line() - breaks;
+            let end = self.csv.position();
+            let consumed = (end.byte() - start.byte()) - (end.line() - start.line() - breaks);
+            row.quotes = (consumed as usize + 1).saturating_sub(bytes.len() + row.record.len());
             let is_unclosed = bytes.ends_with(END);
             row.line -= u64::from(!is_unclosed);
             row.split(self.separator);
@@ -202,6 +208,15 @@ impl Row {
     /// `""`, which is how a table of one column spells a missing value.
     pub(super) fn is_quoted_nothing(&self) -> bool {
         self.record.len() == 1 && self.record.as_slice().is_empty()
+    }
+
+    pub(super) fn is_all_quoted(&self) -> bool {
+        self.filled() > 0 && self.quotes >= 2 * self.filled()
+    }
+
+    /// Whether it starts with a separator that was passed over.
+    pub(super) fn is_indented(&self) -> bool {
+        self.record.get(0).is_some_and(<[u8]>::is_empty) && !self.cell(0).is_empty()
     }
 
     pub(super) fn len(&self) -> usize {

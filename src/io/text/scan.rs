@@ -11,8 +11,8 @@ use crate::io::missing::is_exact_as_float;
 use crate::raw::memory;
 
 /// What labels a last row that sums up the others.
-const SUMMARIES: [&str; 7] =
-    ["average", "grand total", "mean", "subtotal", "sum", "total", "totals"];
+const SUMMARIES: [&str; 8] =
+    ["all", "average", "grand total", "mean", "subtotal", "sum", "total", "totals"];
 
 pub(super) struct Contents {
     pub columns: Vec<usize>,
@@ -62,8 +62,8 @@ pub(super) fn scan(opened: &Opened, chosen: Option<Vec<usize>>) -> Result<Conten
     let is_unnamed = |column: usize| layout.names.get(column).is_none_or(String::is_empty);
     let is_chosen = chosen.is_some();
     // pandas and R write the labels of the rows first, under no name.
-    let has_labels = layout.names.len() > 1 && is_unnamed(0);
-    let all = || memory::try_collect((usize::from(has_labels)..layout.width).map(Ok));
+    let first_named = layout.names.iter().position(|name| !name.is_empty()).unwrap_or(0);
+    let all = || memory::try_collect((first_named..layout.width).map(Ok));
     let mut columns = chosen.map_or_else(all, Ok)?;
 
     let mut numbers = Numbers::new(layout, options.decimal);

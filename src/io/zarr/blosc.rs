@@ -27,6 +27,8 @@ pub(super) fn decompress(bytes: &[u8], out: &mut [u8]) -> Result<usize> {
     let written =
         unsafe { blosc_decompress_ctx(bytes.as_ptr().cast(), out.as_mut_ptr().cast(), len, 1) };
     if usize::try_from(written) != Ok(len) {
+        // It may have copied scratch space that it never wrote.
+        out.fill(0);
         bail!(Format, "Blosc cannot unpack it");
     }
     Ok(len)

@@ -170,17 +170,23 @@ def write_xarray():
         "integer-marker": (np.round(gaps), {"dtype": "i4", "_FillValue": -1}),
         "missing-value": (gaps, {"missing_value": 1e20, "_FillValue": None}),
         "zeros": (whole % 3, {}),
+        "signed": (gaps - 280, {"dtype": "u1", "_Unsigned": "false", "_FillValue": 128}),
     }
     dataset = xarray.Dataset(
         {name: (("y", "x"), values, {"note": np.nan}) for name, (values, _) in variables.items()}
     )
+    # xarray takes the narrowest float that will do.
+    dtypes = {"signed": "float64"}
     encoding = {name: encoding for name, (_, encoding) in variables.items()}
     for version in VERSIONS:
         file = f"xarray-v{version}.zarr.zip"
         with tempfile.TemporaryDirectory() as scratch:
             dataset.to_zarr(scratch, mode="w", zarr_format=version, encoding=encoding)
             for name, variable in sorted(xarray.open_zarr(scratch, chunks=None).items()):
-                holds(file, np.ma.masked_invalid(variable.values), name)
+                holds(file, np.ma.masked_invalid(variable.values), name, dtypes.get(name))
+            days = np.array(["2020-01-01", "NaT", "2020-01-03"], "M8[ns]")
+            xarray.Dataset({"days": ("t", days)}).to_zarr(scratch, mode="a")
+            holds(file, np.ma.masked_less([0, -1, 2], 0), "days")
             # Without named axes neither the fill value nor these attributes mean anything.
             attributes = {"scale_factor": 10, "missing_value": 1}
             path = Path(scratch, "plain")

@@ -119,6 +119,19 @@ fn whatever_maps_in_hdf5_has_the_values_that_load_gives() -> xp::Result<()> {
     Ok(())
 }
 
+#[cfg(all(unix, feature = "hdf5"))]
+#[test]
+fn an_hdf5_file_that_was_replaced_is_not_mapped() -> xp::Result<()> {
+    let (_folder, path) = scratch("x.h5");
+    fs::copy(sample("contiguous.h5"), &path).unwrap();
+    fs::File::open(&path).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+    let dataset = xp::io::open(&path, None)?;
+    fs::remove_file(&path).unwrap();
+    fs::copy(sample("contiguous.h5"), &path).unwrap();
+    assert_refused(map(&dataset), &path, "replaced");
+    Ok(())
+}
+
 #[test]
 fn a_failed_save_leaves_the_old_file_and_nothing_else() -> xp::Result<()> {
     for file in ["x.npy", "x.npz", "x.h5"] {

@@ -68,6 +68,9 @@ fn every_way_to_save_a_table_gives_the_same_one() -> xp::Result<()> {
         clean.replace("1200", "+1.2E3"),
         "\"low\",\"high\"\n\"-3.5\",\"1200\"\n\"8\",\"14.25\"\n\"0.5\",\"7\"\n".to_owned(),
         ",low,high\n0,-3.5,1200\n1,8,14.25\n2,0.5,7\n".to_owned(),
+        " low high\n0 -3.5 1200\n1 8 14.25\n2 0.5 7\n".to_owned(),
+        "low,high\n0,-3.5,1200\n1,8,14.25\n2,0.5,7\n".to_owned(),
+        ",,low,high\n1,1,-3.5,1200\n1,2,8,14.25\n2,1,0.5,7\n".to_owned(),
         "\"low\" \"high\"\n\"1\" -3.5 1200\n\"2\" 8 14.25\n\"3\" 0.5 7\n".to_owned(),
     ];
     let expected = array![[-3.5, 1200.0], [8.0, 14.25], [0.5, 7.0]].into_dyn();
@@ -97,6 +100,34 @@ fn no_row_of_values_is_taken_for_a_header_or_dropped() {
     assert_reads("id,n\n#1,5\n#2,6\n", &plain.clone().columns(["n"]), array![[5i64], [6]]);
     assert_asks("1,oops\n3,4\n5,6\n", &plain, &["line 1, column 2", "`header`"]);
     assert_asks("a,b\n1,2\nx,y\n5,6\n", &plain, &["line 3, column 1 (\"a\")"]);
+}
+
+#[test]
+fn no_label_or_name_is_taken_for_a_value() {
+    let (plain, named, unnamed) =
+        (Table::new(), Table::new().header(true), Table::new().header(false));
+    let (column, square) = (array![1.5, 2.5], array![[1.5, 2.5], [3.5, 4.5]]);
+    assert_reads("\"x\"\n\"1\" 1.5\n\"2\" 2.5\n", &plain, column.clone());
+    assert_reads("     x\n0  1.5\n1  2.5\n", &plain, column.clone());
+    assert_reads(",,x\n1,1,1.5\n1,2,2.5\n", &plain, column.clone());
+    assert_reads(",400,500\n0,1.5,2.5\n1,3.5,4.5\n", &plain, square.clone());
+    assert_reads(",0.25,0.75\nMon,1.5,2.5\nTue,3.5,4.5\n", &plain, square.clone());
+    for (text, expected) in [
+        ("x\n0,1.5\n1,2.5\n", &column),
+        ("0\n1.5\n2.5\n", &column),
+        ("a b\n1 1.5 2.5\n2 3.5 4.5\n", &square),
+        ("400,500\n1.5,2.5\n3.5,4.5\n", &square),
+        ("\"0.7\",\"0.2\"\n1.5,2.5\n3.5,4.5\n", &square),
+    ] {
+        assert_asks(text, &plain, &["line 1 could be", "`header`"]);
+        assert_reads(text, &named, expected.clone());
+    }
+    assert_reads("My data\n1 5 6\n2 7 8\n", &unnamed, array![[1i64, 5, 6], [2, 7, 8]]);
+    assert_reads("Rain\n2001,1.5\n2002,2.5\n", &plain, array![[2001.0, 1.5], [2002.0, 2.5]]);
+    assert_reads("0\n0.5\n1\n", &plain, array![0.0, 0.5, 1.0]);
+    assert_asks(",x,x\n,10,50\n0,1.5,2.5\n1,3.5,4.5\n", &plain, &["line 1 and line 2"]);
+    assert_asks(",a,b\nx,1,2\ny,3,4\nAll,4,6\n", &plain, &["line 4", "`rows` to 2"]);
+    assert_asks("a\n-1,32\n\"\"\n2,44\n", &plain, &["`decimal`"]);
 }
 
 #[test]
