@@ -170,7 +170,7 @@ def write_xarray():
         "integer-marker": (np.round(gaps), {"dtype": "i4", "_FillValue": -1}),
         "missing-value": (gaps, {"missing_value": 1e20, "_FillValue": None}),
         "zeros": (whole % 3, {}),
-        "signed": (gaps - 280, {"dtype": "u1", "_Unsigned": "false", "_FillValue": 128}),
+        "signed": (gaps - 280, {"dtype": "u1", "_Unsigned": "false"}),
     }
     dataset = xarray.Dataset(
         {name: (("y", "x"), values, {"note": np.nan}) for name, (values, _) in variables.items()}
@@ -180,6 +180,8 @@ def write_xarray():
     encoding = {name: encoding for name, (_, encoding) in variables.items()}
     for version in VERSIONS:
         file = f"xarray-v{version}.zarr.zip"
+        # In version 3, xarray cannot read back a marker that changes its sign.
+        encoding["signed"]["_FillValue"] = 128 if version == 2 else 127
         with tempfile.TemporaryDirectory() as scratch:
             dataset.to_zarr(scratch, mode="w", zarr_format=version, encoding=encoding)
             for name, variable in sorted(xarray.open_zarr(scratch, chunks=None).items()):

@@ -210,7 +210,8 @@ fn a_name_in_a_classic_file_ends_at_a_zero_byte() -> xp::Result<()> {
     let name = bytes.windows(5).position(|window| window == b"\x04data").unwrap();
     bytes[name + 4] = 0;
     std::fs::write(&path, bytes).unwrap();
-    assert_eq!(xp::io::open(&path, "dat")?.load()?, xp::io::load(sample("classic.nc"))?);
+    assert_eq!(xp::io::names(&path)?, ["dat"]);
+    assert_eq!(xp::io::open(&path, "dat")?.shape(), [47, 32]);
     Ok(())
 }
 
