@@ -200,13 +200,20 @@ impl<'a> Body<'a> {
             let is_split = self.sample.separator != SPACES;
             return Ok((has_names && is_split && !self.fits(row)).then_some(place));
         }
+        let above = place.checked_sub(1).map(|place| rows[place]);
+        let above = above.filter(|above| is_header(above) && are_adjacent(above, row));
+        if self.used == 1 && self.options.header.is_none() {
+            let text = String::from_utf8_lossy(row.cell(0));
+            let is_name = above.is_none() && text.contains(char::is_alphabetic);
+            if text.contains(char::is_numeric) && !is_name {
+                return Err(may_be_header(row, "a misspelt number"));
+            }
+        }
         if self.used == 1 || self.options.header == Some(false) {
             return Ok(Some(place));
         }
-        if let Some(above) = place.checked_sub(1).map(|place| rows[place])
-            && is_header(above)
+        if let Some(above) = above
             && above.filled() + usize::from(above.cell(0).is_empty()) >= row.filled()
-            && are_adjacent(above, row)
         {
             return Err(two_headers(above, row));
         }

@@ -98,6 +98,8 @@ fn no_row_of_values_is_taken_for_a_header_or_dropped() {
     assert_reads("x\n1\n\"\"\n3\n", &plain, array![1.0, NAN, 3.0]);
     assert_reads("a,b\nTrue,0\nFALSE,1\n", &plain, array![[1i64, 0], [0, 1]]);
     assert_reads("id,n\n#1,5\n#2,6\n", &plain.clone().columns(["n"]), array![[5i64], [6]]);
+    assert_asks("low\nabout 3\n1.5\n", &plain, &["line 2 could be a misspelt number"]);
+    assert_reads("PM2.5\n1.5\n", &plain, array![1.5]);
     assert_asks("1,oops\n3,4\n5,6\n", &plain, &["line 1, column 2", "`header`"]);
     assert_asks("a,b\n1,2\nx,y\n5,6\n", &plain, &["line 3, column 1 (\"a\")"]);
 }
@@ -115,6 +117,7 @@ fn no_label_or_name_is_taken_for_a_value() {
     for (text, expected) in [
         ("x\n0,1.5\n1,2.5\n", &column),
         ("0\n1.5\n2.5\n", &column),
+        ("<0.1\n1.5\n2.5\n", &column),
         ("a b\n1 1.5 2.5\n2 3.5 4.5\n", &square),
         ("400,500\n1.5,2.5\n3.5,4.5\n", &square),
         ("\"0.7\",\"0.2\"\n1.5,2.5\n3.5,4.5\n", &square),
