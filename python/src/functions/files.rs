@@ -55,7 +55,7 @@ macro_rules! loader {
             let table = header.into_iter().fold(table, Table::header);
             let table = rows.into_iter().fold(table, Table::rows);
             let table = missing.map(OneOrMany::all).into_iter().fold(table, Table::missing);
-            call::run(py, [], usize::MAX, || $read(table.open_column(&path, name)?))
+            call::run(py, [], usize::MAX, || ($read)(table.open_column(&path, name)?))
         }
     };
 }
