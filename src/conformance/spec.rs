@@ -132,8 +132,8 @@ static PROMOTIONS: LazyLock<BTreeMap<(DType, DType), DType>> = LazyLock::new(|| 
         toml::from_str(include_str!("../../spec/promotion.toml"))
             .unwrap_or_else(|error| panic!("spec/promotion.toml: {error}"));
     let named = |name: &str| {
-        let dtype = DType::ALL.iter().find(|dtype| dtype.name() == name);
-        *dtype.unwrap_or_else(|| panic!("spec/promotion.toml: no dtype is named {name}"))
+        DType::from_name(name)
+            .unwrap_or_else(|| panic!("spec/promotion.toml: no dtype is named {name}"))
     };
     let mut table = BTreeMap::new();
     for (a, row) in &rows {

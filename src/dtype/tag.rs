@@ -50,6 +50,11 @@ impl DType {
         Float64, Complex64, Complex128,
     ];
 
+    #[cfg(any(feature = "conformance", feature = "hdf5"))]
+    pub(crate) fn from_name(name: &str) -> Option<DType> {
+        DType::ALL.iter().copied().find(|dtype| dtype.name() == name)
+    }
+
     /// The standard's name for the dtype.
     ///
     /// ```

@@ -91,7 +91,7 @@ pub(crate) fn with_allowance(
 
 /// Starts rayon's global pool, which would otherwise start itself and panic if the system refused a
 /// thread. In that case, makes the calling thread a pool of one.
-pub(crate) fn start_pool() {
+fn start_pool() {
     const STARTED: u8 = 1;
     const REFUSED: u8 = 2;
     /// A thread aborts the process if it starts and then finds no memory beside its stack.

@@ -1,5 +1,6 @@
 //! Reading zip archives, which hold `.npz` files and Zarr stores.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, BufReader, Read};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -30,11 +31,17 @@ pub(super) fn open(file: File) -> Result<Box<dyn Container>> {
     let directory = Mutex::new(directory.map_err(from_zip)?);
     let archive = Archive { file: Arc::new(file), len, directory };
     let names = archive.names()?;
-    let is_zarr = |name: &String| ZARR_METADATA.contains(&name.rsplit('/').next().unwrap_or(name));
-    if names.iter().any(is_zarr) && !names.iter().any(|name| name.ends_with(".npy")) {
-        return with_feature!("zarr", "Zarr", super::zarr::open_zipped(archive, &names));
+    let nodes: BTreeSet<_> = names.iter().filter_map(|name| zarr_node(name)).collect();
+    if !nodes.is_empty() && !names.iter().any(|name| name.ends_with(".npy")) {
+        return with_feature!("zarr", "Zarr", super::zarr::open_zipped(archive, &nodes));
     }
     with_feature!("npz", ".npz", Ok(super::npz::open(archive)))
+}
+
+/// The folder of a member, if that is the metadata of a Zarr array or group.
+fn zarr_node(member: &str) -> Option<&str> {
+    let (folder, file) = member.split_at(member.rfind('/').map_or(0, |slash| slash + 1));
+    ZARR_METADATA.contains(&file).then_some(folder)
 }
 
 pub(super) fn from_zip(error: ZipError) -> Error {

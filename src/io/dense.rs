@@ -65,9 +65,11 @@ impl Dense {
         let grid = Grid::of_runs(shape, arrangement.order(), dtype);
         Ok(Stored { dtype, grid, reader: Box::new(Dense { bytes, arrangement }) })
     }
+}
 
-    /// Reads a region whose elements are stored next to each other.
-    fn read_run(&self, region: &Region) -> Result<Raw> {
+impl Reader for Dense {
+    /// The elements of the region must be stored next to each other.
+    fn read(&self, region: &Region) -> Result<Part> {
         let Arrangement { dtype, offset, .. } = self.arrangement;
         let (order, strides) = (self.arrangement.order(), self.arrangement.strides());
         let first: usize = region.start.iter().zip(strides).map(|(i, s)| i * s as usize).sum();
@@ -84,13 +86,7 @@ impl Dense {
                 Ok(())
             })
         })?;
-        Ok(run.permuted(&order))
-    }
-}
-
-impl Reader for Dense {
-    fn read(&self, region: &Region) -> Result<Part> {
-        Ok((self.read_run(region)?, None))
+        Ok((run.permuted(&order), None))
     }
 
     fn reads_whole(&self) -> bool {

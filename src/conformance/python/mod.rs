@@ -17,9 +17,10 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use self::process::{Loss, Process};
-use self::wire::{Namespace, Start, dtype_named};
+use self::wire::{Namespace, Start};
 use super::dtypes::Traits;
 use super::{Call, HostArray, Outcome, Profile, Subject, snippet};
+use crate::DType;
 
 /// How long importing the module may take.
 const IMPORT_TIMEOUT: Duration = Duration::from_secs(180);
@@ -125,8 +126,8 @@ impl Subject for Python {
     fn profile(&self) -> Profile {
         let usual = Profile::default();
         let strict = self.module == usual.module;
-        let dtypes = self.namespace.dtypes.iter().filter_map(|name| dtype_named(name));
-        let default = |kind: &str| dtype_named(self.namespace.defaults.get(kind)?.as_ref()?);
+        let dtypes = self.namespace.dtypes.iter().filter_map(|name| DType::from_name(name));
+        let default = |kind: &str| DType::from_name(self.namespace.defaults.get(kind)?.as_ref()?);
         Profile {
             dtypes: dtypes.filter(|dtype| strict || dtype.is_standard()).collect(),
             default_int: default("integral").unwrap_or(usual.default_int),

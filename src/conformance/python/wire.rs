@@ -67,10 +67,6 @@ struct Header {
     shape: Vec<usize>,
 }
 
-pub(super) fn dtype_named(name: &str) -> Option<DType> {
-    DType::ALL.iter().copied().find(|dtype| dtype.name() == name)
-}
-
 /// Asks the worker to build the call's arrays and run `statement`.
 pub(super) fn request(call: &Call, statement: &str, timeout: Duration) -> Request {
     let (mut headers, mut arrays) = (Vec::new(), Vec::new());
@@ -126,7 +122,7 @@ struct Elements<'a>(&'a [u8]);
 
 impl Elements<'_> {
     fn array(&mut self, Header { dtype, shape }: &Header) -> Option<HostArray> {
-        let dtype = dtype_named(dtype)?;
+        let dtype = DType::from_name(dtype)?;
         let length = shape.iter().try_fold(dtype.size(), |length, &n| length.checked_mul(n))?;
         HostArray::from_bytes(dtype, shape, self.0.split_off(..length)?.to_vec())
     }
@@ -145,7 +141,7 @@ impl Elements<'_> {
                 Complex::new(f64::from_bits(re), f64::from_bits(im)).into()
             }
             Encoded::Str(text) => Value::Str(text),
-            Encoded::Dtype(name) => dtype_named(&name)?.into(),
+            Encoded::Dtype(name) => DType::from_name(&name)?.into(),
             Encoded::Device => Value::Device,
             Encoded::Array(header) => self.array(&header)?.into(),
             Encoded::Tuple(items) => Value::Tuple(self.values(items)?),

@@ -29,8 +29,7 @@ pub(super) fn element_type(dataset: &H5Dataset) -> Result<ElementType> {
 }
 
 fn named(kind: &str, size: u32) -> Option<DType> {
-    let name = format!("{kind}{}", 8 * u64::from(size));
-    DType::ALL.iter().copied().find(|dtype| dtype.name() == name)
+    DType::from_name(&format!("{kind}{}", 8 * u64::from(size)))
 }
 
 fn numeric_type(datatype: &DatatypeMessage) -> Option<ElementType> {

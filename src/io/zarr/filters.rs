@@ -66,10 +66,10 @@ pub(super) fn swapping(dtype: DType, len: usize) -> Codec {
 }
 
 /// The first byte of every element, then the second of each, and so on.
-pub(super) fn shuffle(settings: &Value, kind: Kind, len: usize) -> Result<Codec> {
+pub(super) fn shuffle(settings: &Value, kind: Kind, len: usize) -> Codec {
     let size =
         settings["elementsize"].as_u64().map_or(kind.dtype.size(), |size| size as usize).max(1);
-    Ok(Codec::new(len, move |bytes, out| {
+    Codec::new(len, move |bytes, out| {
         if !bytes.len().is_multiple_of(size) {
             bail!(Format, "{} bytes are not whole elements of {size}", bytes.len());
         }
@@ -80,7 +80,7 @@ pub(super) fn shuffle(settings: &Value, kind: Kind, len: usize) -> Result<Codec>
                 .for_each(|(element, &byte)| element[place] = byte);
         }
         Ok(bytes.len())
-    }))
+    })
 }
 
 type Transform = Box<dyn Fn(Raw) -> Result<Raw> + Send + Sync>;

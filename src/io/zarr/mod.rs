@@ -16,7 +16,7 @@ mod reader;
 mod shard;
 mod store;
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -35,8 +35,8 @@ pub(super) fn open(path: &Path) -> Result<Box<dyn Container>> {
     Ok(Box::new(Zarr(Arc::new(Store::folder(path)?))))
 }
 
-pub(super) fn open_zipped(archive: Archive, members: &[String]) -> Result<Box<dyn Container>> {
-    Ok(Box::new(Zarr(Arc::new(Store::zipped(archive, members)?))))
+pub(super) fn open_zipped(archive: Archive, nodes: &BTreeSet<&str>) -> Result<Box<dyn Container>> {
+    Ok(Box::new(Zarr(Arc::new(Store::zipped(archive, nodes)?))))
 }
 
 impl Container for Zarr {

@@ -105,7 +105,7 @@ impl Pipeline {
             "bitround" => return Ok(()),
             "pcodec" => compressors::pcodec(self.kind, len)?,
             "zfpy" => compressors::zfp(self.kind, &self.stored_shape())?,
-            "shuffle" => filters::shuffle(settings, self.kind, len)?,
+            "shuffle" => filters::shuffle(settings, self.kind, len),
             "astype" | "delta" | "fixedscaleoffset" | "packbits" | "quantize" => {
                 filters::of_values(name, settings, &mut self.kind, len)?
             }

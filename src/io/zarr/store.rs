@@ -9,7 +9,6 @@ use crate::error::{Result, bail};
 use crate::io::archive::Archive;
 use crate::io::bytes::Bytes;
 use crate::io::fault::from_io;
-use crate::io::format::ZARR_METADATA;
 
 pub(super) enum Store {
     Folder(PathBuf),
@@ -34,13 +33,8 @@ impl Store {
         std::path::absolute(path).map(Store::Folder).map_err(from_io)
     }
 
-    pub(super) fn zipped(archive: Archive, members: &[String]) -> Result<Store> {
-        let prefix = |member: &'_ String| {
-            let (prefix, file) = member.split_at(member.rfind('/').map_or(0, |slash| slash + 1));
-            ZARR_METADATA.contains(&file).then(|| prefix.to_owned())
-        };
-        let prefixes: BTreeSet<_> = members.iter().filter_map(prefix).collect();
-        let root = prefixes.first().cloned().unwrap_or_default();
+    pub(super) fn zipped(archive: Archive, prefixes: &BTreeSet<&str>) -> Result<Store> {
+        let root = prefixes.first().copied().unwrap_or_default().to_owned();
         let nodes = prefixes.iter().map(|prefix| prefix.strip_prefix(&root).map(String::from));
         let Some(nodes) = nodes.collect() else {
             bail!(Format, "the archive holds more than one Zarr store; unpack it");
