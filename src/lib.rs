@@ -23,7 +23,7 @@ mod engine;
 mod error;
 mod math;
 mod ops;
-mod raw;
+mod storage;
 
 #[cfg(feature = "conformance")]
 pub mod conformance;
@@ -53,7 +53,7 @@ pub use ops::{
     creation::*, data_type::*, elementwise::*, extra, indexing::*, linear_algebra::*,
     manipulation::*, registry, searching::*, set::*, sorting::*, statistical::*,
 };
-pub use raw::{Device, memory};
+pub use storage::{Device, memory};
 
 /// What the macros expand to, and what the command and the Python module share with the crate. Not
 /// part of the API.
@@ -62,7 +62,7 @@ pub mod __private {
     pub use crate::engine::kernel::Kernel;
     pub use crate::io::atomic::{check_replaceable, replace_with};
     pub use crate::ops::declare::call;
-    pub use crate::raw::memory::reserve::{require_room, try_collect, try_push, try_vec};
+    pub use crate::storage::memory::reserve::{require_room, try_collect, try_push, try_vec};
 }
 
 /// Compiles and runs the manual's examples.

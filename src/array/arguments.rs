@@ -5,7 +5,7 @@ use std::ops::{Deref, RangeFull};
 use smallvec::{SmallVec, smallvec};
 
 use crate::error::{Result, Tuple, bail};
-use crate::raw::Dims;
+use crate::storage::Dims;
 
 /// An integer of any of the types in which axes, lengths and indices come.
 #[diagnostic::on_unimplemented(message = "`{Self}` is not an integer")]

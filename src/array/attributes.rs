@@ -4,9 +4,9 @@ use super::operand::Item;
 use super::{Array, Iter, View, ViewMut};
 use crate::dtype::{DType, Element, ElementType};
 use crate::error::{Result, Tuple, bail, named};
-use crate::raw::layout::MAX_RANK;
-use crate::raw::memory::try_vec;
-use crate::raw::{Device, Raw};
+use crate::storage::layout::MAX_RANK;
+use crate::storage::memory::try_vec;
+use crate::storage::{Device, Raw};
 
 macro_rules! attributes {
     ($($type:ty),*) => {$(

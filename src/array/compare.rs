@@ -4,7 +4,7 @@ use approx::{AbsDiffEq, RelativeEq, UlpsEq};
 
 use super::{Array, Iter};
 use crate::dtype::{Element, ElementType, with_element};
-use crate::raw::Raw;
+use crate::storage::Raw;
 
 fn all_pairs<T: Element>(a: &Raw, b: &Raw, agree: impl Fn(&T, &T) -> bool) -> bool {
     a.shape() == b.shape() && Iter::new(a).zip(Iter::new(b)).all(|(a, b)| agree(&a, &b))

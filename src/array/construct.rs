@@ -7,7 +7,7 @@ use super::{Array, Ints};
 use crate::dtype::Element;
 use crate::engine::bytes::copy_slice;
 use crate::error::Result;
-use crate::raw::{Dims, Raw, layout};
+use crate::storage::{Dims, Raw, layout};
 
 /// An array from nested lists of elements.
 ///

@@ -8,7 +8,7 @@ use super::operand::or_panic;
 use super::{Array, View, ViewMut};
 use crate::dtype::Element;
 use crate::error::{Error, Result};
-use crate::raw::{Raw, RawMut, layout};
+use crate::storage::{Raw, RawMut, layout};
 
 /// Takes over the elements in any layout.
 ///

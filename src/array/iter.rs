@@ -6,7 +6,7 @@ use std::slice;
 use smallvec::smallvec;
 
 use crate::dtype::Element;
-use crate::raw::{Dims, Raw, layout};
+use crate::storage::{Dims, Raw, layout};
 
 /// The elements of an array in row-major order, from [`iter`](crate::Array::iter).
 #[derive(Clone)]

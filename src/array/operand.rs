@@ -9,7 +9,7 @@ use crate::engine::call::{self, Arg};
 use crate::engine::graph::Lazy;
 use crate::engine::operator::{Operator, ResultRule};
 use crate::error::Result;
-use crate::raw::Raw;
+use crate::storage::Raw;
 
 /// An array, a view or an expression, owned or borrowed; or a scalar.
 #[diagnostic::on_unimplemented(

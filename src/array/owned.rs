@@ -8,7 +8,7 @@ use crate::dtype::{DType, Dyn, Element, ElementType};
 use crate::engine::call::Target;
 use crate::engine::graph::Lazy;
 use crate::error::{Error, Result, Tuple, bail, named};
-use crate::raw::{Device, Raw};
+use crate::storage::{Device, Raw};
 
 /// An n-dimensional array of `T`.
 ///

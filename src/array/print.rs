@@ -5,7 +5,7 @@ use std::fmt::{self, Debug, Display, Formatter};
 use super::{Array, View, ViewMut};
 use crate::dtype::{DType, ElementType, Scalar};
 use crate::error::Tuple;
-use crate::raw::Raw;
+use crate::storage::Raw;
 
 /// A larger array shows only its edges.
 const MOST_ELEMENTS: usize = 1000;

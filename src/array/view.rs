@@ -9,7 +9,7 @@ use super::{Array, Ints};
 use crate::dtype::{Element, ElementType};
 use crate::engine::call::Target;
 use crate::error::{Result, Tuple, bail, named};
-use crate::raw::{Raw, RawMut, layout};
+use crate::storage::{Raw, RawMut, layout};
 
 /// Borrowed elements, which any function takes in place of an [`Array`].
 ///

@@ -6,8 +6,8 @@ use std::ptr;
 
 use super::processor::Processor;
 use super::program::Program;
-use crate::raw::memory::CACHE_LINE;
 use crate::simd::Isa;
+use crate::storage::memory::CACHE_LINE;
 
 /// A smaller result may still be in the cache when it is next read.
 const LEAST_BYTES: usize = 18 << 20;

@@ -12,7 +12,7 @@ use super::program::{Program, Value};
 use super::small;
 use crate::dtype::{DType, Scalar};
 use crate::error::{Result, Tuple, bail, named};
-use crate::raw::{Dims, Raw, RawMut, layout};
+use crate::storage::{Dims, Raw, RawMut, layout};
 
 /// An operand with its type erased.
 pub enum Arg<'a> {

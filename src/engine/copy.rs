@@ -3,7 +3,7 @@
 use super::program::Program;
 use crate::dtype::DType;
 use crate::error::Result;
-use crate::raw::{Dims, Raw, RawMut, Strides, layout};
+use crate::storage::{Dims, Raw, RawMut, Strides, layout};
 
 impl Raw {
     /// A new, writable, row-major array of `dtype`.

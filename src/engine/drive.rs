@@ -12,8 +12,8 @@ use super::scalars::ScalarInputs;
 use super::walk::Walk;
 use super::{parallel, tiles};
 use crate::error::Result;
-use crate::raw::{Raw, RawMut, layout};
 use crate::simd::{self, Isa};
+use crate::storage::{Raw, RawMut, layout};
 
 /// Several buffers of this size fit in the first-level cache.
 const BLOCK_BYTES: usize = 4096;

@@ -11,7 +11,7 @@ use super::operator::Operator;
 use super::program::{Program, Value};
 use crate::dtype::DType;
 use crate::error::{Result, named};
-use crate::raw::{Dims, Raw};
+use crate::storage::{Dims, Raw};
 
 /// A larger expression is computed at once and becomes a leaf, which bounds recursion and buffers.
 const MOST_NODES: usize = 256;

@@ -5,7 +5,7 @@ use std::fmt;
 use super::kernel::Kernel;
 use crate::dtype::{Class, DType};
 use crate::error::Result;
-use crate::raw::Raw;
+use crate::storage::Raw;
 
 /// How the dtype of a result follows from the operands' common dtype.
 #[derive(Clone, Copy)]

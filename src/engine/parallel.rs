@@ -18,8 +18,8 @@ use rayon::ThreadPoolBuilder;
 use smallvec::SmallVec;
 
 use crate::error::Result;
-use crate::raw::memory::{self, Allowance};
 use crate::simd::{self, Level};
+use crate::storage::memory::{self, Allowance};
 
 /// The least cost worth sharing. A unit of cost is the time to move one byte through the cache.
 pub(crate) const THRESHOLD: usize = 384 << 10;

@@ -3,7 +3,7 @@
 
 use super::processor::Processor;
 #[cfg(target_arch = "x86_64")]
-use crate::raw::memory::CACHE_LINE;
+use crate::storage::memory::CACHE_LINE;
 
 /// Asks early for the memory ahead of a loop that would otherwise wait for it.
 #[derive(Clone, Copy)]

@@ -12,7 +12,7 @@ use super::kernel::{Kernel, MAX_OPERANDS};
 use super::operator::Operator;
 use crate::dtype::{Class, DType};
 use crate::error::{Result, bail};
-use crate::raw::{Dims, Raw, layout};
+use crate::storage::{Dims, Raw, layout};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Origin {

@@ -15,9 +15,9 @@ use super::parallel;
 use crate::dtype::Element;
 use crate::dtype::convert::{cast, with_standard_nan};
 use crate::error::Result;
-use crate::raw::memory::try_vec;
-use crate::raw::{Dims, Raw};
 use crate::simd::Isa;
+use crate::storage::memory::try_vec;
+use crate::storage::{Dims, Raw};
 
 const GROUP: usize = 8;
 const BLOCK: usize = 4096;

@@ -10,8 +10,8 @@ use super::call::Arg;
 use super::kernel::{Call, Kernel, MAX_OPERANDS};
 use super::operator::Operator;
 use crate::dtype::{DType, Scalar, with_element};
-use crate::raw::{Raw, RawMut};
 use crate::simd::Isa;
+use crate::storage::{Raw, RawMut};
 
 /// Room for a scalar repeated as often as a small array has elements.
 type Room = MaybeUninit<[u128; 256]>;

@@ -8,8 +8,8 @@ use super::machine::Machine;
 use super::parallel;
 use super::program::Program;
 use super::walk::Walk;
-use crate::raw::{Dims, Raw};
 use crate::simd::Isa;
+use crate::storage::{Dims, Raw};
 
 /// The bytes of each column of a tile, which is what one read from a transposed input gets.
 const COLUMN_BYTES: usize = 256;

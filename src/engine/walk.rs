@@ -4,8 +4,8 @@
 use smallvec::SmallVec;
 
 use super::blocks::{self, Grid};
-use crate::raw::Raw;
 use crate::simd::Isa;
+use crate::storage::Raw;
 
 #[derive(Clone, Copy)]
 struct Axis {

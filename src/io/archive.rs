@@ -14,7 +14,7 @@ use super::bytes::{Bytes, Window};
 use super::fault::{self, damaged, from_io};
 use super::format::{Container, ZARR_METADATA, with_feature};
 use crate::error::{Error, Result, bail};
-use crate::raw::memory;
+use crate::storage::memory;
 
 /// Deflate cannot turn a byte into more than this many.
 const MOST_EXPANSION: u128 = 1032;

@@ -2,7 +2,7 @@
 
 use crate::dtype::DType;
 use crate::error::{Result, Tuple, bail};
-use crate::raw::{Dims, layout};
+use crate::storage::{Dims, layout};
 use crate::stream::grid::Grid;
 
 /// The largest chunk that is decoded.

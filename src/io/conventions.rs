@@ -5,7 +5,7 @@ use super::dataset::{Part, Reader, Stored};
 use super::missing;
 use crate::dtype::{Class, DType, Element, Scalar, with_element};
 use crate::error::{Result, bail};
-use crate::raw::{Raw, memory};
+use crate::storage::{Raw, memory};
 use crate::stream::grid::Region;
 
 pub(super) enum Attribute {

@@ -11,7 +11,7 @@ use crate::array::{Array, DynArray};
 use crate::dtype::{Class, DType};
 use crate::engine::parallel;
 use crate::error::{Result, named};
-use crate::raw::{Dims, Raw};
+use crate::storage::{Dims, Raw};
 use crate::stream::grid::{Grid, Region};
 use crate::stream::{self, Slab, Source};
 

@@ -10,7 +10,7 @@ use crate::dtype::DType;
 use crate::engine::bytes::swap_bytes;
 use crate::engine::parallel;
 use crate::error::{Result, Tuple};
-use crate::raw::{Dims, Raw, layout};
+use crate::storage::{Dims, Raw, layout};
 use crate::stream::grid::{Grid, Region};
 
 /// How many bytes one thread reads at a time when loading. A multiple of every element size.
@@ -34,7 +34,7 @@ impl Arrangement {
         if self.is_fortran { axes.rev().collect() } else { axes.collect() }
     }
 
-    pub(super) fn strides(&self) -> crate::raw::Strides {
+    pub(super) fn strides(&self) -> crate::storage::Strides {
         layout::dense_strides(&self.shape, self.order().into_iter())
     }
 

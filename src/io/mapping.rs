@@ -13,7 +13,7 @@ use super::fault::{self, from_io};
 use crate::array::{Array, DynArray};
 use crate::dtype::DType;
 use crate::error::{Result, bail};
-use crate::raw::Raw;
+use crate::storage::Raw;
 
 impl Dataset {
     /// The array over the file's own pages, which the system reads as they are touched.

@@ -2,7 +2,7 @@
 
 use crate::dtype::{DType, Element, with_element};
 use crate::error::{Result, bail};
-use crate::raw::Raw;
+use crate::storage::Raw;
 
 /// Whether `float64` has this very integer.
 pub(super) fn is_exact_as_float(integer: i128) -> bool {

@@ -11,7 +11,7 @@ use super::dataset::Stored;
 use super::format::Container;
 use super::npy;
 use crate::error::{Result, bail};
-use crate::raw::Raw;
+use crate::storage::Raw;
 
 const SUFFIX: &str = ".npy";
 

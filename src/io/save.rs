@@ -7,7 +7,7 @@ use super::format::with_feature;
 use super::{atomic, fault, npy};
 use crate::array::{ArrayLike, raw_of};
 use crate::error::{Result, bail, named};
-use crate::raw::{Raw, memory};
+use crate::storage::{Raw, memory};
 
 /// Writes one array, in the format of the extension: `.npy` (or none), `.npz`, `.safetensors`, or
 /// as text, `.csv`, `.tsv` or `.txt`.

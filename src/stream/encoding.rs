@@ -6,7 +6,7 @@ use super::moments::{Moments, Split};
 use super::running::Seen;
 use crate::dtype::DType;
 use crate::error::{Error, ErrorKind, Result, bail, named};
-use crate::raw::{Dims, layout, memory};
+use crate::storage::{Dims, layout, memory};
 
 const MAGIC: &[u8; 8] = b"xp-stats";
 const VERSION: u64 = 1;

@@ -4,7 +4,7 @@ use smallvec::smallvec;
 
 use crate::dtype::DType;
 use crate::error::Result;
-use crate::raw::{Dims, Raw, layout};
+use crate::storage::{Dims, Raw, layout};
 
 /// A slab of this size is still in the second-level cache when it has been read.
 const SLAB_BYTES: usize = 256 << 10;

@@ -6,8 +6,8 @@
 use super::moments::{Moments, Split};
 use crate::dtype::{DType, Element};
 use crate::error::Result;
-use crate::raw::{Raw, memory};
 use crate::simd::Isa;
+use crate::storage::{Raw, memory};
 
 /// Few enough that a block of 32-bit integers sums exactly in `f64`.
 const BLOCK: usize = 4096;

@@ -10,7 +10,7 @@ use super::{Accumulator, Slab, driver, kernel};
 use crate::array::{Array, DynArray};
 use crate::dtype::{DType, Element};
 use crate::error::{Result, Tuple, bail, named};
-use crate::raw::{Dims, Raw, layout, memory};
+use crate::storage::{Dims, Raw, layout, memory};
 
 /// Count, sum, extremes, mean, variance and standard deviation, of all values or of each column.
 ///

@@ -6,7 +6,7 @@ use super::grid::Region;
 use crate::array::{Array, DynArray};
 use crate::dtype::ElementType;
 use crate::error::{Result, Tuple, bail};
-use crate::raw::Dims;
+use crate::storage::Dims;
 
 /// A rectangular part of a larger array, with the same number of axes.
 ///

@@ -5,7 +5,7 @@ use super::grid::Grid;
 use crate::array::Array;
 use crate::dtype::ElementType;
 use crate::error::{Error, ErrorKind, Result};
-use crate::raw::layout;
+use crate::storage::layout;
 
 /// Numbered slabs, which several threads may ask for at once.
 ///

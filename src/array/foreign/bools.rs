@@ -5,7 +5,7 @@
 use crate::array::Iter;
 use crate::dtype::DType;
 use crate::error::Result;
-use crate::raw::{Raw, layout};
+use crate::storage::{Raw, layout};
 
 /// A copy with bytes of 0 and 1, if `raw` holds bools with any other.
 pub(super) fn mended(raw: &Raw) -> Result<Option<Raw>> {

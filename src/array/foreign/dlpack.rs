@@ -11,7 +11,7 @@ use super::parts;
 use crate::array::{ArrayLike, raw_of};
 use crate::dtype::DType;
 use crate::error::{Result, Tuple, bail, named};
-use crate::raw::{Dims, Raw, Strides, layout};
+use crate::storage::{Dims, Raw, Strides, layout};
 
 /// An owned [DLPack](https://dmlc.github.io/dlpack/latest/) tensor, ours or another library's.
 ///

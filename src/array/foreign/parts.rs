@@ -8,7 +8,7 @@ use crate::array::{Array, DynArray};
 use crate::dtype::{DType, ElementType};
 use crate::engine::bytes::copy_slice;
 use crate::error::{Result, Tuple, bail};
-use crate::raw::{Raw, Strides, layout};
+use crate::storage::{Raw, Strides, layout};
 
 /// The address of the element whose indices are all 0.
 ///

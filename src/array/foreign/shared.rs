@@ -17,7 +17,7 @@ use crate::engine::bytes::swap_bytes;
 use crate::engine::call::{Arg, Target};
 use crate::engine::operator::Operator;
 use crate::error::{Result, named};
-use crate::raw::{Raw, layout};
+use crate::storage::{Raw, layout};
 
 /// The addresses from the first byte of the lowest element to the last of the highest.
 pub fn span(x: &DynArray) -> Range<usize> {

@@ -8,7 +8,7 @@ use crate::dtype::DType;
 use crate::engine::call::{Arg, Target};
 use crate::engine::select::{self, AxisIndex, Combine, Selection};
 use crate::error::{Result, Tuple, bail};
-use crate::raw::{Raw, RawMut};
+use crate::storage::{Raw, RawMut};
 
 pub(super) fn read(raw: &Raw, index: &[Index]) -> Result<Raw> {
     if !basic::has_arrays(index) {

@@ -3,7 +3,7 @@
 use super::item::{Bounds, Index, Item};
 use crate::dtype::DType;
 use crate::error::{Result, bail};
-use crate::raw::Raw;
+use crate::storage::Raw;
 
 /// The view that an index with no arrays selects.
 pub(super) fn select(raw: Raw, index: &[Index]) -> Result<Raw> {

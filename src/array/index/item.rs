@@ -7,7 +7,7 @@ use crate::array::arguments::wide;
 use crate::array::{Array, ArrayLike, Expr, Int, View, raw_of};
 use crate::dtype::class::IntegerOrBool;
 use crate::error::{Result, Tuple};
-use crate::raw::Raw;
+use crate::storage::Raw;
 
 /// An index, by Python's rules.
 ///

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use ndarray::Dimension;
 
 use crate::conformance::layout::broadcast_shapes;
-use crate::conformance::native::{host, realise};
+use crate::conformance::subjects::native::{host, realise};
 use crate::conformance::{HostArray, Scalar, spec};
 use crate::{Array, DType, DynArray, Element, Error, ErrorKind, Result};
 

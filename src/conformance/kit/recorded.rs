@@ -10,7 +10,7 @@ use proptest::test_runner::TestRunner;
 use super::arrays::{Arrays, Flat};
 use super::check::{Check, Tolerance, Verdict, fail};
 use crate::conformance::HostArray;
-use crate::conformance::native::{host, realise};
+use crate::conformance::subjects::native::{host, realise};
 use crate::{DType, Error, ErrorKind, Result, io};
 
 /// Recordings are meant to be committed, so they hold few cases, and small ones.

@@ -8,7 +8,7 @@ use super::Fill;
 use crate::class::Class;
 use crate::conformance::fill::LARGE;
 use crate::conformance::layout::Layout;
-use crate::conformance::native::{host, realise};
+use crate::conformance::subjects::native::{host, realise};
 use crate::conformance::{HostArray, spec, strategies as draw};
 use crate::{Array, DType, DynArray, Element};
 

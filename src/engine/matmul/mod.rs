@@ -10,7 +10,7 @@ mod ring;
 use self::ring::Ring;
 use crate::dtype::{DType, with_element};
 use crate::error::Result;
-use crate::raw::{Dims, Raw, Strides, layout, memory};
+use crate::storage::{Dims, Raw, Strides, layout, memory};
 
 /// A long sum with few results is cut into pieces of this length, which are added in pairs. That
 /// bounds its rounding error, and gives threads something to share.

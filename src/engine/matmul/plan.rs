@@ -8,7 +8,7 @@ use super::ring::Ring;
 use super::{gemm_needs, last_two, transposed};
 use crate::engine::parallel;
 use crate::error::Result;
-use crate::raw::Raw;
+use crate::storage::Raw;
 
 /// The multiplications in a task.
 const GRAIN: usize = 1 << 16;

@@ -21,8 +21,8 @@ use super::parallel;
 use super::program::Program;
 use crate::dtype::Element;
 use crate::error::Result;
-use crate::raw::Raw;
 use crate::simd::Isa;
+use crate::storage::Raw;
 
 /// Rows are combined this many at a time before they meet the running state.
 const ROW_GROUP: usize = 8;

@@ -11,8 +11,8 @@ use crate::engine::machine::Machine;
 use crate::engine::program::Program;
 use crate::engine::walk::Walk;
 use crate::error::Result;
-use crate::raw::{Dims, Raw, layout};
 use crate::simd::Isa;
+use crate::storage::{Dims, Raw, layout};
 
 /// The most that a reducer folds at once.
 pub(super) const RUN_BYTES: usize = 16 << 10;

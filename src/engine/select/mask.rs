@@ -7,9 +7,9 @@ use super::{pack, with_size};
 use crate::dtype::DType;
 use crate::engine::parallel;
 use crate::error::Result;
-use crate::raw::memory::try_filled;
-use crate::raw::{Raw, RawMut};
 use crate::simd::Isa;
+use crate::storage::memory::try_filled;
+use crate::storage::{Raw, RawMut};
 
 /// The elements in one task.
 const BLOCK: usize = 1 << 15;

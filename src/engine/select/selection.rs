@@ -10,8 +10,8 @@ use super::{Combine, with_size};
 use crate::dtype::{Class, DType};
 use crate::engine::parallel;
 use crate::error::{Result, Tuple, bail};
-use crate::raw::{Dims, Raw, RawMut, Strides, layout};
 use crate::simd::Isa;
+use crate::storage::{Dims, Raw, RawMut, Strides, layout};
 
 /// The elements in one task.
 const BLOCK: usize = 1 << 13;

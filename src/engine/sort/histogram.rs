@@ -4,7 +4,7 @@ use super::key::{Key, Order, bits_of, map_into, update, with_key};
 use crate::dtype::{Class, DType};
 use crate::engine::{parallel, select};
 use crate::error::Result;
-use crate::raw::Raw;
+use crate::storage::Raw;
 
 /// Beyond this range a table misses the cache so often that sorting is as fast.
 const WIDEST: usize = 1 << 21;

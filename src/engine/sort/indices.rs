@@ -10,9 +10,9 @@ use super::rows::{Sort, for_each_block};
 use crate::dtype::DType;
 use crate::engine::parallel;
 use crate::error::Result;
-use crate::raw::Raw;
-use crate::raw::memory::try_filled;
 use crate::simd::Isa;
+use crate::storage::Raw;
+use crate::storage::memory::try_filled;
 
 /// The widest range of keys that is sorted by counting.
 const MOST_COUNTED: u64 = 1 << 11;

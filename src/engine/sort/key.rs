@@ -8,8 +8,8 @@ use super::BLOCK;
 use crate::dtype::{DType, Element, with_element};
 use crate::engine::parallel;
 use crate::error::Result;
-use crate::raw::Raw;
 use crate::simd::Isa;
+use crate::storage::Raw;
 
 /// A signed integer.
 pub(super) trait Key:

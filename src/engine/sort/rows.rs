@@ -7,8 +7,8 @@ use super::quick::{COST, Kernels};
 use super::{BLOCK, histogram};
 use crate::engine::parallel;
 use crate::error::Result;
-use crate::raw::memory::try_filled;
 use crate::simd::Isa;
+use crate::storage::memory::try_filled;
 
 /// The longest rows that are sorted side by side.
 const SHORT: usize = 32;

@@ -7,7 +7,7 @@ use super::key::{Key, Order, bits_of, map_into, with_key};
 use crate::dtype::DType;
 use crate::engine::parallel;
 use crate::error::Result;
-use crate::raw::Raw;
+use crate::storage::Raw;
 
 /// The searches that advance together.
 const ABREAST: usize = 16;

@@ -7,8 +7,8 @@ use super::key::{Key, Order, bits_of, update, with_key};
 use super::rows::{Sort, for_each_block};
 use crate::engine::parallel;
 use crate::error::Result;
-use crate::raw::Raw;
 use crate::simd::Isa;
+use crate::storage::Raw;
 
 /// A row-major copy of a real-valued array, sorted along its last axis.
 pub(crate) fn sort(x: &Raw, descending: bool, stable: bool) -> Result<Raw> {

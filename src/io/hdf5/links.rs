@@ -14,7 +14,7 @@ use rust_hdf5::{H5Dataset, H5File, H5Group, Hdf5Error, LinkClass};
 use super::from_hdf5;
 use crate::error::{Result, bail};
 use crate::io::fault::{self, from_io};
-use crate::raw::memory;
+use crate::storage::memory;
 
 /// How many soft and external links one name may pass through, as in the HDF Group's library.
 const MOST_LINKS: usize = 16;

@@ -8,7 +8,7 @@ use crate::dtype::DType;
 use crate::error::{Result, bail};
 use crate::io::chunks;
 use crate::io::mapping::over_pages;
-use crate::raw::{Raw, layout};
+use crate::storage::{Raw, layout};
 
 impl Slices {
     /// # Safety

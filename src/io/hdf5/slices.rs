@@ -9,8 +9,8 @@ use crate::dtype::{DType, Element, with_element};
 use crate::error::Result;
 use crate::io::dataset::{Part, Reader};
 use crate::io::dense;
-use crate::raw::Raw;
-use crate::raw::memory::Allowance;
+use crate::storage::Raw;
+use crate::storage::memory::Allowance;
 use crate::stream::grid::Region;
 
 pub(in crate::io) struct Slices {

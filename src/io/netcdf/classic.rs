@@ -16,7 +16,7 @@ use crate::io::dataset::Stored;
 use crate::io::dense::{Arrangement, Dense};
 use crate::io::fault::{self, damaged, from_io};
 use crate::io::format::Container;
-use crate::raw::memory;
+use crate::storage::memory;
 
 const MOST_HEADER_BYTES: u64 = 64 << 20;
 /// Records that lie this close together are read in one go.

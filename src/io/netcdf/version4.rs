@@ -8,7 +8,7 @@ use crate::io::conventions::{self, Attribute, Attributes};
 use crate::io::dataset::{Part, Reader, Stored};
 use crate::io::format::Container;
 use crate::io::hdf5::{self, Hdf5, from_hdf5, is_mere_dimension};
-use crate::raw::{Dims, Raw};
+use crate::storage::{Dims, Raw};
 use crate::stream::grid::Region;
 
 /// What goes before the name of a variable that shares it with an unrelated dimension.

@@ -4,8 +4,8 @@ use crate::dtype::DType;
 use crate::error::{Error, Result, Tuple, bail};
 use crate::io::dense::Arrangement;
 use crate::io::fault::damaged;
-use crate::raw::Dims;
-use crate::raw::layout::MAX_RANK;
+use crate::storage::Dims;
+use crate::storage::layout::MAX_RANK;
 
 /// NumPy's code for a dtype, without the byte order.
 fn code(dtype: DType) -> Option<String> {

@@ -14,7 +14,7 @@ use super::dense::{self, Dense};
 use super::fault::{self, from_io};
 use super::format::Container;
 use crate::error::{Result, bail};
-use crate::raw::Raw;
+use crate::storage::Raw;
 
 pub(super) const MAGIC: &[u8] = b"\x93NUMPY";
 /// The longest header that is read. One for 64 axes takes less than 2 KiB.

@@ -5,7 +5,7 @@ use safetensors::Dtype;
 use crate::dtype::DType;
 use crate::error::Result;
 use crate::io::dataset::{Part, Reader, Stored};
-use crate::raw::Raw;
+use crate::storage::Raw;
 use crate::stream::grid::Region;
 
 /// The value of each byte.

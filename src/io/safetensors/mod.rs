@@ -18,7 +18,7 @@ use super::fault::{self, damaged, from_io};
 use super::format::Container;
 use crate::dtype::DType;
 use crate::error::{Result, bail};
-use crate::raw::{Dims, Raw, memory};
+use crate::storage::{Dims, Raw, memory};
 
 /// The format's own limit.
 const MOST_HEADER_BYTES: u64 = 100_000_000;

@@ -9,7 +9,7 @@ use super::scan::Contents;
 use crate::dtype::{DType, Element, Scalar, with_element};
 use crate::error::{Result, bail};
 use crate::io::dataset::{Part, Reader, Stored};
-use crate::raw::{Raw, layout};
+use crate::storage::{Raw, layout};
 use crate::stream::grid::{self, Grid, Region};
 
 pub(super) fn stored(opened: &Opened, contents: Contents, may_be_vector: bool) -> Result<Stored> {

@@ -13,7 +13,7 @@ use crate::error::{Result, bail};
 use crate::io::bytes::{Bytes, Window};
 use crate::io::fault::{damaged, from_io, from_stream};
 use crate::io::format::UNKNOWN;
-use crate::raw::memory;
+use crate::storage::memory;
 
 pub(super) const MOST_ROW_BYTES: usize = 256 << 20;
 /// As a separator, this stands for any run of spaces and tabs.

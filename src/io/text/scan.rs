@@ -8,7 +8,7 @@ use crate::dtype::DType;
 use crate::error::{Error, Result, bail};
 use crate::io::fault::damaged;
 use crate::io::missing::is_exact_as_float;
-use crate::raw::memory;
+use crate::storage::memory;
 
 /// What labels a last row that sums up the others.
 const SUMMARIES: [&str; 8] =

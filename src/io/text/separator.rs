@@ -4,7 +4,7 @@ use super::number::is_number;
 use super::options::Table;
 use super::rows::{Row, SPACES, Text};
 use crate::error::Result;
-use crate::raw::memory;
+use crate::storage::memory;
 
 /// In the order in which they win a tie.
 const SEPARATORS: [u8; 4] = *b"\t;|,";

@@ -8,7 +8,7 @@ use super::rows::MOST_ROW_BYTES;
 use crate::dtype::Scalar;
 use crate::error::{Error, Result, Tuple, bail};
 use crate::io::fault::from_io;
-use crate::raw::Raw;
+use crate::storage::Raw;
 
 /// As in `-2.2250738585072014e-308,`.
 const MOST_CELL_BYTES: usize = 25;

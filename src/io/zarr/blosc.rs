@@ -5,7 +5,7 @@ use blosc_src::{blosc_cbuffer_validate, blosc_decompress_ctx};
 
 use super::codec;
 use crate::error::{Result, bail};
-use crate::raw::memory::Allowance;
+use crate::storage::memory::Allowance;
 
 /// The library's limit.
 const MOST_BYTES: usize = i32::MAX as usize - 16;

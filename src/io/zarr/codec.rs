@@ -3,7 +3,7 @@
 use crate::dtype::DType;
 use crate::error::{Result, bail};
 use crate::io::chunks::MOST_CHUNK_BYTES;
-use crate::raw::Raw;
+use crate::storage::Raw;
 
 /// Decodes into the start of a buffer, and gives the number of bytes. More than fit are an error.
 type Decode = dyn Fn(&[u8], &mut [u8]) -> Result<usize> + Send + Sync;

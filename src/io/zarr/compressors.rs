@@ -14,8 +14,8 @@ use super::json::malformed;
 use crate::dtype::{DType, Element, with_element};
 use crate::error::{Result, bail};
 use crate::io::fault::damaged;
-use crate::raw::memory::Allowance;
-use crate::raw::{Dims, Raw};
+use crate::storage::memory::Allowance;
+use crate::storage::{Dims, Raw};
 
 /// More than any of them adds to `len` bytes that do not compress.
 fn bound(len: usize) -> usize {

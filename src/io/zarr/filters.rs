@@ -10,7 +10,7 @@ use crate::dtype::{Class, DType, Element, Scalar, with_element};
 use crate::engine::bytes::swap_bytes;
 use crate::error::{Result, bail};
 use crate::io::dense;
-use crate::raw::Raw;
+use crate::storage::Raw;
 
 /// What bytes stand for.
 #[derive(Clone, Copy)]

@@ -6,7 +6,7 @@ use super::store::Store;
 use crate::dtype::Scalar;
 use crate::error::{Error, Result, bail};
 use crate::io::fault::damaged;
-use crate::raw::memory;
+use crate::storage::memory;
 
 const MOST_DOCUMENT_BYTES: u64 = 100_000_000;
 

@@ -9,7 +9,7 @@ use super::store::Store;
 use crate::dtype::{Class, DType, Scalar, with_element};
 use crate::error::{Result, bail};
 use crate::io::{chunks, dense, npy};
-use crate::raw::Raw;
+use crate::storage::Raw;
 
 /// The fields of version 3. Any other may change what the values mean.
 const FIELDS: [&str; 11] = [

@@ -27,7 +27,7 @@ use super::conventions;
 use super::dataset::Stored;
 use super::format::Container;
 use crate::error::Result;
-use crate::raw::memory;
+use crate::storage::memory;
 
 struct Zarr(Arc<Store>);
 

@@ -11,7 +11,7 @@ use super::shard::Sharding;
 use super::{checksums, compressors};
 use crate::error::{Result, bail};
 use crate::io::dense;
-use crate::raw::{Dims, Raw};
+use crate::storage::{Dims, Raw};
 
 pub(super) struct Pipeline {
     /// Of a chunk, even one at the edge.

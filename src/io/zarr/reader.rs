@@ -9,7 +9,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::io::bytes::Bytes;
 use crate::io::chunks;
 use crate::io::dataset::{Part, Reader, Stored};
-use crate::raw::Raw;
+use crate::storage::Raw;
 use crate::stream::grid::Region;
 
 /// Beyond about this much, the indices of shards are forgotten.

@@ -10,7 +10,7 @@ use super::pipeline::Pipeline;
 use crate::dtype::DType;
 use crate::error::{Result, Tuple, bail};
 use crate::io::{chunks, fault};
-use crate::raw::{Dims, Raw};
+use crate::storage::{Dims, Raw};
 use crate::stream::grid::Grid;
 
 /// The offset and the length of a chunk that was never written.

@@ -7,7 +7,7 @@ use crate::array::{Array, DynArray, Expr, View, ViewMut, raw_of};
 use crate::dtype::{DType, Dyn, Element, ElementType, Scalar};
 use crate::engine::bytes::copy_slice;
 use crate::error::{Result, bail};
-use crate::raw::Raw;
+use crate::storage::Raw;
 
 /// What [`asarray`] takes: an element or a [`Scalar`]; Rust arrays, vectors and slices nested to
 /// any depth; or an array, a view or an expression.

@@ -6,7 +6,7 @@ use crate::array::{Array, ArrayLike, Ints};
 use crate::dtype::{Class, DType, Dyn, Element, ElementType, Scalar, with_element};
 use crate::engine::call::Arg;
 use crate::error::{Result, bail};
-use crate::raw::Raw;
+use crate::storage::Raw;
 
 /// A value that makes an array of `T` when no dtype is given.
 #[diagnostic::on_unimplemented(

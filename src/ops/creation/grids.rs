@@ -10,8 +10,8 @@ use crate::array::{Array, ArrayLike, Int, Ints, raw_of};
 use crate::dtype::{DType, Element, ElementType, Scalar};
 use crate::error::{Error, Result, Tuple, bail, named};
 use crate::ops::manipulation::words::{self, with_word};
-use crate::raw::memory::try_collect;
-use crate::raw::{Dims, Raw, Strides, layout};
+use crate::storage::memory::try_collect;
+use crate::storage::{Dims, Raw, Strides, layout};
 
 /// A matrix with ones on one diagonal, and zeros elsewhere.
 ///

@@ -6,7 +6,7 @@ use std::ops::RangeFull;
 use crate::array::Int;
 use crate::array::arguments::wide;
 use crate::dtype::{DType, Dyn, Element, ElementType, Sealed};
-use crate::raw::Device;
+use crate::storage::Device;
 
 /// Every keyword of every creation function. `None` is the function's default.
 #[derive(Clone, Copy, Debug, Default)]

@@ -10,8 +10,8 @@ use crate::dtype::convert::cast;
 use crate::dtype::{Class, DType, Dyn, Element, Floating, Scalar, class, with_element};
 use crate::engine::parallel;
 use crate::error::{Result, bail};
-use crate::raw::Raw;
 use crate::simd::Isa;
+use crate::storage::Raw;
 
 /// A limit or step of a range that holds `T` when no dtype is given.
 #[diagnostic::on_unimplemented(

@@ -4,7 +4,7 @@ use crate::array::{Array, ArrayLike, DynArray, View, ViewMut, raw_of};
 use crate::dtype::{DType, ElementType, Scalar, Sealed};
 use crate::error::{Result, bail, named};
 use crate::ops::creation::CopyOptions;
-use crate::raw::memory::try_push;
+use crate::storage::memory::try_push;
 
 /// A [`DType`], or a borrowed array or view, which stands for its dtype.
 #[diagnostic::on_unimplemented(

@@ -4,8 +4,8 @@ use std::ops::RangeFull;
 
 use super::kinds::DTypeKinds;
 use crate::dtype::DType;
-use crate::raw::Device;
-use crate::raw::layout::MAX_RANK;
+use crate::storage::Device;
+use crate::storage::layout::MAX_RANK;
 
 /// The optional parts of the standard. See [`capabilities`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -11,8 +11,8 @@ use crate::dtype::{DType, Element, with_element};
 use crate::engine::operator::Guard;
 use crate::error::{Result, bail};
 use crate::math::with_full_slices;
-use crate::raw::Raw;
 use crate::simd::Isa;
+use crate::storage::Raw;
 
 /// Computes a complex function in double precision.
 #[inline(always)]

@@ -3,7 +3,7 @@
 use crate::array::{Array, ArrayLike, DynArray, raw_of};
 use crate::dtype::{Class, DType, class};
 use crate::error::Result;
-use crate::raw::{Dims, Raw};
+use crate::storage::{Dims, Raw};
 use crate::{self as xp, ReduceOptions};
 
 /// `log(sum(exp(x)))` along some axes, by default all, with no overflow on the way.

@@ -4,7 +4,7 @@ use crate::array::arguments::{AxisList, IntList, resolve_axis};
 use crate::array::{Array, ArrayLike, Axes, Ints, raw_of};
 use crate::dtype::ElementType;
 use crate::error::{Result, Tuple, bail};
-use crate::raw::{Dims, Raw, Strides};
+use crate::storage::{Dims, Raw, Strides};
 
 /// Every window of `window_shape` along some axes, by default all, without copying.
 ///

@@ -7,7 +7,7 @@ use crate::array::{Array, ArrayLike, Axes, Int, raw_of};
 use crate::dtype::{Class, DType, ElementType, class};
 use crate::error::{Result, bail};
 use crate::ops::creation::options::{Choice, Creation, CreationOptions, keywords};
-use crate::raw::Raw;
+use crate::storage::Raw;
 
 /// The keywords of [`fftfreq`] and [`rfftfreq`]: `..`, the spacing of the samples, or a list that
 /// starts with [`dtype`](crate::dtype()) and goes on with `d`. `T` is the result's element type.

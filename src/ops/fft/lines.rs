@@ -12,7 +12,7 @@ use super::plans::{self, Key};
 use crate::dtype::{DType, Element, with_element};
 use crate::engine::parallel;
 use crate::error::Result;
-use crate::raw::{Dims, Raw, layout, memory};
+use crate::storage::{Dims, Raw, layout, memory};
 
 /// Neighbouring lines share cache lines, so this many are gathered together.
 const NEIGHBOURS: usize = 8;

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use crate::dtype::DType;
 use crate::error::Result;
-use crate::raw::memory;
+use crate::storage::memory;
 
 const MOST_PLANS: usize = 32;
 /// The most points in all plans together. The newest plan is kept whatever its length.

@@ -6,7 +6,7 @@ use super::lines::{Kind, Pass};
 use super::options::{FftOptions, Norm};
 use crate::dtype::Class;
 use crate::error::{Result, Tuple, bail};
-use crate::raw::{Dims, Raw, layout};
+use crate::storage::{Dims, Raw, layout};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Direction {

@@ -7,7 +7,7 @@ use crate::array::{Array, ArrayLike, Axes, raw_of};
 use crate::dtype::{ElementType, class};
 use crate::engine::select::{AxisIndex, Selection};
 use crate::error::{Result, Tuple, bail};
-use crate::raw::Raw;
+use crate::storage::Raw;
 
 /// The elements at `indices` along an axis, which may be `..` if `x` has only one.
 ///

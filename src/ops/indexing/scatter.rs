@@ -10,7 +10,7 @@ use crate::engine::call::Arg;
 pub use crate::engine::select::Combine;
 use crate::engine::select::Selection;
 use crate::error::{Result, named};
-use crate::raw::Raw;
+use crate::storage::Raw;
 
 /// Writes `values` to the elements that [`take`](crate::take) would read. Where an index repeats,
 /// the last value stays.

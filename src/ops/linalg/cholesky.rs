@@ -14,7 +14,7 @@ use crate::array::{Array, ArrayLike, raw_of};
 use crate::dtype::class;
 use crate::engine::matmul::{batch_of, transposed};
 use crate::error::Result;
-use crate::raw::Raw;
+use crate::storage::Raw;
 
 /// Up to this order, a plain loop is faster than `faer`'s blocks.
 const LARGEST_SMALL: usize = 8;

@@ -12,7 +12,7 @@ use crate::array::{Array, ArrayLike, raw_of};
 use crate::dtype::{DType, ElementType, class};
 use crate::engine::matmul::{batch_of, stacked};
 use crate::error::{Result, named};
-use crate::raw::Raw;
+use crate::storage::Raw;
 
 /// The result of [`eigh`].
 #[derive(Clone)]

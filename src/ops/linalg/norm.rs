@@ -11,7 +11,7 @@ use crate::dtype::{Class, DType, class};
 use crate::engine::matmul::{batch_of, stacked};
 use crate::error::{Error, Result, bail};
 use crate::ops::statistical::ReduceOptions;
-use crate::raw::{Dims, Raw};
+use crate::storage::{Dims, Raw};
 use crate::{self as xp};
 
 /// The keywords of [`vector_norm`]: `..`, axes, or a list that starts with [`axis`](crate::axis)

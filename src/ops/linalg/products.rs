@@ -8,7 +8,7 @@ use crate::dtype::{Class, DType, Promote, class};
 use crate::engine::matmul::{batch_of, product, stacked};
 use crate::error::{Result, Tuple, bail};
 use crate::ops::linear_algebra::{common_dtype, paired_vectors};
-use crate::raw::{Raw, layout};
+use crate::storage::{Raw, layout};
 
 /// The cross products of the vectors of length 3 along `axis`, by default the last.
 ///

@@ -28,7 +28,7 @@ use crate::array::{Array, ArrayLike, raw_of};
 use crate::dtype::{ElementType, class};
 use crate::engine::matmul::batch_of;
 use crate::error::{Error, Result, bail, named};
-use crate::raw::Raw;
+use crate::storage::Raw;
 
 /// The `mode` of [`qr`], for `m` by `n` matrices and `k = min(m, n)`.
 ///

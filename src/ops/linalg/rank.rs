@@ -9,7 +9,7 @@ use crate::dtype::{Class, DType, class};
 use crate::engine::matmul::{batch_of, product, stacked, transposed};
 use crate::error::{Result, Tuple, bail};
 use crate::ops::linear_algebra::conjugated;
-use crate::raw::Raw;
+use crate::storage::Raw;
 use crate::{bf16, f16};
 
 /// The `rtol` of [`matrix_rank`] and [`pinv`]: singular values up to this fraction of the largest

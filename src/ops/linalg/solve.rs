@@ -10,7 +10,7 @@ use crate::dtype::{Class, DType, ElementType, Promote, class};
 use crate::engine::matmul::{batch_of, last_two, stacked};
 use crate::error::{Result, Tuple, bail, named};
 use crate::ops::linear_algebra::common_dtype;
-use crate::raw::{Raw, layout};
+use crate::storage::{Raw, layout};
 
 /// The `x` for which `matmul(x1, x)` is `x2`.
 ///

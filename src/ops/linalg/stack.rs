@@ -15,8 +15,8 @@ use crate::engine::matmul::{DEEPEST_SLICE, gemm_needs, stacked, transposed};
 use crate::engine::parallel;
 use crate::error::{Error, ErrorKind, Result, Tuple, bail};
 use crate::ops::linear_algebra::matrix_shape;
-use crate::raw::memory::reserve::obtain;
-use crate::raw::{Dims, Raw};
+use crate::storage::memory::reserve::obtain;
+use crate::storage::{Dims, Raw};
 
 /// `faer` shares out many small steps, so it needs far more work than our loops to gain by it.
 const COST_OF_A_SHARED_MATRIX: usize = 1024;

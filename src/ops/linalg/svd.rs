@@ -17,7 +17,7 @@ use crate::dtype::{DType, ElementType, class};
 use crate::engine::matmul::{batch_of, stacked, transposed};
 use crate::error::{Result, named};
 use crate::ops::linear_algebra::conjugated;
-use crate::raw::Raw;
+use crate::storage::Raw;
 
 /// The keyword of [`svd`]: `..` for full matrices, or [`full_matrices`].
 #[derive(Clone, Copy, Debug)]

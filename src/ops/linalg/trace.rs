@@ -10,7 +10,7 @@ use crate::engine::matmul::{batch_of, last_two, stacked};
 use crate::error::Result;
 use crate::ops::linear_algebra::matrix_shape;
 use crate::ops::statistical::options::{SumType, Widened};
-use crate::raw::{Raw, Strides};
+use crate::storage::{Raw, Strides};
 
 /// Which diagonal: an integer, positive above the main diagonal and negative below, or `..` for 0.
 #[derive(Clone, Copy, Debug)]

@@ -9,7 +9,7 @@ use crate::array::{Array, ArrayLike, Axes, DynArray, raw_of};
 use crate::dtype::{Class, DType, ElementType, Promote, class};
 use crate::engine::matmul::{batch_of, last_two, product, transposed};
 use crate::error::{Result, Tuple, bail};
-use crate::raw::{Raw, layout};
+use crate::storage::{Raw, layout};
 
 /// The matrix product: the standard's `x1 @ x2`.
 ///

@@ -8,7 +8,7 @@ use crate::array::{Array, ArrayLike, Int, Ints, raw_of};
 use crate::dtype::{Class, Promote, class};
 use crate::engine::matmul::{product, stacked};
 use crate::error::{Result, Tuple, bail};
-use crate::raw::{Dims, Raw, layout};
+use crate::storage::{Dims, Raw, layout};
 
 /// The `axes` of [`tensordot`]: a count, a pair of lists such as `([0, 2], [1, 0])`, or `..` for 2.
 #[derive(Clone, Debug)]

@@ -4,9 +4,9 @@ use crate::array::arguments::{AxisList, IntList};
 use crate::array::{Array, ArrayLike, Axes, Ints, raw_of};
 use crate::dtype::ElementType;
 use crate::error::{Result, Tuple, bail, named};
-use crate::raw::layout;
-use crate::raw::memory::try_collect;
-use crate::raw::{Dims, Raw};
+use crate::storage::layout;
+use crate::storage::memory::try_collect;
+use crate::storage::{Dims, Raw};
 
 /// The array with new axes of length 1, at these places in the result, in O(1).
 ///

@@ -7,8 +7,8 @@ use crate::array::arguments::AxisList;
 use crate::array::{Along, Array, ArrayLike, Axes, Int, raw_of};
 use crate::dtype::{DType, ElementType};
 use crate::error::{Result, Tuple, bail};
-use crate::raw::memory::try_collect;
-use crate::raw::{Dims, Raw};
+use crate::storage::memory::try_collect;
+use crate::storage::{Dims, Raw};
 
 /// From this size, and this length of its rows, a piece repays planning a loop for it alone.
 pub(super) const LARGE_BYTES: usize = 256 << 10;

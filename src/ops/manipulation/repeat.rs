@@ -5,8 +5,8 @@ use crate::array::arguments::{AxisList, IntList, wide};
 use crate::array::{Array, ArrayLike, Axes, Expr, Int, Ints, View, raw_of};
 use crate::dtype::{Class, DType, Element, ElementType, Scalar, class};
 use crate::error::{Result, Tuple, bail};
-use crate::raw::memory::try_vec;
-use crate::raw::{Dims, Raw, Strides, layout};
+use crate::storage::memory::try_vec;
+use crate::storage::{Dims, Raw, Strides, layout};
 
 /// How often [`repeat`] repeats each element: an integer, or an array of integers.
 #[diagnostic::on_unimplemented(message = "`{Self}` is not an integer or an array of integers")]

@@ -6,7 +6,7 @@ use crate::array::arguments::{AxisList, resolve_axis};
 use crate::array::{Array, ArrayLike, Axes, Ints, raw_of};
 use crate::dtype::ElementType;
 use crate::error::{Result, Tuple, bail};
-use crate::raw::{Dims, Raw, RawMut};
+use crate::storage::{Dims, Raw, RawMut};
 
 /// The elements moved `shift` places toward higher indices; those that leave come in at the start.
 ///

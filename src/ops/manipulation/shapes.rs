@@ -5,8 +5,8 @@ use crate::array::{Array, ArrayLike, Ints, raw_of};
 use crate::dtype::{DType, ElementType};
 use crate::error::{Result, Tuple, bail, named};
 use crate::ops::creation::CopyOptions;
-use crate::raw::memory::try_collect;
-use crate::raw::{Dims, Raw, layout};
+use crate::storage::memory::try_collect;
+use crate::storage::{Dims, Raw, layout};
 
 /// The same elements, in row-major order, in another shape. One length may be -1, for the rest.
 ///

@@ -4,8 +4,8 @@ use crate::dtype::{DType, Element};
 use crate::engine::bytes::copy_slice;
 use crate::engine::parallel;
 use crate::error::Result;
-use crate::raw::Raw;
-use crate::raw::memory::{try_collect, try_filled};
+use crate::storage::Raw;
+use crate::storage::memory::{try_collect, try_filled};
 
 /// A block of output and its sources fit in the cache together.
 const BLOCK_BYTES: usize = 16 << 10;

@@ -25,7 +25,7 @@ use crate::dtype::{Class, DType, Element, Scalar, class};
 use crate::error::{Result, bail};
 use crate::ops::creation::options::Creation;
 use crate::ops::creation::options::keywords;
-use crate::raw::Raw;
+use crate::storage::Raw;
 
 fn drawn<T: Element>(shape: &IntList, draw: impl FnMut() -> T) -> Result<Raw> {
     let mut out = Raw::unfilled(T::DTYPE, &shape.to_shape()?)?;

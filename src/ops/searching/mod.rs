@@ -9,7 +9,7 @@ use crate::engine::call::{Arg, common_dtype};
 use crate::engine::select::{self, AxisIndex, Selection};
 use crate::engine::sort;
 use crate::error::{Result, Tuple, bail, named};
-use crate::raw::Raw;
+use crate::storage::Raw;
 
 /// The indices of the elements that are not zero, in row-major order: one array for each axis.
 ///

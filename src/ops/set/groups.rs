@@ -6,7 +6,7 @@ use crate::engine::select::{self, AxisIndex, Selection};
 use crate::engine::sort::{self, Histogram};
 use crate::error::Result;
 use crate::ops::elementwise::{imag, isnan, not_equal, real, where_};
-use crate::raw::Raw;
+use crate::storage::Raw;
 
 pub(super) enum Groups {
     Counted(Histogram),

@@ -8,7 +8,7 @@ use crate::dtype::{Class, class};
 use crate::engine::call::{Arg, common_dtype};
 use crate::engine::sort;
 use crate::error::Result;
-use crate::raw::Raw;
+use crate::storage::Raw;
 
 /// The keyword of [`isin`]: `..`, or [`invert`].
 #[derive(Clone, Copy, Debug)]

@@ -5,7 +5,7 @@ use crate::array::{Along, Array, ArrayLike, Axes, raw_of};
 use crate::dtype::{Class, class};
 use crate::engine::sort as kernels;
 use crate::error::Result;
-use crate::raw::Raw;
+use crate::storage::Raw;
 
 /// The keywords of [`sort`] and [`argsort`]: `..`, an axis, or `xp::axis(..).descending(true)`.
 ///

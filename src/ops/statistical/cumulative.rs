@@ -7,7 +7,7 @@ use crate::array::{Array, ArrayLike, raw_of};
 use crate::dtype::{DType, class};
 use crate::engine::scan::{Floats, Integers, scan};
 use crate::error::{Result, Tuple, bail};
-use crate::raw::Raw;
+use crate::storage::Raw;
 
 /// The running sum along one axis. Integers widen to 64 bits, and wrap there; narrow floats
 /// accumulate in `f64`.

@@ -7,7 +7,7 @@ use crate::engine::call::{self, Arg};
 use crate::error::{Result, bail};
 use crate::ops::elementwise::subtract;
 use crate::ops::manipulation::concat;
-use crate::raw::Raw;
+use crate::storage::Raw;
 
 /// The keywords of [`diff`]. Write `..`, an axis, or start with [`axis`](crate::axis).
 #[derive(Clone, Debug)]

@@ -14,7 +14,7 @@ use crate::engine::reduce::reduce;
 use crate::engine::reduce::sums::{Compensated, ComplexSum, Count, Found, IntegerSum, RealSum};
 use crate::error::{Result, Tuple, bail};
 use crate::ops::elementwise::sqrt;
-use crate::raw::{Dims, Raw};
+use crate::storage::{Dims, Raw};
 
 /// The sum over the given axes, by default all. Integers widen to 64 bits, and wrap there.
 ///

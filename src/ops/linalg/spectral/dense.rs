@@ -7,7 +7,7 @@ use faer::{Accum, MatMut, MatRef, Par};
 
 use crate::ops::linalg::field::Field;
 use crate::ops::linalg::stack::{Failure, normalise};
-use crate::raw::memory::{CACHE_LINE, try_vec};
+use crate::storage::memory::{CACHE_LINE, try_vec};
 
 /// The first `capacity` items at most, with room for that many.
 pub(super) fn list<T>(

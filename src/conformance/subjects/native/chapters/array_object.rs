@@ -1,7 +1,7 @@
 //! Indexing, transposes and scalar conversions.
 
 use super::{Answer, one, operand};
-use crate::conformance::native::{Args, realise, value};
+use crate::conformance::subjects::native::{Args, realise, value};
 use crate::conformance::{Scalar, Slice, Value};
 use crate::{self as xp, DynArray, Error, ErrorKind, Index, NewAxis, Result};
 

@@ -18,9 +18,9 @@ use std::time::Duration;
 
 use self::process::{Loss, Process};
 use self::wire::{Namespace, Start};
-use super::dtypes::Traits;
-use super::{Call, HostArray, Outcome, Profile, Subject, snippet};
 use crate::DType;
+use crate::conformance::dtypes::Traits;
+use crate::conformance::{Call, HostArray, Outcome, Profile, Subject, snippet};
 
 /// How long importing the module may take.
 const IMPORT_TIMEOUT: Duration = Duration::from_secs(180);

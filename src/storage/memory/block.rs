@@ -16,7 +16,7 @@ const NATURAL_ALIGNMENT: usize = 16;
 
 /// What a new buffer must hold.
 #[derive(Clone, Copy, PartialEq)]
-pub(in crate::raw) enum Contents {
+pub(in crate::storage) enum Contents {
     Uninitialised,
     /// Initialised bytes of any value.
     Arbitrary,
@@ -69,10 +69,10 @@ impl Drop for Allocation {
 }
 
 /// An aligned buffer that goes to the cache when dropped.
-pub(in crate::raw) struct Block(ManuallyDrop<Allocation>);
+pub(in crate::storage) struct Block(ManuallyDrop<Allocation>);
 
 impl Block {
-    pub(in crate::raw) fn new(bytes: usize, contents: Contents) -> Result<Block> {
+    pub(in crate::storage) fn new(bytes: usize, contents: Contents) -> Result<Block> {
         let cacheable = bytes >= SMALLEST_CACHED;
         let allocation = if cacheable && let Some(reused) = cache::take(bytes) {
             if contents == Contents::Zeros {
@@ -90,7 +90,7 @@ impl Block {
         Ok(Block(ManuallyDrop::new(allocation)))
     }
 
-    pub(in crate::raw) fn start(&self) -> NonNull<u8> {
+    pub(in crate::storage) fn start(&self) -> NonNull<u8> {
         self.0.start
     }
 }

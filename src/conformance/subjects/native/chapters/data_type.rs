@@ -2,7 +2,7 @@
 
 use super::{Answer, one};
 use crate::conformance::Value;
-use crate::conformance::native::{Args, scalar};
+use crate::conformance::subjects::native::{Args, scalar};
 use crate::{self as xp, DType, DTypeKind, DTypeOrScalar, Result};
 
 pub(super) fn call(args: &Args) -> Answer {

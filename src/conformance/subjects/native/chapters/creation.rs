@@ -2,7 +2,7 @@
 
 use super::{Answer, int, ints, one, several};
 use crate::conformance::Value;
-use crate::conformance::native::{Args, scalar};
+use crate::conformance::subjects::native::{Args, scalar};
 use crate::{self as xp, DType, DynArray, Indexing, Result};
 
 pub(super) fn call(args: &Args) -> Answer {

@@ -4,8 +4,8 @@ mod algebra;
 mod chapters;
 mod elementwise;
 
-use super::{Call, HostArray, Outcome, Profile, Step, Subject, Value};
-use crate::raw::Raw;
+use crate::conformance::{Call, HostArray, Outcome, Profile, Step, Subject, Value};
+use crate::storage::Raw;
 use crate::{DType, DynArray, Index, Result, simd};
 
 /// This crate, held to its tight bounds and decided behaviours at every SIMD level of the machine.
@@ -80,7 +80,7 @@ impl Args<'_> {
 }
 
 /// The library's array with these elements, laid out by the library's own views.
-pub(super) fn realise(array: &HostArray) -> Result<DynArray> {
+pub(crate) fn realise(array: &HostArray) -> Result<DynArray> {
     let (base, steps) = array.recipe();
     let mut raw = Raw::zeros(base.dtype(), base.shape())?;
     if base.dtype() == DType::Bool {
@@ -102,7 +102,7 @@ pub(super) fn realise(array: &HostArray) -> Result<DynArray> {
     })
 }
 
-pub(super) fn host(array: &DynArray) -> Result<HostArray> {
+pub(crate) fn host(array: &DynArray) -> Result<HostArray> {
     let mut bytes = array.raw().clone().contiguous()?.bytes().to_vec();
     swap_if_big_endian(array.dtype(), &mut bytes);
     Ok(HostArray::from_bytes(array.dtype(), array.shape(), bytes).expect("a whole array"))
@@ -110,7 +110,9 @@ pub(super) fn host(array: &DynArray) -> Result<HostArray> {
 
 fn swap_if_big_endian(dtype: DType, bytes: &mut [u8]) {
     if cfg!(target_endian = "big") {
-        bytes.chunks_exact_mut(super::dtypes::Traits::part(dtype).size()).for_each(<[u8]>::reverse);
+        bytes
+            .chunks_exact_mut(crate::conformance::dtypes::Traits::part(dtype).size())
+            .for_each(<[u8]>::reverse);
     }
 }
 
@@ -118,11 +120,11 @@ fn value(array: &DynArray) -> Result<Value> {
     host(array).map(Value::Array)
 }
 
-fn scalar(scalar: super::Scalar) -> crate::Scalar {
+fn scalar(scalar: crate::conformance::Scalar) -> crate::Scalar {
     match scalar {
-        super::Scalar::Bool(x) => x.into(),
-        super::Scalar::Int(x) => x.into(),
-        super::Scalar::Real(x) => x.into(),
-        super::Scalar::Complex(z) => z.into(),
+        crate::conformance::Scalar::Bool(x) => x.into(),
+        crate::conformance::Scalar::Int(x) => x.into(),
+        crate::conformance::Scalar::Real(x) => x.into(),
+        crate::conformance::Scalar::Complex(z) => z.into(),
     }
 }
