@@ -22,58 +22,18 @@
 //! assert!(!report.passed());
 //! ```
 
-mod algebra;
-mod call;
-mod chapters;
-mod compare;
-mod definition;
-mod dtypes;
-mod elementwise;
-mod expect;
-mod fill;
-mod host;
+// Imports go one way: `kit` > `subjects` > `suite` > `references` > `runner` > `model` < `report`.
 pub mod kit;
-mod layout;
+mod model;
+mod references;
 pub mod report;
-mod results;
-mod scalar;
-mod shrink;
-mod snippet;
-mod spec;
-mod strategies;
-mod subject;
+mod runner;
 mod subjects;
 mod suite;
-mod trial;
-mod value;
 
-pub use call::{Call, Form};
-pub use host::HostArray;
-pub use layout::Step;
-pub use results::{Basis, CheckResult, Failure, Report, Status};
-pub use scalar::Scalar;
-pub use subject::{Outcome, Profile, Subject};
+pub use model::{
+    Basis, Call, CheckResult, Failure, Form, Function, HostArray, Outcome, Profile, Report, Scalar,
+    Slice, Status, Step, Subject, Value, functions,
+};
 pub use subjects::{native::Native, python};
-pub use suite::{Function, Progress, Suite, functions};
-pub use value::{Slice, Value};
-
-/// What a file of cases and references needs.
-mod prelude {
-    pub(crate) use ndarray::ArrayD;
-    pub(crate) use proptest::prelude::{BoxedStrategy, Just, Strategy, any};
-
-    pub(crate) use super::compare::Mismatch;
-    pub(crate) use super::definition::{Cases, Context, Definition};
-    pub(crate) use super::dtypes::{Kind, Traits};
-    pub(crate) use super::expect::{Expected, Target};
-    pub(crate) use super::fill::{Fill, LARGE, TAILS};
-    pub(crate) use super::layout::Layout;
-    pub(crate) use super::{Call, Form, HostArray, Scalar, Value};
-    pub(crate) use crate::DType;
-
-    pub(crate) mod draw {
-        pub(crate) use crate::conformance::strategies::*;
-    }
-
-    pub(crate) type C64 = num_complex::Complex<f64>;
-}
+pub use suite::{Progress, Suite};

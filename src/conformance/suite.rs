@@ -5,34 +5,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, mpsc};
 use std::{iter, thread};
 
-use super::definition::{self, Definition};
-use super::trial::Trial;
-use super::{Report, Subject};
-
-/// A function that the suite can check.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Function {
-    /// The standard's name, such as `add` or `linalg.svd`.
-    pub name: &'static str,
-    /// The chapter of the standard, such as `elementwise`.
-    pub chapter: &'static str,
-    /// The parameters, as in a Python signature.
-    pub parameters: &'static str,
-}
-
-/// Every function that the suite can check, ordered by chapter and name.
-///
-/// ```
-/// assert!(xparray::conformance::functions().any(|function| function.name == "sum"));
-/// ```
-pub fn functions() -> impl Iterator<Item = Function> {
-    definition::all().iter().map(|Definition { spec, .. }| Function {
-        name: &spec.name,
-        chapter: spec.chapter,
-        parameters: &spec.parameters,
-    })
-}
+use super::model::spec::{self, Entry};
+use super::model::{Report, Subject, functions};
+use super::references;
+use super::runner::run::{Run, Settings};
 
 /// How far a run has come.
 #[derive(Clone, Copy, Debug)]
@@ -49,15 +25,13 @@ pub struct Progress {
 /// The settings of a run. The [module's example](super) shows one.
 #[derive(Clone, Debug)]
 pub struct Suite {
-    pub(super) seed: u64,
-    pub(super) cases: u32,
-    pub(super) regressions: Option<PathBuf>,
+    settings: Settings,
     only: Option<Vec<String>>,
 }
 
 impl Default for Suite {
     fn default() -> Suite {
-        Suite { seed: 0, cases: 20, regressions: None, only: None }
+        Suite { settings: Settings { seed: 0, cases: 20, regressions: None }, only: None }
     }
 }
 
@@ -79,7 +53,7 @@ impl Suite {
     /// let another = Suite::new().seed(7);
     /// ```
     pub fn seed(self, seed: u64) -> Suite {
-        Suite { seed, ..self }
+        Suite { settings: Settings { seed, ..self.settings }, ..self }
     }
 
     /// Sets the number of random cases for each function and dtype. Enumerated cases always run.
@@ -89,7 +63,7 @@ impl Suite {
     /// let thorough = Suite::new().cases(500);
     /// ```
     pub fn cases(self, cases: u32) -> Suite {
-        Suite { cases, ..self }
+        Suite { settings: Settings { cases, ..self.settings }, ..self }
     }
 
     /// Checks only these functions.
@@ -120,7 +94,10 @@ impl Suite {
     /// let remembering = Suite::new().regressions("proptest-regressions");
     /// ```
     pub fn regressions(self, directory: impl Into<PathBuf>) -> Suite {
-        Suite { regressions: Some(directory.into()), ..self }
+        Suite {
+            settings: Settings { regressions: Some(directory.into()), ..self.settings },
+            ..self
+        }
     }
 
     /// Judges a subject.
@@ -145,16 +122,16 @@ impl Suite {
         subject: &dyn Subject,
         mut progress: impl FnMut(Progress),
     ) -> Report {
-        let is_chosen = |definition: &&Definition| {
-            self.only.as_ref().is_none_or(|names| names.contains(&definition.spec.name))
-        };
-        let chosen: Vec<&Definition> = definition::all().iter().filter(is_chosen).collect();
+        let is_chosen =
+            |entry: &&Entry| self.only.as_ref().is_none_or(|names| names.contains(&entry.name));
+        let chosen = spec::entries().into_iter().filter(is_chosen);
+        let chosen: Vec<_> = chosen.map(references::definition).collect();
         let (total, profile) = (chosen.len(), Arc::new(subject.profile()));
         let mut results = vec![Vec::new(); total];
         let next = AtomicUsize::new(0);
         let run_next = || {
             let place = next.fetch_add(1, Ordering::Relaxed);
-            Some((place, Trial::run(self, subject, &profile, chosen.get(place)?)))
+            Some((place, Run::run(&self.settings, subject, &profile, chosen.get(place)?)))
         };
         let (sender, finished) = mpsc::channel();
         // Plain threads, so that a subject has rayon's pool to itself.
@@ -175,6 +152,6 @@ impl Suite {
                 progress(Progress { function: &chosen[place].spec.name, done, total });
             }
         });
-        Report { subject: subject.name(), seed: self.seed, results: results.concat() }
+        Report { subject: subject.name(), seed: self.settings.seed, results: results.concat() }
     }
 }

@@ -4,9 +4,9 @@ use std::collections::VecDeque;
 
 use ndarray::Dimension;
 
-use crate::conformance::layout::broadcast_shapes;
+use crate::conformance::model::recipe::broadcast_shapes;
+use crate::conformance::model::{HostArray, Scalar, spec};
 use crate::conformance::subjects::native::{host, realise};
-use crate::conformance::{HostArray, Scalar, spec};
 use crate::{Array, DType, DynArray, Element, Error, ErrorKind, Result};
 
 /// What a checked function takes or returns: an array, an owned `ndarray` array, a [`HostArray`]

@@ -10,8 +10,8 @@ use proptest::test_runner::{Config, RngSeed, TestCaseError, TestError, TestRunne
 use rayon::ThreadPoolBuilder;
 
 use super::arrays::{Arrays, Flat};
-use crate::conformance::prelude::{Expected, HostArray, Layout, Scalar, Target};
-use crate::conformance::trial::persistence;
+use crate::conformance::references::prelude::{Expected, HostArray, Layout, Scalar, Target};
+use crate::conformance::runner::run::persistence;
 use crate::{ErrorKind, Result, simd};
 
 /// How close floating-point results must be. Integers and `bool` are always exact, and any NaN

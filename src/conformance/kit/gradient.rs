@@ -5,8 +5,8 @@ use std::fmt::Debug;
 use super::arrays::{Arrays, Flat};
 use super::check::{Check, Tolerance, Verdict, fail};
 use crate::Result;
-use crate::conformance::fill::Rng;
-use crate::conformance::prelude::{Fill, HostArray, Kind, Target, Traits};
+use crate::conformance::references::prelude::{Fill, HostArray, Kind, Target, Traits};
+use crate::conformance::runner::fill::Rng;
 
 /// A larger input is probed at this many seeded positions.
 const PROBES: usize = 32;

@@ -38,4 +38,4 @@ pub use check::{Check, Tolerance};
 pub use proptest;
 pub use strategies::{arrays, broadcastable, dtypes, dyn_arrays, layouts, operands, shapes};
 
-pub use super::fill::Fill;
+pub use super::runner::fill::Fill;

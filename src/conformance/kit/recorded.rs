@@ -9,7 +9,7 @@ use proptest::test_runner::TestRunner;
 
 use super::arrays::{Arrays, Flat};
 use super::check::{Check, Tolerance, Verdict, fail};
-use crate::conformance::HostArray;
+use crate::conformance::model::HostArray;
 use crate::conformance::subjects::native::{host, realise};
 use crate::{DType, Error, ErrorKind, Result, io};
 

@@ -6,10 +6,11 @@ use proptest::sample::select;
 
 use super::Fill;
 use crate::class::Class;
-use crate::conformance::fill::LARGE;
-use crate::conformance::layout::Layout;
+use crate::conformance::model::layout::Layout;
+use crate::conformance::model::{HostArray, spec};
+use crate::conformance::runner::fill::LARGE;
+use crate::conformance::runner::strategies as draw;
 use crate::conformance::subjects::native::{host, realise};
-use crate::conformance::{HostArray, spec, strategies as draw};
 use crate::{Array, DType, DynArray, Element};
 
 /// The dtypes of a class.

@@ -6,7 +6,7 @@ use std::fmt;
 use super::escape::markup;
 use super::{Counts, Document, Row, ulps};
 use crate::DType;
-use crate::conformance::{Basis, Status, spec};
+use crate::conformance::model::{Basis, Status, spec};
 
 const STYLE: &str = include_str!("page.css");
 

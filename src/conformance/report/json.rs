@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::{Document, Row};
 use crate::DType;
-use crate::conformance::Status;
+use crate::conformance::model::Status;
 
 #[derive(Serialize)]
 struct Root<'a> {

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::escape::markup;
 use super::{Counts, Document, Row};
-use crate::conformance::Status;
+use crate::conformance::model::Status;
 
 pub(super) fn write(f: &mut fmt::Formatter, document: &Document) -> fmt::Result {
     let name = markup(&format!("{}, seed {}", document.report.subject, document.report.seed));

@@ -31,8 +31,7 @@ mod text;
 
 use std::fmt;
 
-use super::compare::worse;
-use super::{CheckResult, Failure, Report, Status};
+use super::model::{CheckResult, Failure, Report, Status, worse};
 
 /// A report ready to be written, in which some failures may be known ones.
 ///

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::escape::{line, plain};
 use super::{Counts, Document, Row, ulps};
-use crate::conformance::Failure;
+use crate::conformance::model::Failure;
 
 /// An example longer than this would scroll everything else away.
 const LONGEST_EXAMPLE: usize = 20_000;

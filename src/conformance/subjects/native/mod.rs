@@ -111,7 +111,7 @@ pub(crate) fn host(array: &DynArray) -> Result<HostArray> {
 fn swap_if_big_endian(dtype: DType, bytes: &mut [u8]) {
     if cfg!(target_endian = "big") {
         bytes
-            .chunks_exact_mut(crate::conformance::dtypes::Traits::part(dtype).size())
+            .chunks_exact_mut(crate::conformance::model::dtypes::Traits::part(dtype).size())
             .for_each(<[u8]>::reverse);
     }
 }

@@ -8,7 +8,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::conformance::HostArray;
+use crate::conformance::model::HostArray;
 
 const SCRIPT: &str = include_str!("worker.py");
 

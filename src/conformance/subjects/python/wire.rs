@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::process::{Reply, Request};
 use crate::DType;
-use crate::conformance::{Call, Form, HostArray, Outcome, Scalar, Value, snippet};
+use crate::conformance::model::{Call, Form, HostArray, Outcome, Scalar, Value, snippet};
 
 /// The worker's first message.
 #[derive(Deserialize)]

@@ -1,0 +1,234 @@
+//! The suite's own arrays, which owe nothing to the library's.
+
+use std::fmt;
+use std::sync::Arc;
+
+use ndarray::{ArrayD, ArrayRef, Dimension};
+use num_complex::Complex;
+
+use super::Scalar;
+use super::layout::Layout;
+use crate::DType;
+
+/// An argument or result of a [`Call`](super::Call): a dtype, a shape and row-major elements.
+///
+/// An argument also says how it should lie in the subject's memory: see [`HostArray::recipe`].
+#[derive(Clone, PartialEq)]
+pub struct HostArray {
+    dtype: DType,
+    shape: Vec<usize>,
+    bytes: Arc<Vec<u8>>,
+    pub(crate) layout: Layout,
+}
+
+impl HostArray {
+    /// An array of `values` in row-major order, each cast to `dtype`.
+    ///
+    /// # Panics
+    ///
+    /// If the number of values does not fit the shape.
+    ///
+    /// ```
+    /// # use xparray::{DType, conformance::HostArray};
+    /// let x = HostArray::new(DType::Int8, &[2, 2], [1, 2, 3, 4]);
+    /// assert_eq!(x.to_string(), "int8 (2, 2) [1, 2, 3, 4]");
+    /// ```
+    pub fn new<S: Into<Scalar>>(
+        dtype: DType,
+        shape: &[usize],
+        values: impl IntoIterator<Item = S>,
+    ) -> HostArray {
+        let mut bytes = Vec::with_capacity(shape.iter().product::<usize>() * dtype.size());
+        values.into_iter().for_each(|value| value.into().encode(dtype, &mut bytes));
+        HostArray::from_bytes(dtype, shape, bytes)
+            .unwrap_or_else(|| panic!("the number of values does not fit shape {shape:?}"))
+    }
+
+    /// An array of row-major, little-endian elements, or `None` if they do not fit the shape.
+    ///
+    /// ```
+    /// # use xparray::{DType, conformance::HostArray};
+    /// let x = HostArray::from_bytes(DType::UInt16, &[], vec![1, 1]);
+    /// assert_eq!(x, Some(HostArray::new(DType::UInt16, &[], [257])));
+    /// ```
+    pub fn from_bytes(dtype: DType, shape: &[usize], bytes: Vec<u8>) -> Option<HostArray> {
+        let length = shape.iter().try_fold(dtype.size(), |length, &n| length.checked_mul(n))?;
+        (length == bytes.len()).then(|| HostArray {
+            dtype,
+            shape: shape.to_vec(),
+            bytes: Arc::new(bytes),
+            layout: Layout::Contiguous,
+        })
+    }
+
+    /// A copy of an `ndarray` array, cast to `dtype`.
+    ///
+    /// ```
+    /// # use xparray::{DType, conformance::HostArray};
+    /// let x = HostArray::from_ndarray(DType::Float32, &ndarray::arr1(&[0.5, 2.0]));
+    /// assert_eq!(x.shape(), [2]);
+    /// ```
+    pub fn from_ndarray<S: Into<Scalar> + Copy, D: Dimension>(
+        dtype: DType,
+        values: &ArrayRef<S, D>,
+    ) -> HostArray {
+        HostArray::new(dtype, values.shape(), values.iter().copied())
+    }
+
+    /// The type of the elements.
+    ///
+    /// ```
+    /// # use xparray::{DType, conformance::HostArray};
+    /// assert_eq!(HostArray::new(DType::Int8, &[], [1]).dtype(), DType::Int8);
+    /// ```
+    pub fn dtype(&self) -> DType {
+        self.dtype
+    }
+
+    /// The length of each axis.
+    ///
+    /// ```
+    /// # use xparray::{DType, conformance::HostArray};
+    /// assert_eq!(HostArray::new(DType::Int8, &[1, 2], [3, 4]).shape(), [1, 2]);
+    /// ```
+    pub fn shape(&self) -> &[usize] {
+        &self.shape
+    }
+
+    /// The elements in row-major, little-endian order.
+    ///
+    /// ```
+    /// # use xparray::{DType, conformance::HostArray};
+    /// assert_eq!(HostArray::new(DType::Int16, &[], [258]).bytes(), [2, 1]);
+    /// ```
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// The elements as an `ndarray` array, each converted by `convert`.
+    ///
+    /// ```
+    /// # use xparray::{DType, conformance::{HostArray, Scalar}};
+    /// let x = HostArray::new(DType::Int8, &[2], [3, 4]);
+    /// assert_eq!(x.to_ndarray(Scalar::real).sum(), 7.0);
+    /// ```
+    pub fn to_ndarray<T>(&self, convert: impl FnMut(Scalar) -> T) -> ArrayD<T> {
+        ArrayD::from_shape_vec(self.shape(), self.iter().map(convert).collect())
+            .expect("the shape was checked on construction")
+    }
+
+    /// A one-dimensional array.
+    pub(crate) fn vector<S: Into<Scalar>>(
+        dtype: DType,
+        values: impl IntoIterator<Item = S>,
+    ) -> HostArray {
+        let values: Vec<S> = values.into_iter().collect();
+        HostArray::new(dtype, &[values.len()], values)
+    }
+
+    pub(crate) fn ndim(&self) -> usize {
+        self.shape.len()
+    }
+
+    pub(crate) fn size(&self) -> usize {
+        self.shape.iter().product()
+    }
+
+    /// The element at a row-major position.
+    #[inline]
+    pub(crate) fn get(&self, position: usize) -> Scalar {
+        Scalar::decode(self.dtype, self.element(position))
+    }
+
+    #[inline]
+    pub(crate) fn element(&self, position: usize) -> &[u8] {
+        &self.bytes[position * self.dtype.size()..][..self.dtype.size()]
+    }
+
+    pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = Scalar> + Clone + '_ {
+        self.bytes.chunks_exact(self.dtype.size()).map(|bytes| Scalar::decode(self.dtype, bytes))
+    }
+
+    pub(crate) fn scalars(&self) -> ArrayD<Scalar> {
+        self.to_ndarray(|x| x)
+    }
+
+    pub(crate) fn complexes(&self) -> ArrayD<Complex<f64>> {
+        self.to_ndarray(Scalar::complex)
+    }
+
+    /// A contiguous copy with the element at a row-major position replaced.
+    pub(crate) fn with(&self, position: usize, value: impl Into<Scalar>) -> HostArray {
+        let mut element = Vec::new();
+        value.into().encode(self.dtype, &mut element);
+        let mut bytes = self.bytes.to_vec();
+        bytes[position * element.len()..][..element.len()].copy_from_slice(&element);
+        HostArray { bytes: Arc::new(bytes), layout: Layout::Contiguous, ..self.clone() }
+    }
+
+    /// A contiguous array of the elements at the given row-major positions.
+    pub(crate) fn gather(
+        &self,
+        shape: &[usize],
+        positions: impl IntoIterator<Item = usize>,
+    ) -> HostArray {
+        let mut bytes = Vec::with_capacity(shape.iter().product::<usize>() * self.dtype.size());
+        positions.into_iter().for_each(|at| bytes.extend_from_slice(self.element(at)));
+        HostArray::from_bytes(self.dtype, shape, bytes).expect("one position for each element")
+    }
+
+    /// A contiguous array of `shape` that cycles through this one's elements.
+    pub(crate) fn cycled(&self, shape: &[usize]) -> HostArray {
+        let length = shape.iter().product::<usize>() * self.dtype.size();
+        let mut bytes = self.bytes.repeat(length.div_ceil(self.bytes.len().max(1)));
+        bytes.truncate(length);
+        HostArray::from_bytes(self.dtype, shape, bytes).expect("elements to cycle through")
+    }
+
+    /// Whether each element has the bits of the one `period` places before it.
+    pub(crate) fn repeats_after(&self, period: usize) -> bool {
+        let shift = period.min(self.size()) * self.dtype.size();
+        self.bytes[shift..] == self.bytes[..self.bytes.len() - shift]
+    }
+
+    /// The same dtype, shape and values, counting the sign of zero but not the bits of a NaN.
+    pub(crate) fn same(&self, other: &HostArray) -> bool {
+        (self.dtype, &self.shape) == (other.dtype, &other.shape)
+            && (self.bytes == other.bytes || self.iter().zip(other.iter()).all(|(a, b)| a.same(b)))
+    }
+}
+
+impl fmt::Display for HostArray {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let elements = abbreviated(self.size(), |position| self.get(position).to_string());
+        write!(f, "{} {} {elements}", self.dtype, tuple(&self.shape))
+    }
+}
+
+impl fmt::Debug for HostArray {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{self} ({:?})", self.layout)
+    }
+}
+
+/// A bracketed list of `count` items, with the middle of a long one left out.
+pub(crate) fn abbreviated(count: usize, item: impl Fn(usize) -> String) -> String {
+    let items: Vec<String> = if count <= 16 {
+        (0..count).map(item).collect()
+    } else {
+        (0..6).map(&item).chain(["...".into()]).chain((count - 3..count).map(&item)).collect()
+    };
+    format!("[{}]", items.join(", "))
+}
+
+/// A shape as Python writes it.
+pub(crate) fn tuple(shape: &[usize]) -> String {
+    let lengths: Vec<String> = shape.iter().map(usize::to_string).collect();
+    format!("({}{})", lengths.join(", "), if shape.len() == 1 { "," } else { "" })
+}
+
+/// Arrays of more than [`SMALL`] elements repeat this many values. That keeps references cheap
+/// and snippets short, and a prime shows a misplaced block.
+pub(crate) const PERIOD: usize = 251;
+
+pub(crate) const SMALL: usize = 1024;

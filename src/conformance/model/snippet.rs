@@ -1,0 +1,127 @@
+//! Writes a call as Python.
+
+use super::host::{PERIOD, SMALL};
+use super::{Call, Form, HostArray, Step, Value};
+use crate::DType;
+
+/// A program that makes the call with `module` as the namespace, and prints the result.
+pub(crate) fn program(call: &Call, module: &str) -> String {
+    let mut lines = Vec::new();
+    for (place, array) in call.arrays().into_iter().enumerate() {
+        lines.extend(definition(&variable(place), array));
+    }
+    lines.push(statement(call));
+    lines.push("print(result)".into());
+    let body = lines.join("\n");
+    let words = || body.split(|c: char| !c.is_alphanumeric());
+    let needs_math = words().any(|word| word == "inf" || word == "nan");
+    let math = if needs_math { "from math import inf, nan\n" } else { "" };
+    format!("{math}import {module} as xp\n{body}\n")
+}
+
+/// The name that [`statement`] gives the array at `place` in [`Call::arrays`].
+pub(crate) fn variable(place: usize) -> String {
+    format!("x{}", place + 1)
+}
+
+/// Statements that make the call and set `result`. They use `xp`, `inf`, `nan` and the arrays'
+/// [`variable`]s.
+pub(crate) fn statement(call: &Call) -> String {
+    let mut places = 0..;
+    let mut name = |_: &HostArray| variable(places.next().unwrap_or_default());
+    let mut args: Vec<String> = call.args.iter().map(|arg| arg.source(&mut name)).collect();
+    args.extend(call.keywords.iter().map(|(key, x)| format!("{key}={}", x.source(&mut name))));
+    let (function, operator) = (call.function, call.operator().unwrap_or_default());
+    match (call.form, &args[..]) {
+        (Form::Operator, [x]) if operator == "abs" => format!("result = abs({x})"),
+        (Form::Operator, [x]) => format!("result = {operator}{x}"),
+        // Without brackets, `-2 ** x` would negate the power.
+        (Form::Operator, [a, b]) if a.starts_with('-') => format!("result = ({a}) {operator} {b}"),
+        (Form::Operator, [a, b]) => format!("result = {a} {operator} {b}"),
+        (Form::InPlace, [a, b]) => format!("result = {a}\n{a} {operator}= {b}"),
+        (Form::Attribute(attribute), [x]) => format!("result = {x}.{attribute}"),
+        (Form::Overwriting, _) => format!(
+            "result = xp.{function}({})\nresult[...] = xp.zeros_like(result)",
+            args.join(", ")
+        ),
+        (_, [x, key]) if function == "__getitem__" => format!("result = {x}[{key}]"),
+        (_, [x, key, value]) if function == "__setitem__" => {
+            format!("{x}[{key}] = {value}\nresult = {x}")
+        }
+        (_, [x, rest @ ..]) if function.starts_with("__") => {
+            format!("result = {x}.{function}({})", rest.join(", "))
+        }
+        _ => format!("result = xp.{function}({})", args.join(", ")),
+    }
+}
+
+/// An expression for the array `name` after one step of a recipe.
+pub(crate) fn stepped(name: &str, step: &Step) -> String {
+    match step {
+        Step::Slice(slices) => {
+            let slices: Vec<String> = slices.iter().map(ToString::to_string).collect();
+            format!("{name}[{}]", slices.join(", "))
+        }
+        Step::Permute(axes) => format!("xp.permute_dims({name}, {})", Value::from(&axes[..])),
+        Step::Broadcast(shape) => format!("xp.broadcast_to({name}, {})", Value::from(&shape[..])),
+    }
+}
+
+fn definition(name: &str, array: &HostArray) -> Vec<String> {
+    let (base, steps) = array.recipe();
+    let views = steps.iter().map(|step| format!("{name} = {}", stepped(name, step)));
+    if array.size() <= SMALL || matches!(steps[..], [] | [Step::Broadcast(_)]) {
+        return literal(name, &base).into_iter().chain(views).collect();
+    }
+    // A large array is short to write only in its own order, so it is copied into the view.
+    let mut lines = literal("values", array);
+    lines.push(format!("{name} = {}", zeros(base.dtype(), base.shape())));
+    lines.extend(views.chain([format!("{name}[...] = values")]));
+    lines
+}
+
+fn zeros(dtype: DType, shape: &[usize]) -> String {
+    format!("xp.zeros({}, dtype=xp.{dtype})", Value::from(shape))
+}
+
+/// Statements that set `name` to a contiguous array.
+fn literal(name: &str, array: &HostArray) -> Vec<String> {
+    let (dtype, size) = (array.dtype(), array.size());
+    if size == 0 {
+        return vec![format!("{name} = {}", zeros(dtype, array.shape()))];
+    }
+    let list = |count: usize| Value::List(array.iter().take(count).map(Value::Scalar).collect());
+    let mut lines = Vec::new();
+    let data = match pattern(array) {
+        None if array.ndim() == 0 => array.get(0).to_string(),
+        None => list(size).to_string(),
+        Some((cycle, exceptions)) => {
+            let repeats = size.div_ceil(cycle.len());
+            let cycle = Value::List(cycle.into_iter().map(|at| array.get(at).into()).collect());
+            lines.push(format!("data = ({cycle} * {repeats})[:{size}]"));
+            lines
+                .extend(exceptions.into_iter().map(|at| format!("data[{at}] = {}", array.get(at))));
+            "data".into()
+        }
+    };
+    let flat = format!("xp.asarray({data}, dtype=xp.{dtype})");
+    lines.push(match array.ndim() {
+        0 | 1 => format!("{name} = {flat}"),
+        _ => format!("{name} = xp.reshape({flat}, {})", Value::from(array.shape())),
+    });
+    lines
+}
+
+/// The positions of a cycle that a long array repeats, and of the few elements that break it.
+fn pattern(array: &HostArray) -> Option<(Vec<usize>, Vec<usize>)> {
+    let periods = (1..=PERIOD).filter(|period| array.size() > 32.max(3 * period));
+    { periods }.find_map(|period| {
+        // Of three repeats, two agree unless the exceptions are many.
+        let agreed = |at: usize| array.element(at) == array.element(at + period);
+        let cycle: Vec<usize> =
+            (0..period).map(|at| if agreed(at) { at } else { at + 2 * period }).collect();
+        let breaks = |&at: &usize| array.element(at) != array.element(cycle[at % period]);
+        let exceptions: Vec<usize> = (0..array.size()).filter(breaks).take(17).collect();
+        (exceptions.len() <= 16).then_some((cycle, exceptions))
+    })
+}

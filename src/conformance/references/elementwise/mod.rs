@@ -1,0 +1,15 @@
+//! The elementwise functions. Each has a line in `table.rs`, and all share the checks in `cases.rs`.
+
+mod big;
+mod cases;
+mod complex;
+mod formulas;
+mod operands;
+mod rules;
+mod table;
+
+use super::prelude::*;
+
+pub(super) fn definitions() -> Vec<Definition> {
+    table::all().into_iter().map(cases::definition).collect()
+}

@@ -1,0 +1,25 @@
+//! What a file of cases and references needs.
+
+pub(crate) use ndarray::ArrayD;
+pub(crate) use proptest::prelude::{BoxedStrategy, Just, Strategy, any};
+
+pub(crate) use super::shared::arguments::{common_dtype, integer, lengths, promoted, with_each};
+pub(crate) use super::shared::array_cases::{ArrayCases, Calls, needles};
+pub(crate) use super::shared::arrays::{self, cast, flat, reshaped};
+pub(crate) use super::shared::expectation::{
+    Expectation, decided_if, define, exactly, our_error, require,
+};
+pub(crate) use super::shared::samples::{self, Sampler};
+pub(crate) use super::shared::{axes, bounds, order, reduction, scan, sizes};
+pub(crate) use crate::DType;
+pub(crate) use crate::conformance::model::dtypes::{Kind, Traits};
+pub(crate) use crate::conformance::model::layout::Layout;
+pub(crate) use crate::conformance::model::recipe::broadcast_shapes;
+pub(crate) use crate::conformance::model::{Call, Form, HostArray, Scalar, Value};
+pub(crate) use crate::conformance::runner::definition::{Cases, Context, Definition};
+pub(crate) use crate::conformance::runner::expect::{Expected, Target};
+pub(crate) use crate::conformance::runner::fill::{Fill, LARGE, TAILS};
+pub(crate) use crate::conformance::runner::mismatch::Mismatch;
+pub(crate) use crate::conformance::runner::strategies;
+
+pub(crate) type C64 = num_complex::Complex<f64>;

@@ -1,0 +1,168 @@
+//! What all reductions share: the meaning of `axis` and `keepdims`, and cases for them.
+
+use crate::conformance::references::prelude::*;
+
+/// Applies `reduce` to the elements behind each element of the result, in row-major order.
+pub(crate) fn reference(
+    call: &Call,
+    dtype: DType,
+    reduce: impl Fn(Lane) -> Result<Target, Expected>,
+) -> Expectation {
+    let x = call.array(0);
+    let axes = axes::several(call.get("axis"), x.ndim())?;
+    let keepdims = call.flag("keepdims").unwrap_or(false);
+    let length =
+        |axis| if axes.contains(&axis) { keepdims.then_some(1) } else { Some(x.shape()[axis]) };
+    let shape: Vec<usize> = (0..x.ndim()).filter_map(length).collect();
+    let (starts, steps) = arrays::lanes(x.shape(), &axes);
+    if steps.is_empty() {
+        // An empty axis is an error or not, whatever the lengths of the others.
+        reduce(Lane { x, start: 0, steps: steps.iter() })?;
+    }
+    let lanes = starts.iter().map(|&start| Lane { x, start, steps: steps.iter() });
+    let targets: Vec<Target> = lanes.map(reduce).collect::<Result<_, _>>()?;
+    let expected = Expected::from_fn(dtype, &shape, move |at| targets[at].clone());
+    Ok(decided_if(axes.is_empty() && x.ndim() > 0, expected))
+}
+
+/// The elements that are reduced to one.
+#[derive(Clone)]
+pub(crate) struct Lane<'a> {
+    x: &'a HostArray,
+    start: usize,
+    steps: std::slice::Iter<'a, usize>,
+}
+
+impl Iterator for Lane<'_> {
+    type Item = Scalar;
+
+    fn next(&mut self) -> Option<Scalar> {
+        self.steps.next().map(|step| self.x.get(self.start + step))
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.steps.size_hint()
+    }
+}
+
+impl ExactSizeIterator for Lane<'_> {}
+
+/// Adds the checks that every reduction gets. `fill` is for the random one.
+pub(crate) fn checks(definition: Definition, sample: Sampler, fill: Fill) -> Definition {
+    ArrayCases::new(sample, calls)
+        .listed(definition)
+        .cases("axes", move |g| axes(g, sample))
+        .drawn(move |cx| strategy(cx, fill))
+}
+
+/// Over everything, and along each axis.
+pub(crate) fn calls(g: &Cases, x: &HostArray) -> Vec<Call> {
+    let whole = g.call().arg(x.clone());
+    let along = axes::each_axis(x).filter(|_| x.ndim() > 1);
+    along.map(|(_, axis)| whole.clone().kw("axis", axis)).chain([whole.clone()]).collect()
+}
+
+fn takes_tuples(cx: &Context) -> bool {
+    !cx.spec.name.starts_with("arg")
+}
+
+/// Every form of `axis`, with and without `keepdims`.
+fn axes(g: &mut Cases, sample: Sampler) {
+    let mut axes = vec![Value::None, 1.into()];
+    if sizes::is_principal(g) {
+        axes.extend([-4, -3, -2, -1, 0, 2, 3].map(Value::from));
+    }
+    if takes_tuples(g) {
+        axes.push(vec![0, 2].into());
+        let tuples =
+            [vec![], vec![1], vec![-1, 1], vec![0, 1], vec![2, 0, 1], vec![0, -3], vec![0, 3]];
+        axes.extend(tuples.map(Value::from).into_iter().filter(|_| sizes::is_principal(g)));
+    }
+    let x = sample(g, &[2, 3, 4]);
+    for axis in axes {
+        let call = g.call().arg(x.clone()).kw("axis", axis);
+        g.push(call.clone().kw("keepdims", false));
+        g.push(call.kw("keepdims", true));
+    }
+    for shape in [&[][..], &[5], &[0, 3]] {
+        g.push(g.call().arg(sample(g, shape)).kw("keepdims", true));
+    }
+    g.push(g.call().arg(sample(g, &[5])).kw("axis", 0));
+    if takes_tuples(g) && sizes::is_principal(g) {
+        let call = g.call().arg(sample(g, &[5, 3, 7, 19]));
+        for axes in [vec![0, 2], vec![1, 3], vec![0, 1, 3]] {
+            g.push_in(&[Layout::Contiguous, Layout::Mixed], &call.clone().kw("axis", axes));
+        }
+    }
+}
+
+fn strategy(cx: &Context, fill: Fill) -> BoxedStrategy<Call> {
+    let cx = cx.clone();
+    strategies::array(cx.dtype, strategies::shape(), fill)
+        .prop_flat_map(|x| (strategies::axes(x.ndim()), any::<Option<bool>>(), Just(x)))
+        .prop_map(move |(axis, keepdims, x)| {
+            let axis = if takes_tuples(&cx) { axis } else { axis.items()[0].clone() };
+            let normal =
+                HostArray::new(cx.dtype, x.shape(), x.iter().map(|x| samples::normal(&cx, x)));
+            cx.call().arg(normal.laid_out(x.layout)).kw("axis", axis).maybe("keepdims", keepdims)
+        })
+        .boxed()
+}
+
+/// Each landmark in a lane with `others`.
+pub(crate) fn landmarks_among(g: &mut Cases, others: [i128; 2]) {
+    let values = samples::landmarks(g);
+    let rows = values.iter().flat_map(|x| [others[0].into(), x, others[1].into()]);
+    g.push(g.call().arg(HostArray::new(g.dtype, &[values.size(), 3], rows)).kw("axis", 1));
+}
+
+/// A NaN at every kind of position among `background`, for the real dtypes that have one.
+pub(crate) fn nan_positions(g: &mut Cases, background: Sampler, calls: Calls) {
+    if g.dtype.is_float() {
+        needles(g, background, C64::new(f64::NAN, f64::NAN).into(), calls);
+    }
+}
+
+/// The `dtype` keyword: every dtype that holds the input's values, and some that round them.
+pub(crate) fn dtype_keyword(g: &mut Cases, sample: Sampler) {
+    for dtype in g.spec.dtypes() {
+        let allowed = match (g.dtype.kind(), dtype.kind()) {
+            (Kind::Complex, kind) => kind == Kind::Complex,
+            (Kind::Real, _) => dtype.is_float(),
+            _ => true,
+        };
+        if allowed {
+            let small = g.array(&[2, 3], Fill::Uniform(1.0, 5.0));
+            g.push(g.call().arg(small).kw("dtype", dtype).kw("axis", 1));
+            // The cast comes first, so these neither overflow nor round in the input's dtype.
+            if dtype.size() > g.dtype.size() && dtype.is_float() == g.dtype.is_float() {
+                g.push(g.call().arg(sample(g, &[3])).kw("dtype", dtype));
+            }
+        }
+    }
+}
+
+/// The dtype of a sum or a product.
+pub(crate) fn accumulator(cx: &Context, call: &Call) -> DType {
+    call.dtype("dtype").unwrap_or(cx.result_dtype(call.array(0).dtype()))
+}
+
+/// The dtype that errors are measured in: the half-precision dtypes accumulate in `float32`.
+pub(crate) fn working(dtype: DType) -> DType {
+    if dtype.is_standard() { dtype.part() } else { DType::Float32 }
+}
+
+/// How many roundings each of `count` terms may go through in a blocked pairwise sum.
+pub(crate) fn roundings(cx: &Context, dtype: DType, count: usize) -> f64 {
+    (count as f64).min(cx.bound(dtype) + (count as f64).log2()).max(0.0)
+}
+
+/// An integer result. Only xparray promises what becomes of one that does not fit.
+pub(crate) fn wrapped(cx: &Context, value: i128, overflowed: bool) -> Target {
+    if overflowed && !cx.profile.strict { Target::Any } else { Target::Exact(value.into()) }
+}
+
+pub(crate) fn fits(value: i128, dtype: DType) -> bool {
+    let (least, greatest) = dtype.int_range();
+    (least..=greatest).contains(&value)
+}

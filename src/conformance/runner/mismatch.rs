@@ -1,0 +1,33 @@
+//! How a result falls short.
+
+use crate::conformance::model::Basis;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Mismatch {
+    pub basis: Basis,
+    pub message: String,
+    /// The error of the element at fault, if it was measured in ULP.
+    pub ulps: Option<f64>,
+}
+
+impl Mismatch {
+    pub fn standard(message: impl Into<String>) -> Mismatch {
+        Mismatch { basis: Basis::Standard, message: message.into(), ulps: None }
+    }
+
+    pub fn accuracy(message: impl Into<String>) -> Mismatch {
+        Mismatch { basis: Basis::Accuracy, message: message.into(), ulps: None }
+    }
+
+    /// Fails on accuracy unless `error` is at most `bound`. A NaN fails.
+    pub fn unless_within(what: &str, error: f64, bound: f64) -> Result<(), Mismatch> {
+        if error <= bound {
+            return Ok(());
+        }
+        Err(Mismatch::accuracy(format!("{what} is {error:.3e}, above the bound of {bound:.3e}")))
+    }
+
+    pub fn within(self, place: &str) -> Mismatch {
+        Mismatch { message: format!("{place}: {}", self.message), ..self }
+    }
+}
