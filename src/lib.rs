@@ -27,6 +27,8 @@ mod storage;
 
 #[cfg(feature = "conformance")]
 pub mod conformance;
+#[cfg(feature = "dynamic")]
+pub mod dynamic;
 pub mod io;
 pub mod operand;
 pub mod simd;

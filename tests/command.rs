@@ -1,6 +1,7 @@
 //! The `xparray` command, run as a user runs it, on itself and on small Python libraries.
 #![cfg(feature = "command")]
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::io::Write;
 use std::process::Command;
@@ -153,7 +154,13 @@ fn list_names_functions_by_name_chapter_or_pattern() {
         let lines = Directory::new().run(arguments).stdout;
         lines.lines().map(|line| line.split(' ').next().unwrap().into()).collect()
     };
-    assert_eq!(names("list").len(), xparray::conformance::functions().count());
+    let all = names("list");
+    let checked = xparray::conformance::functions().map(|function| function.name);
+    let known: BTreeSet<_> =
+        checked.chain(xparray::dynamic::functions().map(|x| x.name())).collect();
+    assert_eq!(all.len(), known.len());
+    assert!(all.iter().all(|name| known.contains(name.as_str())));
+    assert_eq!(names("list extra.log*"), ["extra.logsumexp"]);
     assert_eq!(names("list linear_algebra"), ["matmul", "matrix_transpose", "tensordot", "vecdot"]);
     assert_eq!(names("list linalg.svd*,add"), ["add", "linalg.svd", "linalg.svdvals"]);
 }

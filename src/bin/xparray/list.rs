@@ -2,9 +2,10 @@
 
 use std::process::ExitCode;
 
-use xparray::conformance::Function;
+use xparray::{conformance, dynamic};
 
-use crate::{Problem, names};
+use crate::Problem;
+use crate::names::{self, Entry};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -14,11 +15,31 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<ExitCode, Problem> {
-    let functions = names::select_all(&args.names)?;
+    let functions = names::select_all_among(entries(), &args.names)?;
     let width = functions.iter().map(|function| function.name.len()).max().unwrap_or(0);
-    let line = |Function { name, chapter, parameters, .. }| {
-        format!("{name:width$}  {chapter:14}  ({parameters})\n")
-    };
+    let line =
+        |Entry { name, chapter }| format!("{name:width$}  {chapter:14}  ({})\n", signature(name));
     crate::print(&functions.into_iter().map(line).collect::<String>())?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// The table's functions, and what the suite checks besides: the methods of an array, and the
+/// extensions that this build leaves out, which other libraries have.
+fn entries() -> Vec<Entry> {
+    let mut entries = names::checked();
+    for function in dynamic::functions() {
+        if entries.iter().all(|entry| entry.name != function.name()) {
+            entries.push(Entry { chapter: function.chapter(), name: function.name() });
+        }
+    }
+    entries.sort();
+    entries
+}
+
+fn signature(name: &str) -> String {
+    let from_spec = || {
+        let function = conformance::functions().find(|function| function.name == name)?;
+        Some(function.parameters.into())
+    };
+    dynamic::find(name).map(dynamic::Function::signature).or_else(from_spec).unwrap_or_default()
 }

@@ -1,31 +1,51 @@
 //! Finds the functions that a user means.
 
-use xparray::conformance::{Function, functions};
-
 use crate::Problem;
 
-/// The function called `name`, or else the functions of that chapter or that pattern.
-pub fn select(name: &str) -> Result<Vec<Function>, Problem> {
-    let tests: [&dyn Fn(&Function) -> bool; 2] = [&|function| function.name == name, &|function| {
+/// What a function can be asked for by.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Entry {
+    pub chapter: &'static str,
+    pub name: &'static str,
+}
+
+/// The functions that the suite checks.
+pub fn checked() -> Vec<Entry> {
+    let functions = xparray::conformance::functions();
+    functions.map(|function| Entry { chapter: function.chapter, name: function.name }).collect()
+}
+
+/// The checked function called `name`, or else those of that chapter or that pattern.
+pub fn select(name: &str) -> Result<Vec<Entry>, Problem> {
+    select_among(&checked(), name)
+}
+
+/// The checked functions that any of `names` selects; all of them if there are no names.
+pub fn select_all(names: &[String]) -> Result<Vec<Entry>, Problem> {
+    select_all_among(checked(), names)
+}
+
+fn select_among(all: &[Entry], name: &str) -> Result<Vec<Entry>, Problem> {
+    let tests: [&dyn Fn(&Entry) -> bool; 2] = [&|function| function.name == name, &|function| {
         function.chapter.eq_ignore_ascii_case(name) || matches(name, function.name)
     }];
-    let selections = tests.map(|test| functions().filter(test).collect::<Vec<_>>());
+    let selections = tests.map(|test| all.iter().copied().filter(test).collect::<Vec<_>>());
     selections.into_iter().find(|selection| !selection.is_empty()).ok_or_else(|| {
-        let names = functions().flat_map(|function| [function.name, function.chapter]);
+        let names = all.iter().flat_map(|function| [function.name, function.chapter]);
         format!("unknown function `{name}`{}", suggestion(name, names))
     })
 }
 
-/// The functions that any of `names` selects; every function if there are no names.
-pub fn select_all(names: &[String]) -> Result<Vec<Function>, Problem> {
+pub fn select_all_among(mut all: Vec<Entry>, names: &[String]) -> Result<Vec<Entry>, Problem> {
     let mut chosen = Vec::new();
     for name in names.iter().map(|name| name.trim()).filter(|name| !name.is_empty()) {
-        chosen.extend(select(name)?);
+        chosen.extend(select_among(&all, name)?);
     }
     if chosen.is_empty() && !names.is_empty() {
         return Err("no function is named; `xparray list` shows them".into());
     }
-    Ok(functions().filter(|function| names.is_empty() || chosen.contains(function)).collect())
+    all.retain(|function| names.is_empty() || chosen.contains(function));
+    Ok(all)
 }
 
 /// Whether `text` fits a pattern in which `*` stands for anything. Case plays no part.

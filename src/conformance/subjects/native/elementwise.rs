@@ -1,87 +1,72 @@
-//! The registered operators, as functions and through Rust's operators.
+//! The elementwise functions that Python spells with an operator, through Rust's operators.
 
-use super::{Args, realise, scalar, value};
+use super::agreement::{Answer, require_same, write_both_ways};
+use super::arrays::{Args, host, realise};
 use crate::conformance::{Form, Scalar, Value};
-use crate::registry::{self, Argument, Operator};
+use crate::registry::Operator;
 use crate::{DynArray, Result};
 
-pub(super) fn call(args: &Args) -> Option<Result<Value>> {
-    let operator = registry::find(args.call.function())?;
-    let result = match args.call.form() {
-        _ if operator.name() == "clip" => {
-            let limit = |name| operand(args, args.call.get(name)?);
-            crate::clip(args.array(0), limit("min"), limit("max"))
-        }
-        Form::Operator => through_operator(args, operator),
-        Form::InPlace => in_place(args, operator),
-        _ => operator.call(operands(args)),
-    };
-    Some(result.and_then(|array| value(&array)))
-}
-
-fn operand<'a>(args: &'a Args, given: &Value) -> Option<Argument<'a>> {
-    match given {
-        Value::Array(array) => Some(args.built(array).into()),
-        other => other.as_scalar().map(|x| scalar(x).into()),
+pub(super) fn call(args: &Args, operator: &'static Operator) -> Answer {
+    if args.call.form() == Form::InPlace {
+        let as_function = |x: &mut DynArray| operator.call_in_place(x, [args.operand(1)]);
+        return write_both_ways(args, as_function, |x| update(args, operator, x));
     }
+    // This goes first, since Rust's operators panic on what the function refuses.
+    let operands = (0..args.call.args().len()).map(|position| args.operand(position));
+    let lazily = host(&operator.call_lazy(operands).eval()?)?;
+    if let Some(result) = through_operator(args)? {
+        require_same("the lazy result and the operator's", &lazily, &host(&result)?)?;
+    }
+    Ok(lazily.into())
 }
 
-fn operands<'a>(args: &'a Args) -> Vec<Argument<'a>> {
-    args.call.args().iter().filter_map(|given| operand(args, given)).collect()
-}
-
-/// Rust's operator where there is one. The rest go through a lazy expression.
-fn through_operator(args: &Args, operator: &'static Operator) -> Result<DynArray> {
-    // Rust's operators panic on what the function refuses.
-    let lazily = operator.call_lazy(operands(args)).eval()?;
+/// Nothing if Rust has no such operator.
+fn through_operator(args: &Args) -> Result<Option<DynArray>> {
     let symbol = args.call.operator().unwrap_or_default();
     macro_rules! apply {
         ($left:expr, $right:expr, $($op:tt)*) => {
             match symbol {
-                $(stringify!($op) => $left $op $right,)*
-                _ => lazily,
+                $(stringify!($op) => Some($left $op $right),)*
+                _ => None,
             }
         };
     }
-    Ok(match (&args.call.args()[0], operands(args).into_iter().nth(1)) {
-        (_, None) if symbol == "-" => -args.array(0),
-        (_, None) if symbol == "~" => !args.array(0),
+    Ok(match args.call.args() {
+        [_] if symbol == "-" => Some(-args.array(0)),
+        [_] if symbol == "~" => Some(!args.array(0)),
         // An operand that is given away may be overwritten by the result.
-        (Value::Array(x), Some(right)) if x.size() % 2 == 1 => {
-            apply!(realise(x)?, right, + - * / % & | ^ << >>)
+        [Value::Array(x), _] if x.shape().iter().all(|len| len % 2 == 1) => {
+            apply!(realise(x)?, args.operand(1), + - * / % & | ^ << >>)
         }
-        (Value::Array(_), Some(right)) => apply!(args.array(0), right, + - * / % & | ^ << >>),
-        (&Value::Scalar(left), Some(_)) => match (left, args.array(1)) {
+        [Value::Array(_), _] => apply!(args.array(0), args.operand(1), + - * / % & | ^ << >>),
+        &[Value::Scalar(left), _] => match (left, args.array(1)) {
             (Scalar::Bool(left), right) => apply!(left, right, & | ^),
             (Scalar::Int(left), right) if let Ok(left) = i64::try_from(left) => {
                 apply!(left, right, + - * / % & | ^ << >>)
             }
             (Scalar::Real(left), right) => apply!(left, right, + - * / %),
             (Scalar::Complex(left), right) => apply!(left, right, + - * /),
-            _ => lazily,
+            _ => None,
         },
-        _ => lazily,
+        _ => None,
     })
 }
 
-fn in_place(args: &Args, operator: &'static Operator) -> Result<DynArray> {
-    let right = || operands(args).swap_remove(1);
-    // This target shares its buffer with the argument, so it is copied before it is written.
-    let mut shared = args.array(0).clone();
-    operator.call_in_place(&mut shared, [right()])?;
-    let mut target = realise(args.call.array(0))?;
+/// Rust's assigning operator where there is one.
+fn update(args: &Args, operator: &'static Operator, target: &mut DynArray) -> Result<()> {
+    let right = args.operand(1);
     match args.call.operator().unwrap_or_default() {
-        "+" => target += right(),
-        "-" => target -= right(),
-        "*" => target *= right(),
-        "/" => target /= right(),
-        "%" => target %= right(),
-        "&" => target &= right(),
-        "|" => target |= right(),
-        "^" => target ^= right(),
-        "<<" => target <<= right(),
-        ">>" => target >>= right(),
-        _ => operator.call_in_place(&mut target, [right()])?,
+        "+" => *target += right,
+        "-" => *target -= right,
+        "*" => *target *= right,
+        "/" => *target /= right,
+        "%" => *target %= right,
+        "&" => *target &= right,
+        "|" => *target |= right,
+        "^" => *target ^= right,
+        "<<" => *target <<= right,
+        ">>" => *target >>= right,
+        _ => operator.call_in_place(target, [right])?,
     }
-    Ok(target)
+    Ok(())
 }

@@ -1,29 +1,26 @@
 //! Indexing, transposes and scalar conversions.
 
-use super::{Answer, one, operand};
-use crate::conformance::subjects::native::{Args, realise, value};
+use super::agreement::{Answer, write_both_ways};
+use super::arrays::{Args, host, host_scalar};
 use crate::conformance::{Scalar, Slice, Value};
 use crate::{self as xp, DynArray, Error, ErrorKind, Index, NewAxis, Result};
 
-pub(super) fn call(args: &Args) -> Answer {
+/// Nothing if an array has no such method or attribute.
+pub(super) fn call(args: &Args) -> Answer<Option<Value>> {
     let x = || args.array(0);
-    match args.call.function() {
-        "T" => one(x().t()),
-        "mT" => one(x().mt()),
-        "__getitem__" => one(x().slice(index(args))),
+    Ok(Some(match args.call.function() {
+        "T" => host(&x().t()?)?.into(),
+        "mT" => host(&x().mt()?)?.into(),
+        "__getitem__" => host(&x().slice(index(args))?)?.into(),
         "__setitem__" => {
-            // A target that shares its buffer is copied first, which changes its layout.
-            let has_own_buffer = x().size() % 2 == 1 || x().ndim() > 1;
-            let mut target =
-                if has_own_buffer { realise(args.call.array(0))? } else { x().clone() };
-            target.set(index(args), operand(args, 2))?;
-            value(&target).map(Some)
+            let assign = |x: &mut DynArray| x.set(index(args), args.operand(2));
+            write_both_ways(args, assign, assign)?
         }
         method @ ("__bool__" | "__int__" | "__index__" | "__float__" | "__complex__") => {
-            converted(method, x()).map(|scalar| Some(scalar.into()))
+            converted(method, x())?.into()
         }
-        _ => Ok(None),
-    }
+        _ => return Ok(None),
+    }))
 }
 
 fn index(args: &Args) -> Vec<Index> {
@@ -44,12 +41,7 @@ fn index(args: &Args) -> Vec<Index> {
 
 /// The crate's one conversion is `item`. The rest is what Python's types make of its result.
 fn converted(method: &str, x: &DynArray) -> Result<Scalar> {
-    let item: Scalar = match x.item()? {
-        xp::Scalar::Bool(x) => x.into(),
-        xp::Scalar::Int(x) => x.into(),
-        xp::Scalar::Real(x) => x.into(),
-        xp::Scalar::Complex(z) => z.into(),
-    };
+    let item = host_scalar(x.item()?);
     Ok(match (method, item) {
         ("__bool__", _) => x.astype::<bool>()?.item()?.into(),
         ("__complex__", Scalar::Real(nan)) if nan.is_nan() => xp::Complex::new(nan, nan).into(),

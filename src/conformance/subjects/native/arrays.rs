@@ -1,0 +1,97 @@
+//! The suite's arrays and scalars as the library's, and back.
+
+use crate::conformance::{Call, HostArray, Scalar, Step};
+use crate::registry::Argument;
+use crate::storage::Raw;
+use crate::{DType, DynArray, Index, Result};
+
+/// A call whose arrays have been built.
+pub(super) struct Args<'a> {
+    pub call: &'a Call,
+    arrays: Vec<DynArray>,
+}
+
+impl<'a> Args<'a> {
+    pub fn new(call: &'a Call) -> Result<Self> {
+        Ok(Args { call, arrays: call.arrays().into_iter().map(realise).collect::<Result<_>>()? })
+    }
+
+    /// Every array, in the order of [`Call::arrays`].
+    pub fn arrays(&self) -> &[DynArray] {
+        &self.arrays
+    }
+
+    /// The positional argument that the function's cases always make an array.
+    pub fn array(&self, position: usize) -> &DynArray {
+        self.built(self.call.array(position))
+    }
+
+    /// The positional argument that they always make an array or a scalar.
+    pub fn operand(&self, position: usize) -> Argument<'_> {
+        match self.call.args()[position].as_scalar() {
+            Some(weak) => scalar(weak).into(),
+            None => self.array(position).into(),
+        }
+    }
+
+    /// The library's array for one of the call's own.
+    pub fn built(&self, array: &HostArray) -> &DynArray {
+        let place = self.call.arrays().iter().position(|other| std::ptr::eq(*other, array));
+        &self.arrays[place.expect("an array of this call")]
+    }
+}
+
+/// The library's array with these elements, laid out by the library's own views.
+pub(crate) fn realise(array: &HostArray) -> Result<DynArray> {
+    let (base, steps) = array.recipe();
+    let mut raw = Raw::zeros(base.dtype(), base.shape())?;
+    if base.dtype() == DType::Bool {
+        raw.elements_mut().iter_mut().zip(base.bytes()).for_each(|(out, &byte)| *out = byte != 0);
+    } else {
+        raw.bytes_mut().copy_from_slice(base.bytes());
+        swap_if_big_endian(base.dtype(), raw.bytes_mut());
+    }
+    steps.iter().try_fold(DynArray::adopt(raw)?, |x, step| match step {
+        Step::Slice(slices) => {
+            let index = slices.iter().map(|slice| match (slice.start, slice.step.unwrap_or(1)) {
+                (Some(start), step) => Index::stepped(start.., step),
+                (None, step) => Index::stepped(.., step),
+            });
+            x.slice(&index.collect::<Vec<_>>()[..])
+        }
+        Step::Permute(axes) => DynArray::adopt(x.into_raw().permuted(axes)),
+        Step::Broadcast(shape) => DynArray::adopt(x.into_raw().broadcast_to(shape)?),
+    })
+}
+
+pub(crate) fn host(array: &DynArray) -> Result<HostArray> {
+    let mut bytes = array.raw().clone().contiguous()?.bytes().to_vec();
+    swap_if_big_endian(array.dtype(), &mut bytes);
+    Ok(HostArray::from_bytes(array.dtype(), array.shape(), bytes).expect("a whole array"))
+}
+
+fn swap_if_big_endian(dtype: DType, bytes: &mut [u8]) {
+    if cfg!(target_endian = "big") {
+        bytes
+            .chunks_exact_mut(crate::conformance::model::dtypes::Traits::part(dtype).size())
+            .for_each(<[u8]>::reverse);
+    }
+}
+
+pub(super) fn scalar(scalar: Scalar) -> crate::Scalar {
+    match scalar {
+        Scalar::Bool(x) => x.into(),
+        Scalar::Int(x) => x.into(),
+        Scalar::Real(x) => x.into(),
+        Scalar::Complex(z) => z.into(),
+    }
+}
+
+pub(super) fn host_scalar(scalar: crate::Scalar) -> Scalar {
+    match scalar {
+        crate::Scalar::Bool(x) => x.into(),
+        crate::Scalar::Int(x) => x.into(),
+        crate::Scalar::Real(x) => x.into(),
+        crate::Scalar::Complex(z) => z.into(),
+    }
+}

@@ -1,0 +1,75 @@
+//! Any function, through the library's table.
+
+use super::agreement::{Answer, require_same};
+use super::arrays::{Args, host, host_scalar, scalar};
+use crate::conformance::{Form, Value};
+use crate::dynamic::binding::Returns;
+use crate::dynamic::{self, Function};
+use crate::{self as xp, Result, registry};
+
+pub(super) fn call(args: &Args, function: &Function) -> Answer {
+    let call = args.call;
+    let positional = Vec::from_iter(call.args().iter().map(|given| argument(args, given)));
+    let keywords = call.keywords().iter().map(|(name, given)| (*name, argument(args, given)));
+    let mut result = function.call(&positional, &Vec::from_iter(keywords))?;
+    if call.form() == Form::Overwriting {
+        overwrite(&mut result)?;
+    }
+    Ok(match (function.returns(), described(&result)?) {
+        (Returns::Record(_, fields), Value::Tuple(items)) => {
+            Value::Record(fields.iter().map(|(name, _)| name.to_string()).zip(items).collect())
+        }
+        // The table gives a view where Rust's function of that name is an operator.
+        (Returns::View, Value::Array(view))
+            if call.form() == Form::Function
+                && let Some(operator) = registry::find(function.name()) =>
+        {
+            let computed = host(&operator.call([args.operand(0)])?)?;
+            require_same("the operator's result and the view", &computed, &view)?;
+            computed.into()
+        }
+        (_, value) => value,
+    })
+}
+
+fn argument<'a>(args: &'a Args, given: &'a Value) -> dynamic::Value<'a> {
+    match given {
+        Value::None => dynamic::Value::None,
+        Value::Scalar(weak) => scalar(*weak).into(),
+        Value::Str(text) => text.as_str().into(),
+        Value::DType(dtype) => (*dtype).into(),
+        Value::Device => dynamic::Value::Device(xp::info::default_device()),
+        Value::Array(array) => args.built(array).into(),
+        Value::Tuple(items) | Value::List(items) => {
+            dynamic::Value::Tuple(items.iter().map(|item| argument(args, item)).collect())
+        }
+        other => unreachable!("no function takes {other}"),
+    }
+}
+
+/// Sets every element of a result to zero, which the arguments must not show.
+fn overwrite(result: &mut dynamic::Value<'_>) -> Result<()> {
+    match result {
+        dynamic::Value::Array(array) => {
+            let zero = xp::zeros((), array.dtype())?;
+            array.to_mut().set([xp::Index::ELLIPSIS], zero)
+        }
+        dynamic::Value::Tuple(items) => items.iter_mut().try_for_each(overwrite),
+        _ => Ok(()),
+    }
+}
+
+fn described(result: &dynamic::Value<'_>) -> Result<Value> {
+    Ok(match result {
+        dynamic::Value::None => Value::None,
+        dynamic::Value::Scalar(scalar) => host_scalar(*scalar).into(),
+        dynamic::Value::Str(text) => Value::Str(text.to_string()),
+        dynamic::Value::DType(dtype) => (*dtype).into(),
+        dynamic::Value::Device(_) => Value::Device,
+        dynamic::Value::Array(array) => host(array)?.into(),
+        dynamic::Value::Ints(ints) => ints.as_slice().into(),
+        dynamic::Value::Tuple(items) => {
+            Value::Tuple(items.iter().map(described).collect::<Result<_>>()?)
+        }
+    })
+}
