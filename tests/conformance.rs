@@ -56,7 +56,8 @@ named_tests! { fft if "fft", "fft.":
     fft ifft fftn ifftn rfft irfft rfftn irfftn hfft ihfft fftfreq rfftfreq fftshift ifftshift
 }
 
-/// Indexing, the array's own methods, and operators beyond the standard.
+/// Indexing, the array's own methods, and the functions beyond the standard. It fails if a row in
+/// `spec/` has no reference.
 #[test]
 fn the_functions_without_a_named_test_conform() {
     let named = [namespace::NAMES, linalg::NAMES, fft::NAMES].concat();
@@ -70,9 +71,7 @@ fn every_registered_operator_has_a_reference_and_a_spec_entry() {
     for operator in registry::operators() {
         let name = operator.name();
         let Some(function) = functions().find(|function| function.name == name) else {
-            panic!(
-                "`{name}` needs an entry in spec/ and a reference in src/conformance/elementwise"
-            )
+            panic!("`{name}` needs an entry in spec/ and a reference in src/conformance/references")
         };
         let parameters = function.parameters.split(", ").filter(|parameter| *parameter != "/");
         let names: Vec<&str> = parameters.filter_map(|text| text.split('=').next()).collect();

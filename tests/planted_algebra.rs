@@ -118,6 +118,14 @@ fn a_wrong_sign() {
     assert_caught(&[Float32, C64], is_free, |_, x| x.mapv_inplace(|z| -z));
 }
 
+/// Some bounds scale with the result, and overflow along with its error.
+#[test]
+fn a_vast_result() {
+    for function in ["linalg.inv", "linalg.solve"] {
+        assert_ne!(findings((function, 0), &[Float64], |_, x| *x *= Complex64::from(1e200)), []);
+    }
+}
+
 #[test]
 fn a_conjugated_result() {
     let is_real = |function: &str, field| {

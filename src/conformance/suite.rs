@@ -86,8 +86,8 @@ impl Suite {
         Suite { only: Some(names), ..self }
     }
 
-    /// Saves the seeds of failing random cases under `directory`, in proptest's format, and
-    /// replays those that are there first.
+    /// Saves the seed of each failure under `directory`, in proptest's format, and replays those
+    /// that are there first.
     ///
     /// ```
     /// # use xparray::conformance::Suite;

@@ -1,5 +1,6 @@
 //! The suite catches each kind of planted fault, with default settings and any seed.
 
+mod contrary;
 mod plants;
 
 use plants::{Fault, Planted};
@@ -43,6 +44,14 @@ fn a_wrong_vector_tail() {
 #[test]
 fn a_fault_past_a_size_threshold() {
     caught(Fault::Past(300_000), &[Float32], &["exp", "add", "sum", "argmax", "sort", "where"]);
+}
+
+/// Input with a period that divides the distance would hide this.
+#[test]
+fn a_block_read_from_the_wrong_place() {
+    let functions = ["exp", "add", "flip", "cumulative_sum", "where"];
+    caught(Fault::MisplacedBlock(251 * 1021), &[Float32], &functions);
+    caught(Fault::MisplacedBlock(16 * 7 * 251), &[Float64], &["linalg.det"]);
 }
 
 #[test]
@@ -176,6 +185,31 @@ fn a_failure_is_shrunk_and_the_same_for_the_same_seed() {
     assert_eq!(failure.basis, Basis::Accuracy);
     let program = "import xparray as xp\nx1 = xp.asarray([1.0], dtype=xp.float64)\nresult = xp.exp(x1)\nprint(result)\n";
     assert_eq!(failure.example, program);
+}
+
+#[test]
+fn the_snippet_of_a_long_input_is_short() {
+    let report = run(Fault::MisplacedBlock(251 * 1021), &[Float64], 0, &["flip"]);
+    let (_, failure) = report.failures().next().unwrap();
+    assert!(failure.example.contains("pool = [") && failure.example.len() < 40_000);
+}
+
+#[test]
+fn a_failure_is_saved_and_tried_first_under_any_seed() {
+    for (check, cases) in [("random", 20), ("values", 0)] {
+        let directory = tempfile::tempdir().unwrap();
+        let subject = Planted { fault: Fault::RelativeError, dtypes: vec![Float64] };
+        let failure = |seed, cases| {
+            let suite = Suite::new().seed(seed).cases(cases).regressions(directory.path());
+            let results = suite.only(["exp"]).run(&subject).results;
+            results.into_iter().find(|result| result.check == check).unwrap().status
+        };
+        let first = failure(1, cases);
+        assert!(matches!(first, Status::Fail(_)));
+        assert_eq!(failure(2, 0), first);
+        assert!(directory.path().join(format!("exp/{check}.txt")).exists());
+        assert!(!directory.path().join("exp/special-cases.txt").exists(), "it draws nothing");
+    }
 }
 
 #[test]

@@ -15,6 +15,8 @@ pub enum Fault {
     Tail,
     /// One element is wrong when an argument is longer than this.
     Past(usize),
+    /// A long argument has one block read from this many elements earlier.
+    MisplacedBlock(usize),
     Transposed,
     Reversed,
     Broadcast,
@@ -84,6 +86,11 @@ impl Planted {
                 .map_arrays(|_, x| if x.dtype() == wide { through(x, narrow) } else { x.clone() }),
             Fault::ArgumentReduction => call.map_arrays(|_, x| {
                 map(x, |_, x| if let Scalar::Real(x @ 1e6..) = x { (x % TAU).into() } else { x })
+            }),
+            Fault::MisplacedBlock(distance) => call.map_arrays(|_, x| {
+                let values = x.to_ndarray(|x| x).into_flat();
+                let is_misread = |at| (distance..distance + 4096).contains(&at);
+                map(x, |at, x| if is_misread(at) { values[at - distance] } else { x })
             }),
             Fault::DroppedNan => call.map_arrays(|_, x| {
                 map(x, |at, x| if at % 16 == 15 && x.real().is_nan() { 0.into() } else { x })

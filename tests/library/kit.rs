@@ -3,8 +3,9 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use xparray::class::Class;
+use xparray::conformance::Scalar;
 use xparray::conformance::kit::proptest::prelude::*;
-use xparray::conformance::kit::{self, Check, Fill, Tolerance};
+use xparray::conformance::kit::{self, Check, Conformance, Fill, Tolerance};
 use xparray::registry::{self, Operator};
 use xparray::{self as xp, Array, DynArray, Error, ErrorKind, Result, simd};
 
@@ -117,6 +118,9 @@ fn the_consistency_check_fails_a_dependence_on_layout_threads_or_level() {
     fails_with("every input was refused", || {
         trying(|_| Err(Error::new(ErrorKind::Value, "no"))).consistency(Tolerance::Exact);
     });
+    fails_with("every input was refused", || {
+        trying(|x| xp::sum(x, 2)).in_place(Tolerance::Exact, |x| xp::sum(&x, 2));
+    });
     fails_with("in place", || {
         trying(|x| xp::square(x)).in_place(Tolerance::Exact, |x| Ok(x * 2.0))
     });
@@ -141,6 +145,16 @@ fn the_gradient_check_fails_a_wrong_gradient() {
     });
     fails_with("central differences", || {
         trying(|x| xp::sin(x)).gradient(&[0], CLOSE, |x, _| xp::cos(x))
+    });
+    fails_with("no input is chosen", || {
+        trying(|x| xp::sin(x)).gradient(&[], CLOSE, |_, _| Ok(Vec::<f64>::new()))
+    });
+    // The difference overflows, and so does the allowance for its rounding.
+    fails_with("central differences", || {
+        let edge = Just(xp::array![f64::MAX.ln()]);
+        Check::new(edge, |x| xp::exp(x))
+            .regressions(None)
+            .gradient(&[0], CLOSE, |x, _| Ok(x.clone()))
     });
 }
 
@@ -190,4 +204,117 @@ fn a_recording_keeps_the_structure_of_its_inputs() {
     let varied = (prop::collection::vec(matrices(), 0..4), prop::option::of(0.0..1.0));
     Check::new(varied, function).record(&directory).unwrap();
     Check::new(Just((Vec::new(), None)), function).recorded(Tolerance::Exact, &directory);
+}
+
+#[test]
+fn a_long_array_has_no_period() {
+    let long = kit::arrays::<f64>(Just([100_000]), Fill::Uniform(0.0, 1.0));
+    let long = long.prop_filter("broadcast", |x| x.as_slice().is_ok());
+    let tree = long.new_tree(&mut prop::test_runner::TestRunner::deterministic()).unwrap();
+    let x = prop::strategy::ValueTree::current(&tree);
+    let distinct: std::collections::HashSet<u64> =
+        x.as_slice().unwrap().iter().map(|x| x.to_bits()).collect();
+    assert_eq!(distinct.len(), 100_000);
+}
+
+xp::operator! {
+    fn midrange(a, b, c): Integer -> Same {
+        integers => |a, b, c| a.min(b).min(c) / 2 + a.max(b).max(c) / 2,
+    }
+}
+
+#[test]
+fn operators_of_every_arity_and_result_pass_the_checks_of_a_built_in() {
+    let formula = |x: [Scalar; 3]| {
+        let x = x.map(Scalar::int);
+        x.iter().min().unwrap() / 2 + x.iter().max().unwrap() / 2
+    };
+    Conformance::operator(Class::Integer, |[a, b, c]| midrange(a, b, c), Tolerance::Exact, formula)
+        .run();
+    let less = |[a, b]: [Scalar; 2]| a.real() < b.real();
+    Conformance::operator(Class::RealFloating, |[a, b]| xp::less(a, b), Tolerance::Exact, less)
+        .run();
+    let real = |[z]: [Scalar; 1]| z.real();
+    Conformance::operator(Class::Floating, |[z]| xp::real(z), Tolerance::Exact, real).run();
+}
+
+xp::operator! {
+    fn leaky(x, slope): RealFloating -> Same {
+        floats => |x, slope| if x > 0.0 { x } else { x * slope },
+    }
+}
+
+xp::operator! {
+    fn leaky_but_for_zeros(x, slope): RealFloating -> Same {
+        floats => |x, slope| if x >= 0.0 { x } else { x * slope },
+    }
+}
+
+type Leaky = fn([registry::Argument<'_>; 2]) -> Result<DynArray>;
+
+fn check_leaky(operator: Leaky) {
+    let formula = |[x, slope]: [Scalar; 2]| match x.real() {
+        x if x > 0.0 => x,
+        x => x * slope.real(),
+    };
+    Conformance::operator(Class::RealFloating, operator, Tolerance::Exact, formula)
+        .regressions(None)
+        .run();
+}
+
+fn doubled_if(is_faulty: fn(&DynArray) -> bool, x: DynArray) -> Result<DynArray> {
+    if is_faulty(&x) { xp::multiply(x, 2) } else { Ok(x) }
+}
+
+#[test]
+fn the_checks_of_a_built_in_catch_faults_in_an_operator() {
+    check_leaky(|[x, slope]| leaky(x, slope));
+    let plants: [(&str, Leaky); 7] = [
+        ("special-cases float32", |[x, slope]| leaky_but_for_zeros(x, slope)),
+        ("tails float32", |[x, slope]| doubled_if(|y| y.shape() == [129], leaky(x, slope)?)),
+        ("large float32", |[x, slope]| doubled_if(|y| y.size() > 500_000, leaky(x, slope)?)),
+        ("promotion float32", |[x, slope]| {
+            let x =
+                xp::positive(x).or_else(|_| xp::zeros(&[][..] as &[usize], xp::DType::Float32))?;
+            xp::astype(leaky(&x, slope)?, x.dtype(), ..)
+        }),
+        ("scalars float32", |[x, slope]| leaky(x, xp::positive(slope)?)),
+        ("on 3 threads", |[x, slope]| {
+            let in_pool_of_three = |_: &DynArray| {
+                rayon::current_thread_index().is_some() && rayon::current_num_threads() == 3
+            };
+            doubled_if(in_pool_of_three, leaky(x, slope)?)
+        }),
+        ("at SIMD level baseline", |[x, slope]| {
+            doubled_if(|_| simd::level() == simd::Level::Baseline, leaky(x, slope)?)
+        }),
+    ];
+    for (text, plant) in plants {
+        fails_with(text, || check_leaky(plant));
+    }
+}
+
+#[test]
+fn the_checks_of_a_built_in_catch_faults_in_a_function() {
+    type Count = fn(&DynArray) -> Result<i64>;
+    fn count(x: &DynArray) -> Result<i64> {
+        xp::count_nonzero(x, ..)?.item()
+    }
+    let check = |function: Count, reference: Count| {
+        Conformance::function(Class::Bool, function, Tolerance::Exact, reference)
+            .regressions(None)
+            .run();
+    };
+    let plain: Count = |x| Ok(x.astype::<i64>()?.as_ndarray()?.sum());
+    check(count, plain);
+    fails_with("large bool", || check(|x| Ok(count(x)? % 65_536), plain));
+    fails_with("layouts bool", || {
+        check(
+            |x| Ok(count(x)? + i64::from(Array::<bool>::try_from(x.clone())?.as_slice().is_err())),
+            plain,
+        )
+    });
+    let refusing: Count = |_| Err(Error::new(ErrorKind::Value, "no"));
+    fails_with("expected an error", || check(count, refusing));
+    fails_with("every input was refused", || check(refusing, refusing));
 }

@@ -2,73 +2,18 @@
 
 use std::cell::Cell;
 use std::fmt;
-use std::panic::Location;
-use std::path::{Component, Path, PathBuf};
+use std::panic::{self, AssertUnwindSafe};
+use std::path::PathBuf;
 
 use proptest::strategy::{BoxedStrategy, Strategy};
-use proptest::test_runner::{Config, RngSeed, TestCaseError, TestError, TestRunner};
-use rayon::ThreadPoolBuilder;
+use proptest::test_runner::Config;
 
 use super::arrays::{Arrays, Flat};
-use crate::conformance::references::prelude::{Expected, HostArray, Layout, Scalar, Target};
-use crate::conformance::runner::run::persistence;
-use crate::{ErrorKind, Result, simd};
-
-/// How close floating-point results must be. Integers and `bool` are always exact, and any NaN
-/// matches a NaN.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Tolerance {
-    /// The same value, and the same sign of zero.
-    Exact,
-    /// Within this many units in the last place of the expected value, or of its modulus.
-    Ulps(f64),
-    /// Within `absolute + relative * |expected|`.
-    Close {
-        /// The error allowed at any size.
-        absolute: f64,
-        /// The error allowed in proportion to the expected value.
-        relative: f64,
-    },
-}
-
-impl Tolerance {
-    pub(super) fn target(self, value: Scalar) -> Target {
-        match self {
-            Tolerance::Exact => Target::Exact(value),
-            Tolerance::Ulps(ulps) => Target::Ulps(value, ulps),
-            Tolerance::Close { .. } if !value.is_finite() => Target::Equal(value),
-            Tolerance::Close { absolute, relative } => {
-                Target::Near(value, absolute + relative * value.complex().norm())
-            }
-        }
-    }
-
-    pub(super) fn compare(self, expected: &Flat, actual: &Flat) -> Verdict {
-        let (wanted, found) = (expected.arrays.len(), actual.arrays.len());
-        if wanted != found {
-            return fail(format!("expected {wanted} outputs, got {found}"));
-        }
-        for (place, (expected, actual)) in expected.arrays.iter().zip(&actual.arrays).enumerate() {
-            if expected == actual {
-                continue;
-            }
-            let values = expected.clone();
-            let target = move |position| self.target(values.get(position));
-            let targets = Expected::from_fn(expected.dtype(), expected.shape(), target);
-            if let Err(mismatch) = targets.compare(&actual.clone().into()) {
-                return fail(format!("output {place}: {}", mismatch.message));
-            }
-        }
-        Ok(())
-    }
-}
-
-pub(super) type Verdict = std::result::Result<(), TestCaseError>;
-
-pub(super) fn fail(message: String) -> Verdict {
-    Err(TestCaseError::fail(message))
-}
+use super::settings::{self, Machine};
+use super::tolerance::{Assessment, Tolerance, fail};
+use crate::conformance::model::layout::Layout;
+use crate::conformance::runner::search::{Search, panic_message};
+use crate::{ErrorKind, Result};
 
 type Function<'a, I, O> = dyn Fn(&I) -> Result<O> + Sync + 'a;
 
@@ -80,13 +25,12 @@ type Function<'a, I, O> = dyn Fn(&I) -> Result<O> + Sync + 'a;
 pub struct Check<'a, I, O> {
     pub(super) inputs: BoxedStrategy<I>,
     pub(super) function: Box<Function<'a, I, O>>,
-    pub(super) config: Config,
-    regressions: Option<PathBuf>,
+    pub(super) search: Search,
 }
 
 impl<I, O> fmt::Debug for Check<'_, I, O> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Check").field("cases", &self.config.cases).finish_non_exhaustive()
+        f.debug_struct("Check").field("cases", &self.search.cases).finish_non_exhaustive()
     }
 }
 
@@ -102,20 +46,13 @@ impl<'a, I: Arrays + fmt::Debug, O: Arrays> Check<'a, I, O> {
         inputs: impl Strategy<Value = I> + 'static,
         function: impl Fn(&I) -> Result<O> + Sync + 'a,
     ) -> Self {
-        let mut config = Config { max_shrink_iters: 1000, ..Config::default() };
-        if config.rng_seed == RngSeed::Random {
-            config.rng_seed = RngSeed::Fixed(0);
-        }
-        let source = Path::new(Location::caller().file()).with_extension("txt");
-        let mut file = PathBuf::from(std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default());
-        file.push("proptest-regressions");
-        file.extend(source.components().filter(|part| matches!(part, Component::Normal(_))));
-        Check {
-            inputs: inputs.boxed(),
-            function: Box::new(function),
-            config,
-            regressions: Some(file),
-        }
+        let search = Search {
+            seed: settings::seed(),
+            cases: Config::default().cases,
+            attempts: 1000,
+            regressions: Some(settings::regressions("txt")),
+        };
+        Check { inputs: inputs.boxed(), function: Box::new(function), search }
     }
 
     /// Sets how many cases each check draws.
@@ -126,7 +63,7 @@ impl<'a, I: Arrays + fmt::Debug, O: Arrays> Check<'a, I, O> {
     /// let thorough = check.cases(10_000);
     /// ```
     pub fn cases(mut self, cases: u32) -> Self {
-        self.config.cases = cases;
+        self.search.cases = cases;
         self
     }
 
@@ -137,8 +74,9 @@ impl<'a, I: Arrays + fmt::Debug, O: Arrays> Check<'a, I, O> {
     /// # let check = Check::new(kit::arrays::<f32>(kit::shapes(), Fill::Finite), |x| xparray::exp(x));
     /// let forgetful = check.regressions(None);
     /// ```
-    pub fn regressions(self, file: Option<PathBuf>) -> Self {
-        Check { regressions: file, ..self }
+    pub fn regressions(mut self, file: Option<PathBuf>) -> Self {
+        self.search.regressions = file;
+        self
     }
 
     /// Checks dtypes, shapes and values against a plain implementation.
@@ -177,9 +115,7 @@ impl<'a, I: Arrays + fmt::Debug, O: Arrays> Check<'a, I, O> {
     /// ```
     #[track_caller]
     pub fn consistency(&self, tolerance: Tolerance) {
-        let pools = [1, 3].map(|threads| {
-            ThreadPoolBuilder::new().num_threads(threads).build().expect("threads for a test")
-        });
+        let machines = Machine::all();
         let (function, accepted) = (&*self.function, Cell::new(false));
         self.run("consistency", |input| {
             let (usual, flat) = (self.evaluate(input), Flat::of(input)?);
@@ -187,15 +123,11 @@ impl<'a, I: Arrays + fmt::Debug, O: Arrays> Check<'a, I, O> {
             let again = |flat: &Flat| Flat::of(&function(&flat.build()?)?);
             let agrees = |how: String, other| agree(tolerance, &usual, other, &how);
             for &layout in Layout::DENSE {
-                let other = again(&flat.map(|x| HostArray::laid_out(x, layout)));
+                let other = again(&flat.map(|x| x.laid_out(layout)));
                 agrees(format!("with {layout:?} inputs"), other)?;
             }
-            for &level in simd::levels() {
-                agrees(format!("at SIMD level {level}"), simd::with_level(level, || again(&flat)))?;
-            }
-            for pool in &pools {
-                let threads = pool.current_num_threads();
-                agrees(format!("on {threads} threads"), pool.install(|| again(&flat)))?;
+            for machine in &machines {
+                agrees(machine.to_string(), machine.run(&|| again(&flat)))?;
             }
             Ok(())
         });
@@ -207,7 +139,7 @@ impl<'a, I: Arrays + fmt::Debug, O: Arrays> Check<'a, I, O> {
     ///
     /// # Panics
     ///
-    /// If the results differ, or only one is an error.
+    /// If the results differ, only one is an error, or every input is refused.
     ///
     /// ```
     /// # use xparray::conformance::kit::{self, Check, Fill, Tolerance};
@@ -220,14 +152,17 @@ impl<'a, I: Arrays + fmt::Debug, O: Arrays> Check<'a, I, O> {
     /// ```
     #[track_caller]
     pub fn in_place(&self, tolerance: Tolerance, update: impl Fn(I) -> Result<O>) {
+        let accepted = Cell::new(false);
         self.run("in-place", |input| {
             let (usual, flat) = (self.evaluate(input), Flat::of(input)?);
+            accepted.set(accepted.get() || usual.is_ok());
             Layout::DENSE.iter().try_for_each(|&layout| {
                 let updated = update(flat.map(|x| x.laid_out(layout)).build()?);
                 let how = format!("in place, with {layout:?} inputs");
                 agree(tolerance, &usual, updated.and_then(|output| Flat::of(&output)), &how)
             })
         });
+        assert!(accepted.get(), "the in-place check failed: every input was refused");
     }
 
     /// Checks that every input is refused with an error of this kind.
@@ -258,12 +193,15 @@ impl<'a, I: Arrays + fmt::Debug, O: Arrays> Check<'a, I, O> {
     }
 
     #[track_caller]
-    pub(super) fn run(&self, name: &str, test: impl Fn(&I) -> Verdict) {
-        let failure_persistence = self.regressions.as_deref().map(persistence);
-        let config = Config { failure_persistence, ..self.config.clone() };
-        match TestRunner::new(config).run(&self.inputs, |input| test(&input)) {
-            Ok(()) => {}
-            Err(TestError::Fail(why, input)) => {
+    pub(super) fn run(&self, name: &str, test: impl Fn(&I) -> Assessment) {
+        let mut complaint = |input: &I| match panic::catch_unwind(AssertUnwindSafe(|| test(input)))
+        {
+            Ok(assessment) => assessment.err().map(|why| why.to_string()),
+            Err(cause) => Some(panic_message(cause)),
+        };
+        match self.search.counterexample("", &self.inputs, &mut complaint) {
+            Ok(None) => {}
+            Ok(Some((input, why))) => {
                 panic!("the {name} check failed: {why}\nsmallest failing input: {input:?}")
             }
             Err(error) => panic!("the {name} check could not run: {error}"),
@@ -271,11 +209,11 @@ impl<'a, I: Arrays + fmt::Debug, O: Arrays> Check<'a, I, O> {
     }
 }
 
-fn agree(tolerance: Tolerance, usual: &Result<Flat>, other: Result<Flat>, how: &str) -> Verdict {
+fn agree(tolerance: Tolerance, usual: &Result<Flat>, other: Result<Flat>, how: &str) -> Assessment {
     match (usual, other) {
-        (Ok(usual), Ok(other)) => tolerance.compare(usual, &other).or_else(|why| match why {
-            TestCaseError::Fail(why) | TestCaseError::Reject(why) => fail(format!("{how}, {why}")),
-        }),
+        (Ok(usual), Ok(other)) => {
+            tolerance.compare(usual, &other).or_else(|why| fail(format!("{how}, {why}")))
+        }
         (Err(usual), Err(other)) if usual.kind() == other.kind() => Ok(()),
         (_, Err(error)) => fail(format!("{how}, an error appears: {error}")),
         (Err(error), _) => fail(format!("{how}, an error disappears: {error}")),

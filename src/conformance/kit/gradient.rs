@@ -1,12 +1,18 @@
 //! Hand-written gradients against central differences.
 
+use std::cell::RefCell;
 use std::fmt::Debug;
 
 use super::arrays::{Arrays, Flat};
-use super::check::{Check, Tolerance, Verdict, fail};
+use super::check::Check;
+use super::tolerance::{Assessment, Tolerance, fail};
 use crate::Result;
-use crate::conformance::references::prelude::{Fill, HostArray, Kind, Target, Traits};
-use crate::conformance::runner::fill::Rng;
+use crate::conformance::model::HostArray;
+use crate::conformance::model::dtypes::{Kind, Traits};
+use crate::conformance::runner::cases::array_with;
+use crate::conformance::runner::expect::Target;
+use crate::conformance::runner::fill::Fill;
+use crate::conformance::runner::search::{draw, fixed_generator, runner};
 
 /// A larger input is probed at this many seeded positions.
 const PROBES: usize = 32;
@@ -21,7 +27,8 @@ impl<I: Arrays + Debug, O: Arrays> Check<'_, I, O> {
     ///
     /// # Panics
     ///
-    /// If a derivative, dtype or shape differs, or either closure returns an error.
+    /// If a derivative, dtype or shape differs, a difference is not finite, either closure returns
+    /// an error, or no input is chosen.
     ///
     /// ```
     /// # use xparray::conformance::kit::{self, Check, Fill, Tolerance, proptest::prelude::*};
@@ -36,9 +43,11 @@ impl<I: Arrays + Debug, O: Arrays> Check<'_, I, O> {
         tolerance: Tolerance,
         gradient: impl Fn(&I, &O) -> Result<G>,
     ) {
+        assert!(!chosen.is_empty(), "the gradient check failed: no input is chosen");
         self.run("gradient", |input| {
-            let (flat, rng) = (Flat::of(input)?, Rng::new(0));
-            let weigh = |x: &HostArray| Fill::Uniform(0.5, 2.0).array(x.dtype(), x.shape(), &rng);
+            let (flat, runner) = (Flat::of(input)?, RefCell::new(runner(fixed_generator())));
+            let weight = |dtype| draw(Fill::Uniform(0.5, 2.0).of(dtype), &mut runner.borrow_mut());
+            let weigh = |x: &HostArray| array_with(x.dtype(), x.shape(), || weight(x.dtype()));
             let weights = self.evaluate(input)?.map(weigh);
             let claimed = Flat::of(&gradient(input, &weights.build()?)?)?.arrays;
             if claimed.len() != chosen.len() {
@@ -57,16 +66,16 @@ impl<I: Arrays + Debug, O: Arrays> Check<'_, I, O> {
         place: usize,
         claimed: &HostArray,
         tolerance: Tolerance,
-    ) -> Verdict {
+    ) -> Assessment {
         let Some(x) = inputs.arrays.get(place).filter(|x| x.dtype().kind() == Kind::Real) else {
             return fail(format!("input {place} is not a real floating array"));
         };
         if (claimed.dtype(), claimed.shape()) != (x.dtype(), x.shape()) {
             return fail(format!("input {place} is {x}, but its gradient is {claimed}"));
         }
-        let rng = Rng::new(0);
+        let mut runner = runner(fixed_generator());
         for probe in 0..x.size().min(PROBES) {
-            let position = if x.size() > PROBES { rng.below(x.size()) } else { probe };
+            let position = if x.size() > PROBES { draw(0..x.size(), &mut runner) } else { probe };
             let (slope, noise) = self.central_difference(inputs, weights, place, position)?;
             let allowed = match tolerance.target(slope.into()) {
                 Target::Near(_, distance) => distance,
@@ -74,7 +83,7 @@ impl<I: Arrays + Debug, O: Arrays> Check<'_, I, O> {
                 _ => 0.0,
             };
             let claimed = claimed.get(position).real();
-            if !(..=allowed + noise).contains(&(claimed - slope).abs()) {
+            if !slope.is_finite() || !(..=allowed + noise).contains(&(claimed - slope).abs()) {
                 return fail(format!(
                     "input {place}, element {position}: the gradient is {claimed}, but central \
                      differences give {slope} ± {noise:.1e}"

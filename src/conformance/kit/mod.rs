@@ -1,4 +1,6 @@
-//! Property tests for your own functions over arrays, on the suite's generators and comparisons.
+//! Tests for your own functions over arrays, on the suite's runner, generators and comparisons.
+//!
+//! [`Conformance`] gives an operator, or a function of one array, the checks that a built-in has.
 //!
 //! A [`Check`] pairs a function with a proptest strategy for its inputs. Its methods are the
 //! checks: [`reference`](Check::reference), [`consistency`](Check::consistency) with
@@ -29,13 +31,19 @@
 
 mod arrays;
 mod check;
+mod conformance;
 mod gradient;
 mod recorded;
+mod settings;
 mod strategies;
+mod subject;
+mod tolerance;
 
 pub use arrays::{Arrays, elementwise};
-pub use check::{Check, Tolerance};
+pub use check::Check;
+pub use conformance::Conformance;
 pub use proptest;
 pub use strategies::{arrays, broadcastable, dtypes, dyn_arrays, layouts, operands, shapes};
+pub use tolerance::Tolerance;
 
 pub use super::runner::fill::Fill;

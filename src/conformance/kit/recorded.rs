@@ -5,11 +5,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use proptest::strategy::{Strategy, ValueTree};
-use proptest::test_runner::TestRunner;
 
 use super::arrays::{Arrays, Flat};
-use super::check::{Check, Tolerance, Verdict, fail};
+use super::check::Check;
+use super::tolerance::{Assessment, Tolerance, fail};
 use crate::conformance::model::HostArray;
+use crate::conformance::runner::search;
 use crate::conformance::subjects::native::{host, realise};
 use crate::{DType, Error, ErrorKind, Result, io};
 
@@ -60,12 +61,12 @@ impl<I: Arrays + Debug, O: Arrays> Check<'_, I, O> {
         }
     }
 
-    fn replay(&self, tolerance: Tolerance, case: &Path) -> Verdict {
+    fn replay(&self, tolerance: Tolerance, case: &Path) -> Assessment {
         let lengths = host(&io::load(case.join("lengths.npy"))?)?;
         let lengths = lengths.iter().map(|length| length.int() as usize).collect();
         let input: I = Flat { lengths, ..load(case, "input")? }.build()?;
-        let verdict = tolerance.compare(&load(case, "output")?, &self.evaluate(&input)?);
-        verdict.or_else(|why| fail(format!("{why}\ninput: {input:?}")))
+        let assessment = tolerance.compare(&load(case, "output")?, &self.evaluate(&input)?);
+        assessment.or_else(|why| fail(format!("{why}\ninput: {input:?}")))
     }
 
     /// Replaces the recording in `directory` with eight seeded cases. Each is a folder, `case-0`
@@ -89,7 +90,7 @@ impl<I: Arrays + Debug, O: Arrays> Check<'_, I, O> {
         let failed = |error| Error::new(ErrorKind::Io, format!("{}: {error}", directory.display()));
         fs::create_dir_all(directory).map_err(failed)?;
         let staging = tempfile::tempdir_in(directory).map_err(failed)?;
-        let mut runner = TestRunner::new(self.config.clone());
+        let mut runner = search::runner(self.search.generator(""));
         let drawn = (0..100 * CASES)
             .filter_map(|_| Some(self.inputs.new_tree(&mut runner).ok()?.current()));
         let is_small = |input: &I| {

@@ -8,8 +8,8 @@ use super::Fill;
 use crate::class::Class;
 use crate::conformance::model::layout::Layout;
 use crate::conformance::model::{HostArray, spec};
-use crate::conformance::runner::fill::LARGE;
-use crate::conformance::runner::strategies as draw;
+use crate::conformance::references::prelude::LARGE;
+use crate::conformance::runner::strategies;
 use crate::conformance::subjects::native::{host, realise};
 use crate::{Array, DType, DynArray, Element};
 
@@ -23,7 +23,7 @@ pub fn dtypes(class: Class) -> BoxedStrategy<DType> {
     select(members(class)).boxed()
 }
 
-fn members(class: Class) -> Vec<DType> {
+pub(super) fn members(class: Class) -> Vec<DType> {
     DType::ALL.iter().copied().filter(|&dtype| class.contains(dtype)).collect()
 }
 
@@ -35,7 +35,7 @@ fn members(class: Class) -> Vec<DType> {
 /// let matrices = kit::shapes().prop_filter("two axes", |shape| shape.len() == 2);
 /// ```
 pub fn shapes() -> BoxedStrategy<Vec<usize>> {
-    prop_oneof![29 => draw::shape(), 1 => select(vec![vec![LARGE], vec![701, 757]])].boxed()
+    prop_oneof![29 => strategies::shape(), 1 => select(vec![vec![LARGE], vec![701, 757]])].boxed()
 }
 
 /// `N` shapes that broadcast together.
@@ -45,7 +45,7 @@ pub fn shapes() -> BoxedStrategy<Vec<usize>> {
 /// ```
 pub fn broadcastable<const N: usize>() -> BoxedStrategy<[Vec<usize>; N]> {
     shapes()
-        .prop_flat_map(|shape| std::array::from_fn(|_| draw::broadcasting_to(shape.clone())))
+        .prop_flat_map(|shape| std::array::from_fn(|_| strategies::broadcasting_to(shape.clone())))
         .boxed()
 }
 
@@ -76,7 +76,7 @@ pub fn dyn_arrays(
     shapes: impl Strategy<Value: Into<Vec<usize>>> + 'static,
     fill: Fill,
 ) -> BoxedStrategy<DynArray> {
-    draw::array(dtype, shapes.prop_map(Into::into), fill).prop_map(|x| built(&x)).boxed()
+    strategies::array(dtype, shapes.prop_map(Into::into), fill).prop_map(|x| built(&x)).boxed()
 }
 
 /// The operands of an elementwise operator: `N` arrays that broadcast together, with dtypes of

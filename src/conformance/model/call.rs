@@ -178,6 +178,11 @@ impl Call {
         self.args.iter().chain(keywords).flat_map(Value::leaves)
     }
 
+    /// The call with the array at one place in [`Call::arrays`] replaced.
+    pub(crate) fn map_array(&self, place: usize, map: impl Fn(&HostArray) -> HostArray) -> Call {
+        self.map_arrays(|at, array| if at == place { map(array) } else { array.clone() })
+    }
+
     /// The call with each array replaced, given its place in [`Call::arrays`].
     ///
     /// ```

@@ -3,11 +3,11 @@
 use std::fmt;
 use std::sync::Arc;
 
-use ndarray::{ArrayD, ArrayRef, Dimension};
+use ndarray::{ArrayD, ArrayRef, Dimension, IxDyn};
 use num_complex::Complex;
 
-use super::Scalar;
 use super::layout::Layout;
+use super::{Scalar, pool};
 use crate::DType;
 
 /// An argument or result of a [`Call`](super::Call): a dtype, a shape and row-major elements.
@@ -141,8 +141,43 @@ impl HostArray {
     }
 
     #[inline]
-    pub(crate) fn element(&self, position: usize) -> &[u8] {
+    fn element(&self, position: usize) -> &[u8] {
         &self.bytes[position * self.dtype.size()..][..self.dtype.size()]
+    }
+
+    #[inline]
+    pub(crate) fn bits_at(&self, position: usize) -> u128 {
+        widened(self.element(position))
+    }
+
+    /// The bits of each element, for a reference that only moves them. Zero is zero in every dtype.
+    pub(crate) fn bits(&self) -> ArrayD<u128> {
+        let bits = self.bytes.chunks_exact(self.dtype.size()).map(widened).collect();
+        ArrayD::from_shape_vec(self.shape(), bits).expect("the shape was checked on construction")
+    }
+
+    pub(crate) fn from_bits(dtype: DType, bits: &ArrayRef<u128, IxDyn>) -> HostArray {
+        HostArray::collect(dtype, bits.shape(), bits.iter().copied())
+    }
+
+    /// The contiguous array that `rearrange` makes of the [`bits`](HostArray::bits).
+    pub(crate) fn rearranged(
+        &self,
+        rearrange: impl FnOnce(ArrayD<u128>) -> ArrayD<u128>,
+    ) -> HostArray {
+        HostArray::from_bits(self.dtype, &rearrange(self.bits()))
+    }
+
+    fn collect(dtype: DType, shape: &[usize], bits: impl Iterator<Item = u128>) -> HostArray {
+        let (size, mut end) = (dtype.size(), 0);
+        // Writing all 16 bytes each time is faster than a copy of varying length.
+        let mut bytes = vec![0; shape.iter().product::<usize>() * size + 16];
+        bits.for_each(|bits| {
+            bytes[end..end + 16].copy_from_slice(&bits.to_le_bytes());
+            end += size;
+        });
+        bytes.truncate(end);
+        HostArray::from_bytes(dtype, shape, bytes).expect("as many elements as the shape has")
     }
 
     pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = Scalar> + Clone + '_ {
@@ -172,9 +207,22 @@ impl HostArray {
         shape: &[usize],
         positions: impl IntoIterator<Item = usize>,
     ) -> HostArray {
-        let mut bytes = Vec::with_capacity(shape.iter().product::<usize>() * self.dtype.size());
-        positions.into_iter().for_each(|at| bytes.extend_from_slice(self.element(at)));
-        HostArray::from_bytes(self.dtype, shape, bytes).expect("one position for each element")
+        HostArray::collect(self.dtype, shape, positions.into_iter().map(|at| self.bits_at(at)))
+    }
+
+    /// A contiguous array of `shape`, with the items along this one's first axis as its pool. They
+    /// come in order if there are enough.
+    pub(crate) fn spread(&self, shape: &[usize]) -> HostArray {
+        let size: usize = shape.iter().product();
+        if size <= self.size() {
+            return self.cycled(shape);
+        }
+        let (count, width) = (self.shape[0], self.size() / self.shape[0]);
+        let starts = (0..size / width).map(|at| pool::choice(at, count) * width);
+        match width {
+            1 => self.gather(shape, starts),
+            _ => self.gather(shape, starts.flat_map(|start| start..start + width)),
+        }
     }
 
     /// A contiguous array of `shape` that cycles through this one's elements.
@@ -183,12 +231,6 @@ impl HostArray {
         let mut bytes = self.bytes.repeat(length.div_ceil(self.bytes.len().max(1)));
         bytes.truncate(length);
         HostArray::from_bytes(self.dtype, shape, bytes).expect("elements to cycle through")
-    }
-
-    /// Whether each element has the bits of the one `period` places before it.
-    pub(crate) fn repeats_after(&self, period: usize) -> bool {
-        let shift = period.min(self.size()) * self.dtype.size();
-        self.bytes[shift..] == self.bytes[..self.bytes.len() - shift]
     }
 
     /// The same dtype, shape and values, counting the sign of zero but not the bits of a NaN.
@@ -227,8 +269,13 @@ pub(crate) fn tuple(shape: &[usize]) -> String {
     format!("({}{})", lengths.join(", "), if shape.len() == 1 { "," } else { "" })
 }
 
-/// Arrays of more than [`SMALL`] elements repeat this many values. That keeps references cheap
-/// and snippets short, and a prime shows a misplaced block.
-pub(crate) const PERIOD: usize = 251;
-
-pub(crate) const SMALL: usize = 1024;
+#[inline]
+fn widened(element: &[u8]) -> u128 {
+    match *element {
+        [a] => a.into(),
+        [a, b] => u16::from_le_bytes([a, b]).into(),
+        [a, b, c, d] => u32::from_le_bytes([a, b, c, d]).into(),
+        [a, b, c, d, e, f, g, h] => u64::from_le_bytes([a, b, c, d, e, f, g, h]).into(),
+        _ => u128::from_le_bytes(element.try_into().expect("no other size is left")),
+    }
+}

@@ -3,7 +3,10 @@
 mod call;
 pub(crate) mod dtypes;
 pub(crate) mod host;
+pub(crate) mod landmarks;
 pub(crate) mod layout;
+pub(crate) mod pattern;
+pub(crate) mod pool;
 pub(crate) mod recipe;
 mod results;
 mod scalar;

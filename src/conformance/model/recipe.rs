@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use ndarray::{ArrayD, Axis};
+
 use super::layout::Layout;
 use super::{HostArray, Slice};
 
@@ -40,25 +42,22 @@ impl HostArray {
 
         let order = layout.order(ndim);
         let (mut base_shape, mut slices) = (vec![0; ndim], vec![Slice::default(); ndim]);
-        let (mut first, mut strides, mut base_stride) = (0, vec![0; ndim], 1);
-        for base_axis in (0..ndim).rev() {
+        for base_axis in 0..ndim {
             let (skipped, step) = layout.walk(base_axis);
-            let length = skipped + self.shape()[order[base_axis]] * step.unsigned_abs();
-            base_shape[base_axis] = length;
+            base_shape[base_axis] = skipped + self.shape()[order[base_axis]] * step.unsigned_abs();
             slices[base_axis].start = (skipped > 0).then_some(skipped as i64);
             slices[base_axis].step = (step != 1).then_some(step as i64);
-            first += base_stride * if step < 0 { length.saturating_sub(1) } else { skipped };
-            strides[order[base_axis]] = step * base_stride as isize;
-            base_stride *= length;
         }
 
         // The gaps hold a value that shows in the result if it is read by mistake.
-        let mut bytes = HostArray::new(self.dtype(), &[], [77]).bytes().repeat(base_stride);
-        let size = self.dtype().size();
-        for (from, to) in positions(first, self.shape(), &strides).into_iter().enumerate() {
-            bytes[to * size..][..size].copy_from_slice(self.element(from));
-        }
-        let base = HostArray::from_bytes(self.dtype(), &base_shape, bytes).expect("sized above");
+        let gap = HostArray::new(self.dtype(), &[], [77]).bits_at(0);
+        let mut base = ArrayD::from_elem(base_shape, gap);
+        let view = base.slice_each_axis_mut(|axis| {
+            let (skipped, step) = layout.walk(axis.axis.0);
+            ndarray::Slice::new(skipped as isize, None, step)
+        });
+        view.permuted_axes(order.clone()).assign(&self.bits());
+        let base = HostArray::from_bits(self.dtype(), &base);
 
         let sliced = slices.iter().any(|slice| *slice != Slice::default());
         let slice = sliced.then_some(Step::Slice(slices));
@@ -83,10 +82,7 @@ impl HostArray {
 
     /// A contiguous copy of part of one axis.
     pub(crate) fn narrowed(&self, axis: usize, range: Range<usize>) -> HostArray {
-        let strides = row_major_strides(self.shape());
-        let mut shape = self.shape().to_vec();
-        shape[axis] = range.len();
-        self.gather(&shape, positions(range.start * strides[axis] as usize, &shape, &strides))
+        HostArray::from_bits(self.dtype(), &self.bits().slice_axis(Axis(axis), range.into()))
     }
 
     /// The array repeated to fill a shape that it broadcasts to.
@@ -98,10 +94,8 @@ impl HostArray {
         if shape.ends_with(trailing) {
             return self.cycled(shape);
         }
-        let mut strides = vec![0; shape.len() - self.ndim()];
-        let own = self.shape().iter().zip(row_major_strides(self.shape()));
-        strides.extend(own.map(|(&length, stride)| if length == 1 { 0 } else { stride }));
-        self.gather(shape, positions(0, shape, &strides))
+        let bits = self.bits();
+        HostArray::from_bits(self.dtype(), &bits.broadcast(shape).expect("a shape that fits"))
     }
 }
 
@@ -122,21 +116,6 @@ pub(crate) fn broadcast_shapes<'a>(
     }
     reversed.reverse();
     Some(reversed)
-}
-
-fn row_major_strides(shape: &[usize]) -> Vec<isize> {
-    (1..=shape.len()).map(|next| shape[next..].iter().product::<usize>() as isize).collect()
-}
-
-/// Where each element of a strided view lies, in row-major order.
-fn positions(first: usize, shape: &[usize], strides: &[isize]) -> Vec<usize> {
-    shape.iter().zip(strides).fold(vec![first], |starts, (&length, &stride)| {
-        let mut next = Vec::with_capacity(starts.len() * length);
-        for start in starts {
-            next.extend((0..length as isize).map(|i| start.wrapping_add_signed(i * stride)));
-        }
-        next
-    })
 }
 
 #[cfg(test)]

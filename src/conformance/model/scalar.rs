@@ -85,6 +85,20 @@ impl Scalar {
         self.complex().is_finite()
     }
 
+    /// With each part rounded to a whole number.
+    pub(crate) fn whole(self) -> Scalar {
+        self.map_parts(f64::round)
+    }
+
+    /// With `change` applied to each floating part.
+    pub(crate) fn map_parts(self, change: impl Fn(f64) -> f64) -> Scalar {
+        match self {
+            Scalar::Real(x) => Scalar::Real(change(x)),
+            Scalar::Complex(z) => Scalar::Complex(Complex::new(change(z.re), change(z.im))),
+            _ => self,
+        }
+    }
+
     /// Integers wrap, floats round once, and floats truncate and saturate to integers.
     pub(crate) fn cast(self, dtype: DType) -> Scalar {
         match (dtype.kind(), self) {

@@ -1,6 +1,7 @@
 //! Writes a call as Python.
 
-use super::host::{PERIOD, SMALL};
+use super::pattern::{Order, Pattern};
+use super::pool::{self, SMALL};
 use super::{Call, Form, HostArray, Step, Value};
 use crate::DType;
 
@@ -92,15 +93,23 @@ fn literal(name: &str, array: &HostArray) -> Vec<String> {
     }
     let list = |count: usize| Value::List(array.iter().take(count).map(Value::Scalar).collect());
     let mut lines = Vec::new();
-    let data = match pattern(array) {
+    let data = match Pattern::of(array) {
         None if array.ndim() == 0 => array.get(0).to_string(),
         None => list(size).to_string(),
-        Some((cycle, exceptions)) => {
-            let repeats = size.div_ceil(cycle.len());
-            let cycle = Value::List(cycle.into_iter().map(|at| array.get(at).into()).collect());
-            lines.push(format!("data = ({cycle} * {repeats})[:{size}]"));
-            lines
-                .extend(exceptions.into_iter().map(|at| format!("data[{at}] = {}", array.get(at))));
+        Some(Pattern { order, sources, exceptions }) => {
+            let values = Value::List(sources.iter().map(|&at| array.get(at).into()).collect());
+            lines.push(match order {
+                Order::Cycle(period) => {
+                    format!("data = ({values} * {})[:{size}]", size.div_ceil(period))
+                }
+                Order::Pool { count, width } => {
+                    let (choice, items) = (pool::python_choice(count), size / width);
+                    let element = format!("pool[({choice}) * {width} + j]");
+                    let loops = format!("for i in range({items}) for j in range({width})");
+                    format!("pool = {values}\ndata = [{element} {loops}]")
+                }
+            });
+            lines.extend(exceptions.iter().map(|&at| format!("data[{at}] = {}", array.get(at))));
             "data".into()
         }
     };
@@ -110,18 +119,4 @@ fn literal(name: &str, array: &HostArray) -> Vec<String> {
         _ => format!("{name} = xp.reshape({flat}, {})", Value::from(array.shape())),
     });
     lines
-}
-
-/// The positions of a cycle that a long array repeats, and of the few elements that break it.
-fn pattern(array: &HostArray) -> Option<(Vec<usize>, Vec<usize>)> {
-    let periods = (1..=PERIOD).filter(|period| array.size() > 32.max(3 * period));
-    { periods }.find_map(|period| {
-        // Of three repeats, two agree unless the exceptions are many.
-        let agreed = |at: usize| array.element(at) == array.element(at + period);
-        let cycle: Vec<usize> =
-            (0..period).map(|at| if agreed(at) { at } else { at + 2 * period }).collect();
-        let breaks = |&at: &usize| array.element(at) != array.element(cycle[at % period]);
-        let exceptions: Vec<usize> = (0..array.size()).filter(breaks).take(17).collect();
-        (exceptions.len() <= 16).then_some((cycle, exceptions))
-    })
 }

@@ -18,7 +18,7 @@ const CHAPTERS: &[(&str, &str)] = &chapters!(
 );
 
 /// What the standard says about one function.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Entry {
     #[serde(skip)]
@@ -51,12 +51,15 @@ enum Class {
     Floating,
     RealFloating,
     ComplexFloating,
+    #[serde(skip)]
+    Only(DType),
 }
 
 /// How the result's dtype follows from the promoted dtype of the arguments.
-#[derive(Clone, Copy, Debug, Deserialize, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum ResultRule {
+    #[default]
     Promoted,
     Bool,
     Real,
@@ -83,9 +86,21 @@ pub(crate) struct Bound {
 }
 
 impl Entry {
+    /// The entry of a function that is not in `spec/`, with `arity` operands.
+    pub fn unlisted(arity: usize, dtypes: &[DType], result: ResultRule) -> &'static Entry {
+        Box::leak(Box::new(Entry {
+            name: "function".into(),
+            parameters: ["x1", "x2", "x3"][..arity].join(", "),
+            dtypes: dtypes.iter().copied().map(Class::Only).collect(),
+            result,
+            ..Entry::default()
+        }))
+    }
+
     pub fn allows(&self, dtype: DType) -> bool {
         self.dtypes.iter().any(|class| match class {
             Class::All => true,
+            Class::Only(only) => dtype == *only,
             Class::Bool => dtype.kind() == Kind::Bool,
             Class::Integer => dtype.is_int(),
             Class::Real => dtype.is_int() || dtype.kind() == Kind::Real,
@@ -125,6 +140,10 @@ static ENTRIES: LazyLock<BTreeMap<String, Entry>> = LazyLock::new(|| {
 
 pub(crate) fn entry(function: &str) -> Option<&'static Entry> {
     ENTRIES.get(function)
+}
+
+pub(crate) fn required(function: &str) -> &'static Entry {
+    entry(function).unwrap_or_else(|| panic!("`{function}` has no entry in spec/"))
 }
 
 /// Ordered by chapter and name.

@@ -123,7 +123,7 @@ fn cast_pairs(g: &mut Cases, is_chosen: fn(DType) -> bool) {
             (1 << 60) + (1 << 36) + 1,
         ];
         let wide = wide.map(|x| Scalar::Int(x).cast(g.dtype));
-        let (own, distant) = (samples::landmarks(g), samples::distant(g, &[9]));
+        let (own, distant) = (samples::special(g), samples::distant(g, &[9]));
         let values = own.iter().chain(theirs).chain(wide).chain(distant.iter());
         let call = g.call().arg(HostArray::vector(g.dtype, values)).arg(to);
         g.push_in(&[Layout::Contiguous, Layout::Reversed], &call);

@@ -24,11 +24,7 @@ fn take(_: &Context, call: &Call) -> Expectation {
     if indices.ndim() != 1 {
         return Err(Expected::Open);
     }
-    let mut offsets = arrays::offsets(x.shape());
-    let along = &offsets[axis];
-    let taken = indices.iter().map(|index| Ok(along[axes::index(index, along.len())?]));
-    offsets[axis] = taken.collect::<Result<_, Expected>>()?;
-    exactly(arrays::picked(x, &offsets))
+    exactly(arrays::selected(x, axis, &axes::indices(indices, x.shape()[axis])?))
 }
 
 fn take_along_axis(cx: &Context, call: &Call) -> Expectation {
@@ -39,16 +35,17 @@ fn take_along_axis(cx: &Context, call: &Call) -> Expectation {
     }
     let (length, across) = (x.shape()[axis], arrays::with_length(x.shape(), axis, 1));
     let shape = broadcast_shapes([&across[..], indices.shape()]).ok_or_else(our_error)?;
-    let stride: usize = x.shape()[axis + 1..].iter().product();
-    let starts = HostArray::new(DType::UInt64, &across, arrays::lanes(x.shape(), &[axis]).0);
-    let (starts, spread) = (starts.broadcast(&shape), indices.broadcast(&shape));
-    let source = |(start, index): (Scalar, Scalar)| {
-        Ok(start.int() as usize + stride * axes::index(index, length)?)
+    let mut indices_left = {
+        let along_last = arrays::merged_last(indices.broadcast(&shape).scalars(), &[axis]);
+        let resolved = along_last.iter().map(|&index| axes::index(index, length));
+        resolved.collect::<Result<Vec<_>, _>>()?.into_iter()
     };
-    let sources: Vec<usize> =
-        starts.iter().zip(spread.iter()).map(source).collect::<Result<_, Expected>>()?;
+    let source = x.broadcast(&arrays::with_length(&shape, axis, length)).bits();
+    let taken = arrays::map_lanes(&source, axis, shape[axis], &mut |lane| {
+        indices_left.by_ref().take(shape[axis]).map(|index| lane[index]).collect()
+    });
     let is_open = indices.dtype() != cx.profile.default_index;
-    Ok(decided_if(is_open, Expected::exactly(x.gather(&shape, sources))))
+    Ok(decided_if(is_open, Expected::exactly(HostArray::from_bits(x.dtype(), &taken))))
 }
 
 /// About as many indices as the axis is long, but never just as many.
@@ -82,7 +79,7 @@ fn negative_indices(g: &mut Cases, calls: Calls) {
                     .with(0, -1)
                     .with(1, -(shape[0] as i64))
             };
-            g.push(call.map_arrays(|at, x| if at == 1 { signed(x) } else { x.clone() }));
+            g.push(call.map_array(1, signed));
         }
     }
 }

@@ -4,7 +4,7 @@
 mod array_object;
 mod creation;
 mod data_type;
-mod elementwise;
+pub(super) mod elementwise;
 mod fft;
 mod indexing;
 mod linalg;

@@ -1,6 +1,6 @@
 //! What a file of cases and references needs.
 
-pub(crate) use ndarray::ArrayD;
+pub(crate) use ndarray::{ArrayD, Axis};
 pub(crate) use proptest::prelude::{BoxedStrategy, Just, Strategy, any};
 
 pub(crate) use super::shared::arguments::{common_dtype, integer, lengths, promoted, with_each};
@@ -10,16 +10,20 @@ pub(crate) use super::shared::expectation::{
     Expectation, decided_if, define, exactly, our_error, require,
 };
 pub(crate) use super::shared::samples::{self, Sampler};
+pub(crate) use super::shared::sizes::LARGE;
 pub(crate) use super::shared::{axes, bounds, order, reduction, scan, sizes};
 pub(crate) use crate::DType;
 pub(crate) use crate::conformance::model::dtypes::{Kind, Traits};
+pub(crate) use crate::conformance::model::landmarks::landmarks;
 pub(crate) use crate::conformance::model::layout::Layout;
 pub(crate) use crate::conformance::model::recipe::broadcast_shapes;
 pub(crate) use crate::conformance::model::{Call, Form, HostArray, Scalar, Value};
-pub(crate) use crate::conformance::runner::definition::{Cases, Context, Definition};
+pub(crate) use crate::conformance::runner::cases::{Cases, array_with};
+pub(crate) use crate::conformance::runner::context::Context;
+pub(crate) use crate::conformance::runner::definition::Definition;
 pub(crate) use crate::conformance::runner::expect::{Expected, Target};
-pub(crate) use crate::conformance::runner::fill::{Fill, LARGE, TAILS};
+pub(crate) use crate::conformance::runner::fill::Fill;
 pub(crate) use crate::conformance::runner::mismatch::Mismatch;
-pub(crate) use crate::conformance::runner::strategies;
+pub(crate) use crate::conformance::runner::strategies::{self, TAILS};
 
 pub(crate) type C64 = num_complex::Complex<f64>;

@@ -128,7 +128,7 @@ fn isin(cx: &Context, call: &Call) -> Expectation {
 /// Among a few of the array's own elements, and among many, which libraries treat differently.
 fn isin_calls(g: &Cases, x: &HostArray) -> Vec<Call> {
     let among = |count: usize| {
-        let positions = (0..count.min(x.size().div_ceil(2))).map(|_| g.rng.below(x.size()));
+        let positions = (0..count.min(x.size().div_ceil(2))).map(|_| g.draw(0..x.size()));
         let own = positions.map(|at| x.get(at));
         let members = HostArray::vector(g.dtype, own.chain([Scalar::Int(101)]));
         g.call().arg(x.clone()).arg(members)
@@ -148,7 +148,7 @@ fn isin_arguments(g: &mut Cases, invert: bool) {
     g.push(call.clone().arg(last_only).arg(x));
     let many = samples::scattered(g, &[4099]);
     g.push(call.clone().arg(many.clone()).arg(many.narrowed(0, 1000..3000)));
-    let values = samples::landmarks(g);
+    let values = samples::special(g);
     let every_other = values.gather(&[values.size() / 2], (1..values.size()).step_by(2));
     for scalar in values.iter().filter(|x| i64::try_from(x.int()).is_ok()) {
         g.push(call.clone().arg(values.clone()).arg(scalar));
@@ -159,7 +159,7 @@ fn isin_arguments(g: &mut Cases, invert: bool) {
 /// Each value beside what it would become in the other dtype.
 fn isin_promotion(g: &mut Cases) {
     for other in g.spec.dtypes() {
-        let (own, theirs) = (samples::landmarks(g), samples::promotable(g, other, 30));
+        let (own, theirs) = (samples::special(g), samples::promotable(g, other, 30));
         g.push(g.call().arg(own.clone()).arg(cast(&own, other)));
         g.push(g.call().arg(cast(&theirs, g.dtype)).arg(theirs));
         // Values that differ from the others only beyond the width of the narrower dtype.

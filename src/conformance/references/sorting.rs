@@ -82,37 +82,26 @@ fn patterns(g: &mut Cases, cases: ArrayCases) {
 }
 
 fn reference(cx: &Context, call: &Call) -> Expectation {
-    let x = call.array(0).clone();
+    let x = call.array(0);
     let axis = axes::one(integer(call, "axis").unwrap_or(-1), x.ndim())?;
     let sign = if call.flag("descending").unwrap_or(false) { -1 } else { 1 };
-    let (starts, steps) = arrays::lanes(x.shape(), &[axis]);
-    let (mut indices, mut sources) = (vec![0; x.size()], vec![0; x.size()]);
-    for start in &starts {
-        let rank = |step: &usize| sign * order::rank(x.get(start + step));
-        let mut order: Vec<(i128, usize)> = steps.iter().map(rank).zip(0..).collect();
-        order.sort_by_key(|&(rank, _)| rank);
-        for (step, (_, index)) in steps.iter().zip(order) {
-            (indices[start + step], sources[start + step]) = (index, start + steps[index]);
-        }
-    }
-    let gives_indices = cx.spec.name == "argsort";
-    let stable = match gives_indices {
-        true => HostArray::new(cx.profile.default_index, x.shape(), indices),
-        false => x.gather(x.shape(), sources),
-    };
+    let (values, gives_indices) = (x.scalars(), cx.spec.name == "argsort");
+    let dtype = if gives_indices { cx.profile.default_index } else { x.dtype() };
     let is_stable = call.flag("stable").unwrap_or(true);
     if is_stable && (cx.profile.strict || !x.iter().any(order::is_unordered)) {
-        return exactly(stable);
+        let sorted = arrays::map_lanes(&values, axis, x.shape()[axis], &mut |lane| {
+            let mut indices = Vec::from_iter(0..lane.len());
+            indices.sort_by_cached_key(|&at| sign * order::rank(lane[at]));
+            indices.into_iter().map(|at| if gives_indices { at.into() } else { lane[at] }).collect()
+        });
+        return exactly(HostArray::from_ndarray::<Scalar, _>(dtype, &sorted));
     }
-    Ok(Expected::shaped(stable.dtype(), x.shape()).and(move |result| {
-        starts.iter().try_for_each(|start| {
-            let lane =
-                |x: &HostArray| steps.iter().map(|step| x.get(start + step)).collect::<Vec<_>>();
-            let (given, found) = (lane(&x), lane(result[0]));
-            match gives_indices {
-                true => is_sorting(&given, &found, sign, is_stable),
-                false => is_sorted_copy(&given, &found, sign),
-            }
+    Ok(Expected::shaped(dtype, x.shape()).and(move |result| {
+        let result = result[0].scalars();
+        let mut lanes = values.lanes(Axis(axis)).into_iter().zip(result.lanes(Axis(axis)));
+        lanes.try_for_each(|(given, found)| match gives_indices {
+            true => is_sorting(&given.to_vec(), &found.to_vec(), sign, is_stable),
+            false => is_sorted_copy(&given.to_vec(), &found.to_vec(), sign),
         })
     }))
 }

@@ -4,20 +4,18 @@ use super::prelude::*;
 use super::shared::zeros::{nonzeros, special_cases, zero_with_odds, zeros};
 
 pub(super) fn definitions() -> Vec<Definition> {
-    let all = define("all", |_, call| {
-        reduction::reference(call, DType::Bool, |mut lane| {
-            Ok(Target::Exact(lane.all(Scalar::truth).into()))
-        })
+    let mostly_true: Sampler = |g, shape| zero_with_odds(g, shape, 0.2);
+    let all = reduction::define("all", mostly_true, |_, _, lane| {
+        Target::Exact(lane.iter().all(|x| x.truth()).into())
     });
     let any = define("any", |_, call| {
-        reduction::reference(call, DType::Bool, |mut lane| {
-            Ok(Target::Exact(lane.any(Scalar::truth).into()))
+        reduction::reference(call, DType::Bool, &|lane| {
+            Ok(Target::Exact(lane.iter().any(|x| x.truth()).into()))
         })
     });
     let differences = ArrayCases::new(differing, scan::calls);
     vec![
-        reduction::checks(all, |g, shape| zero_with_odds(g, shape, 0.2), Fill::Awkward)
-            .cases("positions", |g| needles(g, nonzeros, (-0.0).into(), reduction::calls))
+        all.cases("positions", |g| needles(g, nonzeros, (-0.0).into(), reduction::calls))
             .cases("special-cases", |g| special_cases(g, 1)),
         reduction::checks(any, |g, shape| zero_with_odds(g, shape, 0.8), Fill::Whole(0, 1))
             .cases("positions", |g| needles(g, zeros, 2.into(), reduction::calls))
@@ -41,7 +39,6 @@ fn diff(cx: &Context, call: &Call) -> Expectation {
     let whole = arrays::joined(&parts.into_iter().flatten().cloned().collect::<Vec<_>>(), axis)?;
     let order = usize::try_from(integer(call, "n").unwrap_or(1)).map_err(|_| our_error())?;
     let length = whole.shape()[axis].checked_sub(order);
-    let shape = arrays::with_length(x.shape(), axis, length.unwrap_or(0));
 
     // Nothing stands for a difference that is not specified.
     let subtract = |a: Option<Scalar>, b: Option<Scalar>| {
@@ -57,22 +54,17 @@ fn diff(cx: &Context, call: &Call) -> Expectation {
         };
         (is_specified || cx.profile.strict).then_some(rounded)
     };
-    let (starts, steps) = arrays::lanes(whole.shape(), &[axis]);
-    let (out_starts, out_steps) = arrays::lanes(&shape, &[axis]);
-    let mut values = vec![None; shape.iter().product()];
-    for (start, out_start) in starts.iter().zip(out_starts) {
-        let mut lane: Vec<_> = steps.iter().map(|step| Some(whole.get(start + step))).collect();
-        for _ in 0..order {
-            (1..lane.len()).for_each(|i| lane[i - 1] = subtract(lane[i], lane[i - 1]));
-            lane.pop();
-        }
-        out_steps.iter().zip(lane).for_each(|(step, value)| values[out_start + step] = value);
-    }
     // The signs of complex zeros are a matter for the checks of `subtract`.
     let is_signed = cx.profile.strict || dtype.kind() != Kind::Complex;
     let exact = if is_signed { Target::Exact } else { Target::Equal };
-    let target = move |at: usize| values[at].map_or(Target::Any, exact);
-    Ok(decided_if(length.is_none(), Expected::from_fn(dtype, &shape, target)))
+    let targets = arrays::map_lanes(&whole.scalars(), axis, length.unwrap_or(0), &mut |lane| {
+        let mut lane: Vec<_> = lane.iter().copied().map(Some).collect();
+        for _ in 0..order {
+            lane = lane.windows(2).map(|pair| subtract(pair[1], pair[0])).collect();
+        }
+        lane.into_iter().map(|value| value.map_or(Target::Any, exact)).collect()
+    });
+    Ok(decided_if(length.is_none(), Expected::array(dtype, targets)))
 }
 
 fn differing(g: &Cases, shape: &[usize]) -> HostArray {

@@ -16,8 +16,14 @@ impl Expected {
                 expected.compare(actual)
             }
             (Expected::Judged(judge), _) => judge(actual).map(|()| None),
-            (Expected::Array { dtype, shape, target, period }, Value::Array(actual)) => {
-                compare_array(*dtype, shape, &**target, *period, actual)
+            (Expected::Array { dtype, shape, target, groups }, Value::Array(actual)) => {
+                compare_array(
+                    *dtype,
+                    shape,
+                    &**target,
+                    groups.as_deref().map_or(&[], Vec::as_slice),
+                    actual,
+                )
             }
             (Expected::Tuple(items), Value::Tuple(_) | Value::List(_) | Value::Record(_))
                 if items.len() == actual.items().len() =>
@@ -32,13 +38,9 @@ impl Expected {
             }
             (Expected::Value(expected), _) => match (expected, actual) {
                 (Value::Array(a), Value::Array(b)) if a.same(b) => Ok(None),
-                (Value::Array(a), Value::Array(b)) => compare_array(
-                    a.dtype(),
-                    a.shape(),
-                    &|at| Target::Exact(a.get(at)),
-                    usize::MAX,
-                    b,
-                ),
+                (Value::Array(a), Value::Array(b)) => {
+                    compare_array(a.dtype(), a.shape(), &|at| Target::Exact(a.get(at)), &[], b)
+                }
                 (Value::Scalar(a), Value::Scalar(b)) if a.same(*b) => Ok(None),
                 (Value::Tuple(items) | Value::List(items), _) => {
                     Expected::Tuple(items.iter().cloned().map(Expected::Value).collect())
@@ -65,7 +67,7 @@ fn compare_array(
     dtype: DType,
     shape: &[usize],
     target: &dyn Fn(usize) -> Target,
-    period: usize,
+    groups: &[u32],
     actual: &HostArray,
 ) -> Result<Worst, Mismatch> {
     if actual.dtype() != dtype {
@@ -75,9 +77,19 @@ fn compare_array(
         let [expected, actual] = [shape, actual.shape()].map(Value::from);
         return Err(Mismatch::standard(format!("expected shape {expected}, got {actual}")));
     }
-    let distinct = if actual.repeats_after(period) { period } else { actual.size() };
-    actual.iter().take(distinct).enumerate().try_fold(None, |worst, (position, element)| {
-        let target = target(position);
+    // The first element of each group, whose copies need not be judged again.
+    let mut firsts = Vec::new();
+    let is_new = |&position: &usize| {
+        let Some(&group) = groups.get(position) else { return true };
+        let bits = actual.bits_at(position);
+        let first = firsts.get(group as usize).copied();
+        if first.is_none() {
+            firsts.push(bits);
+        }
+        first != Some(bits)
+    };
+    (0..actual.size()).filter(is_new).try_fold(None, |worst, position| {
+        let (target, element) = (target(position), actual.get(position));
         let error = target.judge(dtype, element).map_err(|(basis, ulps)| {
             let off = ulps.map(|ulps| format!(", off by {ulps:.3e} ULP")).unwrap_or_default();
             let message = format!("expected {target}, got {element}{off}");
@@ -109,7 +121,7 @@ impl Target {
             Target::Near(value, _) | Target::Ulps(value, _) if value.is_nan() => {
                 required(actual.is_nan())
             }
-            Target::Ulps(..) if dtype.kind() == Kind::Real && actual.is_nan() => required(false),
+
             // A NaN in place of a number is no matter of rounding.
             Target::Near(..) | Target::Ulps(..) if actual.is_nan() => required(false),
             Target::Near(value, bound) => {
@@ -133,9 +145,9 @@ impl Target {
                 Ok(worse(re, parts[1].judge(dtype.part(), z.im.into())?))
             }
             Target::OneOf(targets) => {
-                let mut verdicts = targets.iter().map(|target| target.judge(dtype, actual));
-                let first = verdicts.next().unwrap_or(Err((Basis::Standard, None)));
-                first.or_else(|miss| verdicts.find(Result::is_ok).map_or(Err(miss), |_| Ok(None)))
+                let mut attempts = targets.iter().map(|target| target.judge(dtype, actual));
+                let first = attempts.next().unwrap_or(Err((Basis::Standard, None)));
+                first.or_else(|miss| attempts.find(Result::is_ok).map_or(Err(miss), |_| Ok(None)))
             }
         }
     }

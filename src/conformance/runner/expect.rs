@@ -3,7 +3,7 @@
 use std::fmt;
 use std::rc::Rc;
 
-use ndarray::{ArrayRef, Dimension};
+use ndarray::ArrayD;
 
 use super::mismatch::Mismatch;
 use crate::DType;
@@ -12,14 +12,17 @@ use crate::conformance::model::{HostArray, Scalar, Value};
 
 type Judge = dyn Fn(&Value) -> Result<(), Mismatch>;
 
-/// A reference's verdict on a call.
+/// Where targets repeat: the same number for positions with the same target, counted up from 0 in
+/// order of appearance.
+type Groups = Option<Rc<Vec<u32>>>;
+
+/// What a reference says of a call.
 #[derive(Clone)]
 pub(crate) enum Expected {
     /// Exactly this, counting signs of zero. A list and a tuple count as the same.
     Value(Value),
-    /// An array, with a target for the element at each row-major position. The targets
-    /// repeat after `period` positions.
-    Array { dtype: DType, shape: Vec<usize>, target: Rc<dyn Fn(usize) -> Target>, period: usize },
+    /// An array, with a target for the element at each row-major position.
+    Array { dtype: DType, shape: Vec<usize>, target: Rc<dyn Fn(usize) -> Target>, groups: Groups },
     /// A tuple or list.
     Tuple(Vec<Expected>),
     /// A named tuple with these fields in this order.
@@ -41,9 +44,10 @@ impl Expected {
         Expected::Value(value.into())
     }
 
-    pub fn array<D: Dimension>(dtype: DType, targets: &ArrayRef<Target, D>) -> Expected {
-        let flat: Vec<Target> = targets.iter().cloned().collect();
-        Expected::from_fn(dtype, targets.shape(), move |position| flat[position].clone())
+    pub fn array(dtype: DType, targets: ArrayD<Target>) -> Expected {
+        let shape = targets.shape().to_vec();
+        let flat = targets.into_flat();
+        Expected::from_fn(dtype, &shape, move |position| flat[position].clone())
     }
 
     pub fn from_fn(
@@ -51,19 +55,20 @@ impl Expected {
         shape: &[usize],
         target: impl Fn(usize) -> Target + 'static,
     ) -> Expected {
-        Expected::Array {
-            dtype,
-            shape: shape.to_vec(),
-            target: Rc::new(target),
-            period: usize::MAX,
-        }
+        Expected::Array { dtype, shape: shape.to_vec(), target: Rc::new(target), groups: None }
     }
 
-    /// An array whose targets cycle through `targets`.
-    pub fn cycling(dtype: DType, shape: &[usize], targets: Vec<Target>) -> Expected {
-        let period = targets.len();
-        let target = Rc::new(move |position: usize| targets[position % period].clone());
-        Expected::Array { dtype, shape: shape.to_vec(), target, period }
+    /// An array with `targets[group]` at each position. See [`Groups`].
+    pub fn grouped(
+        dtype: DType,
+        shape: &[usize],
+        groups: Vec<u32>,
+        targets: Vec<Target>,
+    ) -> Expected {
+        let groups = Rc::new(groups);
+        let shared = groups.clone();
+        let target = Rc::new(move |position: usize| targets[shared[position] as usize].clone());
+        Expected::Array { dtype, shape: shape.to_vec(), target, groups: Some(groups) }
     }
 
     /// An array of this dtype and shape, with any elements.

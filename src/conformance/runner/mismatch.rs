@@ -19,9 +19,10 @@ impl Mismatch {
         Mismatch { basis: Basis::Accuracy, message: message.into(), ulps: None }
     }
 
-    /// Fails on accuracy unless `error` is at most `bound`. A NaN fails.
+    /// Fails on accuracy unless `error` is at most `bound`. A NaN fails, and so does an
+    /// infinity, since a bound that scales with the result can overflow with it.
     pub fn unless_within(what: &str, error: f64, bound: f64) -> Result<(), Mismatch> {
-        if error <= bound {
+        if error <= bound && error.is_finite() {
             return Ok(());
         }
         Err(Mismatch::accuracy(format!("{what} is {error:.3e}, above the bound of {bound:.3e}")))

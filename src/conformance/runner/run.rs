@@ -3,25 +3,20 @@
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::panic::{self, AssertUnwindSafe};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use proptest::arbitrary::any;
-use proptest::strategy::{BoxedStrategy, Strategy, ValueTree};
-use proptest::test_runner::{
-    Config, FailurePersistence, FileFailurePersistence, RngAlgorithm, TestCaseError, TestRng,
-    TestRunner,
-};
-
-use super::definition::{CaseGroup, Cases, Context, Definition, Source};
+use super::assess::assess;
+use super::cases::Cases;
+use super::context::Context;
+use super::definition::{CaseGroup, Definition, Source};
 use super::expect::Expected;
-use super::fill::Rng;
 use super::mismatch::Mismatch;
+use super::search::{Search, panic_message};
 use super::shrink;
 use crate::DType;
 use crate::conformance::model::{
-    Call, CheckResult, Failure, Form, HostArray, Outcome, Profile, Status, Subject, Value, Worst,
-    snippet, worse,
+    Call, CheckResult, Failure, HostArray, Outcome, Profile, Status, Subject, Worst, snippet, worse,
 };
 
 /// After this many crashes and hangs, the rest of a function's checks are skipped.
@@ -54,6 +49,12 @@ enum Judgement {
     Fail(Box<Fault>),
 }
 
+impl Judgement {
+    fn into_fault(self) -> Option<Box<Fault>> {
+        if let Judgement::Fail(fault) = self { Some(fault) } else { None }
+    }
+}
+
 struct Fault {
     mismatch: Mismatch,
     expected: Expected,
@@ -71,19 +72,19 @@ struct Tally {
 }
 
 impl Tally {
-    fn add(&mut self, call: Call, judgement: Judgement) {
-        match judgement {
-            Judgement::Pass(worst) => {
-                self.cases += 1;
-                self.worst = worse(self.worst, worst);
+    /// Counts a case, and hands back its fault.
+    fn add(&mut self, judgement: Option<Judgement>) -> Option<Box<Fault>> {
+        let (error, fault) = match judgement? {
+            Judgement::Pass(worst) => (worst, None),
+            Judgement::Fail(fault) => (fault.mismatch.ulps, Some(fault)),
+            Judgement::Skip(reason) => {
+                self.skipped.get_or_insert(reason);
+                return None;
             }
-            Judgement::Skip(reason) => self.skipped = self.skipped.take().or(Some(reason)),
-            Judgement::Fail(fault) => {
-                self.cases += 1;
-                self.worst = worse(self.worst, fault.mismatch.ulps);
-                self.fault = Some((call, fault));
-            }
-        }
+        };
+        self.cases += 1;
+        self.worst = worse(self.worst, error);
+        fault
     }
 }
 
@@ -160,27 +161,16 @@ impl Run<'_> {
             dtype: dtype.unwrap_or(self.profile.default_real),
             profile: self.profile.clone(),
         };
-        let rng =
-            Rng::labelled(self.settings.seed, &[&spec.name, check.name, context.dtype.name()]);
-        let mut tally = Tally::default();
-        match &check.source {
-            _ if self.casualties.get() >= CASUALTY_LIMIT => {
-                tally.skipped = Some("the function keeps crashing or hanging".into());
+        let tally = match self.casualties.get() {
+            CASUALTY_LIMIT.. => {
+                let skipped = Some("the function keeps crashing or hanging".into());
+                Tally { skipped, ..Tally::default() }
             }
-            Source::Enumerated(list) => {
-                let mut cases = Cases { context: context.clone(), calls: Vec::new(), rng };
-                list(&mut cases);
-                for call in cases.calls {
-                    if let Some(judgement) = self.judge(&context, &call) {
-                        tally.add(call, judgement);
-                    }
-                    if tally.fault.is_some() {
-                        break;
-                    }
-                }
-            }
-            Source::Drawn(strategy) => tally = self.draw(&context, &strategy(&context), &rng),
-        }
+            // A subject's panics are caught earlier, so this is a fault of the suite.
+            _ => self.tally(check, &context).unwrap_or_else(|error| {
+                panic!("the check `{}` of `{}` broke: {error}", check.name, spec.name)
+            }),
+        };
         let status = match tally.fault {
             Some((call, fault)) => Status::Fail(Box::new(self.explain(&context, call, fault))),
             None if tally.cases > 0 => Status::Pass,
@@ -190,49 +180,43 @@ impl Run<'_> {
         Some(CheckResult { dtype, cases: tally.cases, worst_ulp: tally.worst, ..result })
     }
 
-    /// proptest draws and persists a seed for each case. The case is shrunk here, since proptest's
-    /// own loop writes to the terminal when it gives up.
-    fn draw(&self, context: &Context, strategy: &BoxedStrategy<Call>, rng: &Rng) -> Tally {
-        let file = |directory: &PathBuf| directory.join(format!("{}.txt", context.spec.name));
-        let config = Config {
-            cases: self.settings.cases,
-            max_shrink_iters: 0,
-            failure_persistence: self.settings.regressions.as_ref().map(|x| persistence(&file(x))),
-            ..Config::default()
-        };
-        let tally = RefCell::new(Tally::default());
-        let ending = runner(config, rng).run(&any::<u64>(), |seed| {
-            let mut tree = strategy
-                .new_tree(&mut runner(Config::default(), &Rng::new(seed)))
-                .map_err(TestCaseError::Fail)?;
-            let (call, mut tally) = (tree.current(), tally.borrow_mut());
-            let Some(judgement) = self.judge(context, &call) else { return Ok(()) };
-            tally.add(call, judgement);
-            let Some(smallest) = &mut tally.fault else { return Ok(()) };
-            let mut can_move = !smallest.1.is_casualty() && tree.simplify();
-            for _ in 0..SHRINK_ATTEMPTS {
-                if !can_move {
-                    break;
-                }
-                let call = tree.current();
-                can_move = match self.judge(context, &call) {
-                    Some(Judgement::Fail(fault)) => {
-                        *smallest = (call, fault);
-                        !smallest.1.is_casualty() && tree.simplify()
+    fn tally(&self, check: &CaseGroup, context: &Context) -> Result<Tally, String> {
+        let Settings { seed, cases, regressions } = self.settings;
+        let (function, mut tally) = (&context.spec.name, Tally::default());
+        let label = format!("{function} {} {}", check.name, context.dtype);
+        let file = |directory: &PathBuf| directory.join(format!("{function}/{}.txt", check.name));
+        let regressions = regressions.as_ref().map(file);
+        let search = Search { seed: *seed, cases: *cases, attempts: SHRINK_ATTEMPTS, regressions };
+        match &check.source {
+            Source::Enumerated(list) => {
+                Search { cases: 1, ..search }.run(&label, &mut |generator| {
+                    let mut cases = Cases::new(context, generator);
+                    list(&mut cases);
+                    for call in cases.calls {
+                        if tally.fault.is_none()
+                            && let Some(fault) = tally.add(self.judge(context, &call))
+                        {
+                            tally.fault = Some((call, fault));
+                        }
                     }
-                    _ => tree.complicate(),
+                    Ok(tally.fault.is_some() && cases.has_drawn.get())
+                })?
+            }
+            Source::Drawn(strategy) => {
+                let mut was_casualty = None;
+                let mut test = |call: &Call| {
+                    let fault = match was_casualty {
+                        None => tally.add(self.judge(context, call))?,
+                        Some(false) => self.judge(context, call)?.into_fault()?,
+                        Some(true) => return None,
+                    };
+                    was_casualty = Some(fault.is_casualty());
+                    Some(fault)
                 };
+                tally.fault = search.counterexample(&label, &strategy(context), &mut test)?;
             }
-            Err(TestCaseError::fail("differs from the reference"))
-        });
-        let tally = tally.into_inner();
-        match ending {
-            // A subject's panics are caught earlier, so this is a fault of the suite.
-            Err(error) if tally.fault.is_none() => {
-                panic!("the checks of `{}` broke: {error}", context.spec.name)
-            }
-            _ => tally,
         }
+        Ok(tally)
     }
 
     /// Nothing if the call is not one to put to this subject.
@@ -265,7 +249,9 @@ impl Run<'_> {
 
         let (mut worst, mut accepted) = (None, None);
         for variant in 0..self.profile.variants.len().max(1) {
-            let outcome = self.ask(&Call { variant, ..call.clone() });
+            let ask = AssertUnwindSafe(|| self.subject.call(&Call { variant, ..call.clone() }));
+            let outcome = panic::catch_unwind(ask)
+                .unwrap_or_else(|cause| Outcome::Crashed(panic_message(cause)));
             let missing = match &outcome {
                 Outcome::Skipped(reason) => return Some(Judgement::Skip(reason.clone())),
                 Outcome::MissingFunction => Some(None),
@@ -290,14 +276,6 @@ impl Run<'_> {
         Some(Judgement::Pass(worst))
     }
 
-    fn ask(&self, call: &Call) -> Outcome {
-        panic::catch_unwind(AssertUnwindSafe(|| self.subject.call(call))).unwrap_or_else(|cause| {
-            let text = cause.downcast_ref::<String>().map(String::as_str);
-            let text = text.or(cause.downcast_ref::<&str>().copied()).unwrap_or("no message");
-            Outcome::Crashed(format!("panicked: {text}"))
-        })
-    }
-
     fn explain(&self, context: &Context, call: Call, fault: Box<Fault>) -> Failure {
         self.casualties.set(self.casualties.get() + usize::from(fault.is_casualty()));
         let attempts = match fault.outcome {
@@ -307,12 +285,10 @@ impl Run<'_> {
         };
         let kind = |fault: &Fault| (fault.mismatch.basis, std::mem::discriminant(&fault.outcome));
         let original = kind(&fault);
-        let still_fails = |call: &Call| match self.judge(context, call) {
-            Some(Judgement::Fail(fault)) if kind(&fault) == original => Some(fault),
-            _ => None,
+        let still_fails = |call: &Call| {
+            self.judge(context, call)?.into_fault().filter(|fault| kind(fault) == original)
         };
-        let (call, fault) =
-            shrink::minimise(call, fault, self.definition.shrinks, attempts, still_fails);
+        let (call, fault) = shrink::minimise(call, fault, attempts, still_fails);
         let Mismatch { basis, mut message, .. } = fault.mismatch;
         if let Some(variant) = self.profile.variants.get(fault.variant) {
             message = format!("{message} ({variant})");
@@ -331,44 +307,4 @@ impl Fault {
     fn is_casualty(&self) -> bool {
         matches!(self.outcome, Outcome::Crashed(_) | Outcome::TimedOut)
     }
-}
-
-fn runner(config: Config, rng: &Rng) -> TestRunner {
-    let seed: Vec<u8> = (0..4).flat_map(|_| rng.bits().to_le_bytes()).collect();
-    TestRunner::new_with_rng(config, TestRng::from_seed(RngAlgorithm::ChaCha, &seed))
-}
-
-pub(crate) fn persistence(file: &Path) -> Box<dyn FailurePersistence> {
-    // proptest wants a path that lives for ever.
-    Box::new(FileFailurePersistence::Direct(file.to_string_lossy().into_owned().leak()))
-}
-
-fn assess(call: &Call, expected: &Expected, outcome: &Outcome) -> Result<Worst, Mismatch> {
-    let first_line = |text: &str| text.lines().next().unwrap_or_default().to_string();
-    let complaint = match outcome {
-        Outcome::Returned { value, inputs } => {
-            let worst =
-                if call.form == Form::Overwriting { None } else { expected.compare(value)? };
-            let pairs = call.arrays().into_iter().zip(inputs).enumerate();
-            for (place, (before, after)) in pairs.skip(usize::from(call.writes())) {
-                Expected::exactly(before.clone()).compare(&Value::from(after.clone())).map_err(
-                    |Mismatch { message, .. }| {
-                        let name = snippet::variable(place);
-                        Mismatch::standard(format!("the argument {name} was changed: {message}"))
-                    },
-                )?;
-            }
-            return Ok(worst);
-        }
-        Outcome::Refused(_)
-            if matches!(expected, Expected::Refusal | Expected::OrRefusal(_) | Expected::Open) =>
-        {
-            return Ok(None);
-        }
-        Outcome::Refused(text) => format!("refused a valid call: {}", first_line(text)),
-        Outcome::Malformed(text) => format!("returned something else: {}", first_line(text)),
-        Outcome::Crashed(text) => format!("crashed: {}", first_line(text)),
-        _ => "did not answer in time".into(),
-    };
-    Err(Mismatch::standard(complaint))
 }

@@ -11,20 +11,14 @@ pub(super) fn definitions() -> Vec<Definition> {
                 _ => Err(our_error()),
             },
         )),
-        ArrayCases::of(|g, x| transpose_calls(g, x, x.ndim() >= 2)).checks(define(
-            "mT",
-            |_, call| {
-                let x = call.array(0);
-                let last = x.ndim().checked_sub(2).ok_or_else(our_error)?;
-                exactly(arrays::permuted(x, &(0..last).chain([last + 1, last]).collect::<Vec<_>>()))
-            },
-        )),
+        ArrayCases::of(|g, x| transpose_calls(g, x, x.ndim() >= 2))
+            .checks(define("mT", |_, call| exactly(arrays::transposed(call.array(0))?))),
     ];
     let transposes = transposes.map(|definition| {
         definition.once("ranks", |g| {
             for shape in [&[][..], &[3], &[2, 3, 4]] {
                 let calls = transpose_calls(g, &samples::moderate(g, shape), true);
-                calls.into_iter().for_each(|call| g.push(call));
+                g.extend(calls);
             }
         })
     });
@@ -32,14 +26,14 @@ pub(super) fn definitions() -> Vec<Definition> {
         ["__bool__", "__int__", "__index__", "__float__", "__complex__"].map(|name| {
             let values = |is_nan: bool| {
                 move |g: &mut Cases| {
-                    let listed = samples::landmarks(g);
+                    let listed = samples::special(g);
                     let drawn = samples::moderate(g, &[5]);
                     for x in listed.iter().chain(drawn.iter()).filter(|x| x.is_nan() == is_nan) {
                         g.push(g.call().arg(HostArray::new(g.dtype, &[], [x])));
                     }
                 }
             };
-            Definition::new(name, move |_, call| converted(name, call.array(0).get(0)))
+            define(name, move |_, call| Ok(converted(name, call.array(0).get(0))))
                 .cases("values", values(false))
                 .cases("nan", values(true))
         });

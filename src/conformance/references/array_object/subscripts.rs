@@ -50,9 +50,9 @@ fn setitem(cx: &Context, call: &Call) -> Expectation {
         return Err(Expected::Open);
     }
     let values = arrays::broadcast_to(&arrays::operand(value, x.dtype()), &selection.shape)?;
-    let mut sources: Vec<usize> = (0..x.size()).collect();
-    selection.positions.iter().zip(x.size()..).for_each(|(&at, source)| sources[at] = source);
-    let written = arrays::joined(&[flat(x), flat(&values)], 0)?.gather(x.shape(), sources);
+    let mut written = flat(x).bits();
+    selection.positions.iter().zip(&values.bits()).for_each(|(&at, &value)| written[at] = value);
+    let written = reshaped(&HostArray::from_bits(x.dtype(), &written), x.shape());
     let is_open = selection.is_open
         || selection.has_integer_arrays
         || key.items().contains(&&Value::None)
@@ -97,7 +97,7 @@ fn select(shape: &[usize], key: &Value) -> Result<Selection, Expected> {
 
     // Slices give the offsets along an axis each. Integers, arrays and masks give arrays of
     // offsets, which broadcast together and add up to the offsets along one group of axes.
-    let mut axes = arrays::offsets(shape).into_iter();
+    let mut axes = offsets(shape).into_iter();
     let (mut sliced, mut points, mut group) = (Vec::new(), Vec::new(), None);
     for item in &items {
         let taken: Vec<Vec<usize>> = axes.by_ref().take(axes_taken(item)).collect();
@@ -121,17 +121,12 @@ fn select(shape: &[usize], key: &Value) -> Result<Selection, Expected> {
         items.split(|item| !is_point(item)).filter(|run| !run.is_empty()).count() < 2;
     let group = group.filter(|_| are_adjacent).unwrap_or(0);
     let common = arrays::broadcast(&points)?;
-    let mut summed = vec![0; common.iter().product()];
-    for offsets in points {
-        summed
-            .iter_mut()
-            .zip(offsets.broadcast(&common).iter())
-            .for_each(|(sum, x)| *sum += x.int() as usize);
-    }
+    let mut summed = ArrayD::<usize>::zeros(&common[..]);
+    points.iter().for_each(|offsets| summed += &offsets.to_ndarray(|x| x.int() as usize));
     let mut shape: Vec<usize> = sliced.iter().map(Vec::len).collect();
     shape.splice(group..group, common);
-    sliced.insert(group, summed);
-    Ok(Selection { shape, positions: arrays::positions(&sliced), is_open, has_integer_arrays })
+    sliced.insert(group, summed.into_raw_vec_and_offset().0);
+    Ok(Selection { shape, positions: positions(&sliced), is_open, has_integer_arrays })
 }
 
 /// The offsets that an integer, an array or a mask picks from those of the axes that it takes.
@@ -142,8 +137,7 @@ fn point_offsets(item: &Value, axes: &[Vec<usize>]) -> Result<HostArray, Expecte
         if !mask.shape().iter().copied().eq(axes.iter().map(Vec::len)) {
             return Err(if mask.size() == 0 { Expected::Open } else { Expected::Refusal });
         }
-        let chosen =
-            arrays::positions(axes).into_iter().zip(mask.iter()).filter(|pair| pair.1.truth());
+        let chosen = positions(axes).into_iter().zip(mask.iter()).filter(|pair| pair.1.truth());
         return Ok(HostArray::vector(DType::UInt64, chosen.map(|pair| pair.0)));
     }
     let indices = arrays::operand(item, item.as_array().map_or(DType::Int64, HostArray::dtype));
@@ -194,14 +188,14 @@ fn calls(g: &Cases, x: &HostArray, keys: Vec<Value>) -> Vec<Call> {
         }
         let shape = select(x.shape(), &key).map_or(vec![], |selection| selection.shape);
         let scalar = (at == 0 && x.size() < 100_000)
-            .then(|| call.clone().arg(Fill::Moderate.value(g.dtype, &g.rng)));
+            .then(|| call.clone().arg(g.draw(Fill::Moderate.of(g.dtype))));
         [call.arg(samples::awkward(g, &shape))].into_iter().chain(scalar).collect()
     };
     keys.into_iter().enumerate().flat_map(with_key).collect()
 }
 
 fn add(g: &mut Cases, x: &HostArray, keys: Vec<Value>) {
-    calls(g, x, keys).into_iter().for_each(|call| g.push(call));
+    g.extend(calls(g, x, keys));
 }
 
 fn sample(g: &mut Cases, keys: Keys) {
@@ -221,8 +215,8 @@ fn basic_keys(g: &Cases, shape: &[usize]) -> Vec<Value> {
     let inner = |&length: &usize| slice(length.min(1) as i64, None, None);
     let mut keys = vec![shape.iter().map(inner).collect::<Vec<_>>().into()];
     if let [first @ (1..), rest @ ..] = shape {
-        let stepped = slice(None, -1, 2 + g.rng.below(2) as i64);
-        let index = g.rng.below(2 * first) as i64 - *first as i64;
+        let stepped = slice(None, -1, 2 + g.draw(0..2usize) as i64);
+        let index = g.draw(0..2 * first) as i64 - *first as i64;
         keys.push(if rest.is_empty() {
             stepped
         } else {
@@ -337,4 +331,22 @@ fn promotion_under_a_mask(g: &mut Cases) {
     for other in g.partners() {
         g.push(masked.clone().arg(samples::promotable(g, other, samples::PROMOTABLE)));
     }
+}
+
+/// For each axis, how far each index along it lies from the first.
+fn offsets(shape: &[usize]) -> Vec<Vec<usize>> {
+    let along = |axis: usize| {
+        let stride: usize = shape[axis + 1..].iter().product();
+        (0..shape[axis]).map(|index| index * stride).collect()
+    };
+    (0..shape.len()).map(along).collect()
+}
+
+/// Every sum of one offset from each list, in row-major order.
+fn positions(offsets: &[Vec<usize>]) -> Vec<usize> {
+    offsets.iter().fold(vec![0], |starts, steps| {
+        let mut next = Vec::with_capacity(starts.len() * steps.len());
+        starts.iter().for_each(|start| next.extend(steps.iter().map(|step| start + step)));
+        next
+    })
 }

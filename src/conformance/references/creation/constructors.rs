@@ -1,8 +1,9 @@
 //! The creation functions, other than `arange` and `linspace`.
 
+use ndarray::{Array2, ArrayViewD};
+
 use crate::conformance::model::spec::promote;
 use crate::conformance::references::prelude::*;
-use crate::conformance::runner::fill::landmarks;
 
 pub(super) fn definitions() -> Vec<Definition> {
     let mut all = vec![
@@ -78,7 +79,7 @@ fn filled(cx: &Context, call: &Call) -> Expectation {
 
 /// Adds a fill value for `dtype` if the function takes one.
 fn with_fill(g: &Cases, call: Call, dtype: DType) -> Call {
-    let value = match Fill::Moderate.value(dtype, &g.rng) {
+    let value = match g.draw(Fill::Moderate.of(dtype)) {
         zero if !zero.truth() => Scalar::Int(1).cast(dtype),
         value => value,
     };
@@ -133,7 +134,7 @@ fn like_keywords(g: &mut Cases) {
 
 fn fill_values(g: &mut Cases) {
     let is_like = g.spec.name.ends_with("_like");
-    let listed = samples::landmarks(g);
+    let listed = samples::special(g);
     let spread = listed.iter().step_by(listed.size().div_ceil(40));
     // An integer is not of the kind of a floating array.
     let own_kind = |x: &Scalar| !(is_like && matches!(x, Scalar::Int(_)) && g.dtype.is_float());
@@ -177,18 +178,19 @@ fn conversions(g: &Cases, x: &HostArray) -> Vec<Call> {
 }
 
 /// Nested lists of an array's elements.
-fn nested(x: &HostArray) -> Value {
-    let Some((&length, rest)) = x.shape().split_first() else { return x.get(0).into() };
-    Value::List((0..length).map(|at| nested(&reshaped(&x.narrowed(0, at..at + 1), rest))).collect())
+fn nested(x: ArrayViewD<Scalar>) -> Value {
+    match x.ndim() {
+        0 => x[[]].into(),
+        _ => Value::List(x.outer_iter().map(nested).collect()),
+    }
 }
 
 fn sequences(g: &mut Cases) {
     let long = if sizes::is_foremost(g) { 70_001 } else { 1031 };
     let shapes = [&[][..], &[0], &[2, 0], &[1], &[67], &[2, 3], &[2, 1, 3, 2], &[long]];
-    for x in
-        shapes.map(|shape| samples::awkward(g, shape)).into_iter().chain([samples::landmarks(g)])
+    for x in shapes.map(|shape| samples::awkward(g, shape)).into_iter().chain([samples::special(g)])
     {
-        g.push(g.call().arg(nested(&x)).kw("dtype", g.dtype));
+        g.push(g.call().arg(nested(x.scalars().view())).kw("dtype", g.dtype));
     }
     g.push(g.call().arg(samples::scalars(g)).kw("dtype", g.dtype).kw("device", Value::Device));
 }
@@ -240,9 +242,9 @@ fn eye(cx: &Context, call: &Call) -> Expectation {
     let rows = integer(call, "n_rows").unwrap_or(0);
     let (columns, k) = (integer(call, "n_cols").unwrap_or(rows), integer(call, "k").unwrap_or(0));
     let dtype = call.dtype("dtype").unwrap_or(cx.profile.default_real);
-    let ones =
-        (0..rows).flat_map(|row| (0..columns).map(move |column| usize::from(column - row == k)));
-    exactly(HostArray::vector(dtype, [0, 1]).gather(&[rows as usize, columns as usize], ones))
+    let is_one = |(row, column)| column as i64 - row as i64 == k;
+    let ones = Array2::from_shape_fn((rows as usize, columns as usize), is_one);
+    exactly(HostArray::from_ndarray(dtype, &ones))
 }
 
 fn diagonals(g: &mut Cases) {
@@ -262,17 +264,16 @@ fn diagonals(g: &mut Cases) {
 fn triangle(call: &Call, sign: i128) -> Expectation {
     let (x, k) = (call.array(0), i128::from(integer(call, "k").unwrap_or(0)));
     let [.., rows, columns] = *x.shape() else { return Err(our_error()) };
-    let then_zero = arrays::joined(&[flat(x), HostArray::vector(x.dtype(), [0])], 0)?;
-    let diagonal = |at: usize| (at % columns) as i128 - (at / columns % rows) as i128;
-    let source = |at: usize| if sign * (k - diagonal(at)) >= 0 { at } else { x.size() };
-    exactly(then_zero.gather(x.shape(), (0..x.size()).map(source)))
+    let is_kept = |(row, column)| sign * (k - (column as i128 - row as i128)) >= 0;
+    let mask = Array2::from_shape_fn((rows, columns), |at| if is_kept(at) { u128::MAX } else { 0 });
+    exactly(x.rearranged(|bits| bits & mask.into_dyn()))
 }
 
 fn triangles(g: &Cases, x: &HostArray) -> Vec<Call> {
     let call = g.call().arg(x.clone());
     match x.ndim() {
         0 | 1 => vec![],
-        _ => vec![call.maybe("k", g.rng.pick(&[None, Some(1), Some(-1)]))],
+        _ => vec![call.maybe("k", g.pick(&[None, Some(1), Some(-1)]))],
     }
 }
 

@@ -160,7 +160,7 @@ fn linspace(cx: &Context, call: &Call) -> Expectation {
 
 fn counts(g: &mut Cases) {
     for &count in sizes::tails(g).iter().chain(&[0, 2, sizes::long(g)]) {
-        let [start, stop] = [(); 2].map(|()| Fill::Moderate.value(g.dtype, &g.rng));
+        let [start, stop] = [(); 2].map(|()| g.draw(Fill::Moderate.of(g.dtype)));
         let call = g.call().arg(start).arg(stop).kw("num", count).kw("dtype", g.dtype);
         g.push(call.clone().kw("endpoint", false));
         g.push(call);

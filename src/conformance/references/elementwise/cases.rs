@@ -6,10 +6,8 @@ use proptest::sample::select;
 
 use super::formulas::Formulas;
 use super::operands::{self, columns, combinations, within_domain};
-use crate::conformance::model::host::PERIOD;
 use crate::conformance::model::spec::ResultRule;
 use crate::conformance::references::prelude::*;
-use crate::conformance::runner::fill::landmarks;
 
 type List = fn(&mut Cases, &Formulas);
 
@@ -32,11 +30,10 @@ const CHECKS: [(&str, List); 16] = [
     ("keywords", keywords),
 ];
 
-pub(super) fn definition(formulas: Formulas) -> Definition {
+pub(crate) fn definition(formulas: Formulas) -> Definition {
     let formulas = Arc::new(formulas);
     let shared = formulas.clone();
-    let mut definition =
-        Definition::new(&formulas.spec.name, move |cx, call| shared.expected(cx, call));
+    let mut definition = Definition::new(formulas.spec, move |cx, call| shared.expected(cx, call));
     for (name, list) in CHECKS {
         let formulas = formulas.clone();
         definition = definition.cases(name, move |g| list(g, &formulas));
@@ -45,7 +42,6 @@ pub(super) fn definition(formulas: Formulas) -> Definition {
     definition
         .once("refusals", move |g| refusals(g, &shared))
         .drawn(move |cx| strategy(cx, formulas.clone()))
-        .shrinks()
 }
 
 fn call_with(g: &Context, operands: impl IntoIterator<Item = HostArray>) -> Call {
@@ -54,7 +50,7 @@ fn call_with(g: &Context, operands: impl IntoIterator<Item = HostArray>) -> Call
 
 /// A call on ordinary values, with a shape for each operand.
 fn shaped(g: &Cases, ordinary: &[HostArray], shapes: [&[usize]; 3]) -> Call {
-    call_with(g, ordinary.iter().zip(shapes).map(|(values, shape)| values.cycled(shape)))
+    call_with(g, ordinary.iter().zip(shapes).map(|(values, shape)| values.spread(shape)))
 }
 
 fn from_rows(g: &Cases, formulas: &Formulas, rows: &[Vec<Scalar>]) -> Call {
@@ -108,9 +104,7 @@ fn layouts(g: &mut Cases, formulas: &Formulas) {
         g.push_in(&Layout::ALL[1..], &call);
         for alone in (0..formulas.arity()).filter(|_| formulas.arity() > 1 && shape.len() == 2) {
             for &layout in &Layout::ALL[1..] {
-                g.push(
-                    call.map_arrays(|i, x| if i == alone { x.laid_out(layout) } else { x.clone() }),
-                );
+                g.push(call.map_array(alone, |x| x.laid_out(layout)));
             }
         }
     }
@@ -126,14 +120,15 @@ fn tails(g: &mut Cases, formulas: &Formulas) {
 fn large(g: &mut Cases, formulas: &Formulas) {
     let ordinary = operands::ordinary(formulas, g);
     g.push(shaped(g, &ordinary, [&[LARGE]; 3]));
-    // Large enough for tiles, with one operand transposed and the others broadcast.
-    let call = shaped(g, &ordinary, [&[277, PERIOD], &[PERIOD], &[PERIOD]]);
-    let first =
-        |layout| call.map_arrays(|i, x| if i == 0 { x.laid_out(layout) } else { x.clone() });
-    g.push(first(Layout::Transposed));
-    g.push_in(&[Layout::Reversed], &shaped(g, &ordinary, [&[277 * PERIOD], &[], &[]]));
+    // Large enough for tiles, with one operand transposed and the others broadcast. Those have few
+    // values, since each meets every value of the first.
+    let mut pools: Vec<HostArray> = ordinary.iter().map(|x| x.narrowed(0, 0..7)).collect();
+    pools[0] = ordinary[0].clone();
+    let call = shaped(g, &pools, [&[277, 251], &[251], &[251]]);
+    g.push(call.map_array(0, |x| x.laid_out(Layout::Transposed)));
+    g.push_in(&[Layout::Reversed], &shaped(g, &ordinary, [&[69_527], &[], &[]]));
     if forms(g, formulas, true).contains(&Form::InPlace) {
-        g.push(shaped(g, &ordinary, [&[PERIOD * 1049]; 3]).in_form(Form::InPlace));
+        g.push(shaped(g, &ordinary, [&[263_299]; 3]).in_form(Form::InPlace));
     }
 }
 
@@ -145,13 +140,13 @@ fn seeded(g: &mut Cases, formulas: &Formulas, count: usize, value: impl Fn(&Case
 
 fn values(g: &mut Cases, formulas: &Formulas) {
     let count = if g.dtype.is_float() { 4096 } else { 1024 };
-    seeded(g, formulas, count, |g| operands::searching(g.dtype, &g.rng));
+    seeded(g, formulas, count, operands::searching);
 }
 
 /// All magnitudes, where intermediate results overflow and arguments need exact reduction.
 fn extremes(g: &mut Cases, formulas: &Formulas) {
     if g.dtype.is_float() {
-        seeded(g, formulas, 2048, |g| Fill::Finite.value(g.dtype, &g.rng));
+        seeded(g, formulas, 2048, |g| g.draw(Fill::Finite.of(g.dtype)));
     }
 }
 
@@ -187,7 +182,7 @@ fn special_positions(g: &mut Cases, formulas: &Formulas) {
                     (0..length).step_by(step).fold(x.clone(), |x, at| x.with(at, special))
                 };
                 let call = shaped(g, &ordinary, [&[length]; 3]);
-                g.push(call.map_arrays(|i, x| if i == position { plant(x) } else { x.clone() }));
+                g.push(call.map_array(position, plant));
             }
         }
     }
@@ -213,7 +208,7 @@ fn open_cases(g: &mut Cases, formulas: &Formulas) {
 fn demanding(g: &Cases, dtype: DType) -> Vec<Scalar> {
     match dtype.is_float() {
         true => (0..5)
-            .map(|_| Fill::Moderate.value(dtype, &g.rng))
+            .map(|_| g.draw(Fill::Moderate.of(dtype)))
             .chain([Scalar::Real(1.1).cast(dtype)])
             .collect(),
         false => landmarks(dtype).to_vec(),
@@ -221,13 +216,14 @@ fn demanding(g: &Cases, dtype: DType) -> Vec<Scalar> {
 }
 
 fn other_partners(g: &Cases, formulas: &Formulas) -> Vec<DType> {
-    g.partners().into_iter().filter(|&other| other != g.dtype && formulas.arity() == 2).collect()
+    g.partners().into_iter().filter(|&other| other != g.dtype && formulas.promotes()).collect()
 }
 
 fn promotion(g: &mut Cases, formulas: &Formulas) {
     for other in other_partners(g, formulas) {
-        let rows = combinations(&[&demanding(g, g.dtype), &demanding(g, other)]);
-        push_forms(g, formulas, call_with(g, columns(&[g.dtype, other], &rows)));
+        let (own, theirs, arity) = (demanding(g, g.dtype), demanding(g, other), formulas.arity());
+        let rows = combinations(&[&own[..], &theirs, &own][..arity]);
+        push_forms(g, formulas, call_with(g, columns(&[g.dtype, other, g.dtype][..arity], &rows)));
     }
 }
 
@@ -236,8 +232,9 @@ fn promotion_0d(g: &mut Cases, formulas: &Formulas) {
     for other in other_partners(g, formulas) {
         let (x, y) =
             (HostArray::vector(g.dtype, demanding(g, g.dtype)), HostArray::new(other, &[], [1.1]));
-        push_forms(g, formulas, call_with(g, [x.clone(), y.clone()]));
-        push_forms(g, formulas, call_with(g, [y, x]));
+        for call in beside(g, formulas, &x, y.into()) {
+            push_forms(g, formulas, call);
+        }
     }
 }
 
@@ -253,14 +250,20 @@ fn operators(g: &mut Cases, formulas: &Formulas) {
     }
 }
 
-/// `x` with the scalar on each side, or as each limit.
+/// The calls on `x` with `other` in the place of each operand in turn, or as each limit.
+fn beside(g: &Cases, formulas: &Formulas, x: &HostArray, other: Value) -> Vec<Call> {
+    if g.spec.position("min").is_some() {
+        return ["min", "max"].map(|limit| g.call().arg(x.clone()).kw(limit, other.clone())).into();
+    }
+    let operand = |is_other| if is_other { other.clone() } else { x.clone().into() };
+    let at = |place| (0..formulas.arity()).map(|i| operand(i == place)).fold(g.call(), Call::arg);
+    (0..formulas.arity()).rev().filter(|_| formulas.arity() > 1).map(at).collect()
+}
+
 fn push_beside(g: &mut Cases, formulas: &Formulas, x: &HostArray, scalar: Scalar) {
-    let calls = match formulas.arity() {
-        2 => vec![g.call().arg(x.clone()).arg(scalar), g.call().arg(scalar).arg(x.clone())],
-        3 => ["min", "max"].map(|limit| g.call().arg(x.clone()).kw(limit, scalar)).to_vec(),
-        _ => Vec::new(),
-    };
-    calls.into_iter().for_each(|call| push_forms(g, formulas, call));
+    for call in beside(g, formulas, x, scalar.into()) {
+        push_forms(g, formulas, call);
+    }
 }
 
 fn scalars(g: &mut Cases, formulas: &Formulas) {
@@ -348,7 +351,7 @@ fn refusals(g: &mut Cases, formulas: &Formulas) {
 
 fn strategy(cx: &Context, formulas: Arc<Formulas>) -> BoxedStrategy<Call> {
     let (cx, arity) = (cx.clone(), formulas.arity());
-    let mut others = if arity == 2 { cx.partners() } else { Vec::new() };
+    let mut others = if formulas.promotes() { cx.partners() } else { Vec::new() };
     others.retain(|dtype| cx.profile.dtypes.contains(dtype));
     others.extend(vec![cx.dtype; others.len() + 1]);
     // High-precision references are slow, so complex arrays stay short.

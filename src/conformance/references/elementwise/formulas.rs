@@ -1,16 +1,17 @@
-//! Turns a formula for one element into a verdict on a whole call.
+//! Turns a formula for one element into what a whole call should give.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
+use std::sync::Arc;
 
+use super::distinct::distinct;
 use super::rules::Rules;
-use crate::conformance::model::host::PERIOD;
 use crate::conformance::model::spec::{self, Entry};
 use crate::conformance::references::prelude::*;
 
 /// Where a formula is evaluated.
 #[derive(Clone, Copy)]
-pub(super) struct At {
+pub(crate) struct At {
     /// The dtype that the operands were promoted to.
     pub dtype: DType,
     pub strict: bool,
@@ -19,7 +20,7 @@ pub(super) struct At {
 }
 
 /// What a formula gives.
-pub(super) enum Answer {
+pub(crate) enum Answer {
     /// The true value. The bound in `spec/` applies to it, and an integer may overflow.
     Value(Scalar),
     Target(Target),
@@ -37,13 +38,13 @@ impl From<Target> for Answer {
     }
 }
 
-type Formula = Box<dyn Fn(At, &[Scalar]) -> Answer + Send + Sync>;
+type Formula = Arc<dyn Fn(At, &[Scalar]) -> Answer + Send + Sync>;
 
 /// Maps an integer operand, given its position, to one for which the standard defines the result.
-pub(super) type Domain = fn(usize, DType, i128) -> i128;
+pub(crate) type Domain = fn(usize, DType, i128) -> i128;
 
 /// The reference of one elementwise function.
-pub(super) struct Formulas {
+pub(crate) struct Formulas {
     pub spec: &'static Entry,
     pub domain: Option<Domain>,
     /// Whether xparray refuses operands outside the domain.
@@ -60,8 +61,20 @@ pub(super) struct Formulas {
     complexes: Option<Formula>,
 }
 
-pub(super) fn formulas(name: &str) -> Formulas {
-    let spec = spec::entry(name).unwrap_or_else(|| panic!("`{name}` has no entry in spec/"));
+pub(crate) fn formulas(name: &str) -> Formulas {
+    blank(spec::required(name))
+}
+
+/// One formula for every dtype, which is given the operands' promoted dtype.
+pub(crate) fn one_formula(
+    spec: &'static Entry,
+    target: impl Fn(DType, &[Scalar]) -> Target + Send + Sync + 'static,
+) -> Formulas {
+    let formula: Option<Formula> = Some(Arc::new(move |at, x| target(at.dtype, x).into()));
+    Formulas { ints: formula.clone(), reals: formula.clone(), complexes: formula, ..blank(spec) }
+}
+
+fn blank(spec: &'static Entry) -> Formulas {
     Formulas {
         spec,
         domain: None,
@@ -80,7 +93,7 @@ fn formula<T: 'static, A: Into<Answer>, const N: usize>(
     convert: fn(Scalar) -> T,
     f: impl Fn(At, [T; N]) -> A + Send + Sync + 'static,
 ) -> Option<Formula> {
-    Some(Box::new(move |at, operands| f(at, std::array::from_fn(|i| convert(operands[i]))).into()))
+    Some(Arc::new(move |at, operands| f(at, std::array::from_fn(|i| convert(operands[i]))).into()))
 }
 
 impl Formulas {
@@ -147,8 +160,15 @@ impl Formulas {
         self.spec.positional().count()
     }
 
+    /// Whether it is checked on operands of different dtypes. Those of `clip` are left open.
+    pub fn promotes(&self) -> bool {
+        self.arity() == 2 || self.arity() > 2 && !self.one_dtype
+    }
+
     pub fn expected(&self, cx: &Context, call: &Call) -> Expected {
-        let operands: Vec<Option<&Value>> = self.spec.positional().map(|x| call.get(x)).collect();
+        let operand = |(at, name)| call.args().get(at).or_else(|| call.get(name));
+        let operands: Vec<Option<&Value>> =
+            self.spec.positional().enumerate().map(operand).collect();
         let given = || operands.iter().flatten().copied();
         let arrays = call.arrays();
         let dtype = promoted(given()).filter(|&dtype| self.spec.allows(dtype));
@@ -194,10 +214,11 @@ impl Formulas {
             let has_elements = |x: &&Value| !matches!(x, Value::Array(array) if array.size() == 0);
             let others = operands.iter().map(|x| x.filter(has_elements));
             let others: Vec<HostArray> = others.zip(limits).map(column).collect();
-            elements(dtype, &others).any(|element| is_unspecified(&element))
+            distinct(dtype, &others).1.iter().any(|element| is_unspecified(element))
         });
-        let targets = elements(dtype, &columns).map(|element| {
-            let target = self.target(cx, dtype, &element);
+        let (groups, elements) = distinct(dtype, &columns);
+        let targets = elements.iter().map(|element| {
+            let target = self.target(cx, dtype, element);
             // An integer result that is left open, such as an overflow, may be an error too.
             may_refuse |= dtype.is_int() && matches!(target, Target::Any);
             match target {
@@ -205,7 +226,7 @@ impl Formulas {
                 target => target,
             }
         });
-        let expected = Expected::cycling(cx.result_dtype(dtype), &shape, targets.collect());
+        let expected = Expected::grouped(cx.result_dtype(dtype), &shape, groups, targets.collect());
         let expected = if may_refuse { expected.or_refusal() } else { expected };
         let is_open = is_outside || self.open_for_ints && dtype.is_int();
         if is_open { expected.decided() } else { expected }
@@ -214,8 +235,7 @@ impl Formulas {
     fn is_outside_domain(&self, dtype: DType, columns: &[HostArray]) -> bool {
         let Some(domain) = self.domain.filter(|_| dtype.is_int()) else { return false };
         columns.iter().enumerate().any(|(position, column)| {
-            let distinct = if column.repeats_after(PERIOD) { PERIOD } else { column.size() };
-            column.iter().take(distinct).any(|x| domain(position, dtype, x.int()) != x.int())
+            column.iter().any(|x| domain(position, dtype, x.int()) != x.int())
         })
     }
 
@@ -271,16 +291,6 @@ impl Formulas {
     }
 }
 
-/// The operands of each element of the broadcast result, or of one period if they repeat.
-fn elements(dtype: DType, columns: &[HostArray]) -> impl Iterator<Item = Vec<Scalar>> {
-    let shape = broadcast_shapes(columns.iter().map(HostArray::shape)).expect("checked before");
-    let columns: Vec<HostArray> = columns.iter().map(|x| x.broadcast(&shape)).collect();
-    let size = columns[0].size();
-    let repeats = columns.iter().all(|column| column.repeats_after(PERIOD));
-    (0..if repeats { size.min(PERIOD) } else { size })
-        .map(move |position| columns.iter().map(|x| x.get(position).cast(dtype)).collect())
-}
-
 /// A complex result at a pole; or, for other libraries, one near overflow, where the standard
 /// says nothing about the parts.
 fn is_unjudged(at: At, value: Scalar) -> bool {
@@ -294,7 +304,7 @@ fn remembered(
     operands: &[Scalar],
     compute: impl FnOnce() -> Target,
 ) -> Target {
-    type Key = (&'static str, DType, bool, Vec<[u64; 2]>);
+    type Key = (*const Entry, DType, bool, Vec<[u64; 2]>);
     thread_local! {
         static KNOWN: RefCell<HashMap<Key, Target>> = RefCell::default();
     }
@@ -306,9 +316,6 @@ fn remembered(
         if known.len() > 50_000 {
             known.clear();
         }
-        known
-            .entry((&spec.name, at.dtype, at.strict, bits.collect()))
-            .or_insert_with(compute)
-            .clone()
+        known.entry((spec, at.dtype, at.strict, bits.collect())).or_insert_with(compute).clone()
     })
 }

@@ -3,13 +3,17 @@
 mod big;
 mod cases;
 mod complex;
+mod distinct;
 mod formulas;
 mod operands;
 mod rules;
 mod table;
 
+pub(crate) use cases::definition;
+pub(crate) use formulas::one_formula;
+
 use super::prelude::*;
 
 pub(super) fn definitions() -> Vec<Definition> {
-    table::all().into_iter().map(cases::definition).collect()
+    table::all().into_iter().map(definition).collect()
 }

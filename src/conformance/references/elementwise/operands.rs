@@ -4,10 +4,9 @@ use std::f64::consts::FRAC_PI_2;
 
 use super::formulas::Formulas;
 use crate::conformance::model::dtypes::power_of_two;
-use crate::conformance::model::host::PERIOD;
 use crate::conformance::model::spec::ResultRule;
 use crate::conformance::references::prelude::*;
-use crate::conformance::runner::fill::{Rng, landmarks};
+use crate::conformance::runner::search::fixed_generator;
 
 /// One array for each operand, from the operands of each element.
 pub(super) fn columns(dtypes: &[DType], rows: &[Vec<Scalar>]) -> Vec<HostArray> {
@@ -38,17 +37,19 @@ pub(super) fn special(dtype: DType, arity: usize) -> Vec<Vec<Scalar>> {
     combinations(&vec![&values[..]; arity])
 }
 
-/// [`PERIOD`] elements with unremarkable operands and telling results, so that the checks of
+const ORDINARY: usize = 251;
+
+/// A pool of elements with unremarkable operands and telling results, so that the checks of
 /// layouts and sizes fail only for faults of their own kind. They are the same for every seed and
 /// check, which lets slow references be remembered.
 pub(super) fn ordinary(formulas: &Formulas, cx: &Context) -> Vec<HostArray> {
-    let (dtype, rng) = (cx.dtype, Rng::new(0));
+    let (dtype, g) = (cx.dtype, Cases::new(cx, fixed_generator()));
     let is_predicate = cx.spec.result == ResultRule::Bool;
     let row = || -> Vec<Scalar> {
         let mut row: Vec<Scalar> =
-            (0..formulas.arity()).map(|_| Fill::Moderate.value(dtype, &rng)).collect();
-        if is_predicate && rng.below(2) == 0 {
-            let non_finite = rng.pick(&[f64::NAN, f64::INFINITY]);
+            (0..formulas.arity()).map(|_| g.draw(Fill::Moderate.of(dtype))).collect();
+        if is_predicate && g.draw(any::<bool>()) {
+            let non_finite = g.pick(&[f64::NAN, f64::INFINITY]);
             row[0] = row.get(1).copied().unwrap_or(Scalar::Real(non_finite).cast(dtype));
         }
         row.iter().enumerate().map(|(position, &x)| defined(formulas, position, dtype, x)).collect()
@@ -58,7 +59,7 @@ pub(super) fn ordinary(formulas: &Formulas, cx: &Context) -> Vec<HostArray> {
         target => !matches!(target, Target::Any),
     };
     let telling = |_| std::iter::repeat_with(row).take(50).find(is_telling).unwrap_or_else(row);
-    columns(&vec![dtype; formulas.arity()], &(0..PERIOD).map(telling).collect::<Vec<_>>())
+    columns(&vec![dtype; formulas.arity()], &(0..ORDINARY).map(telling).collect::<Vec<_>>())
 }
 
 fn defined(formulas: &Formulas, position: usize, dtype: DType, x: Scalar) -> Scalar {
@@ -86,17 +87,18 @@ pub(super) fn within_domain(formulas: &Formulas, mut call: Call) -> Call {
 }
 
 /// A value from one of the regions where approximations go wrong.
-pub(super) fn searching(dtype: DType, rng: &Rng) -> Scalar {
+pub(super) fn searching(g: &Cases) -> Scalar {
+    let dtype = g.dtype;
     let real = || {
-        let within = |size: f64| size * (2.0 * rng.unit() - 1.0);
-        let scale = |limit: usize| power_of_two(rng.below(limit) as i32);
-        match rng.below(10) {
+        let within = |size: f64| size * (2.0 * g.fraction() - 1.0);
+        let scale = |limit: usize| power_of_two(g.draw(0..limit) as i32);
+        match g.draw(0..10usize) {
             0 | 1 => within(1.0),
             2 => within(4.0),
             3 => within(30.0),
             4 => within(1.02 * dtype.largest().ln()),
             5 => within(1.0) / scale(60),
-            6 => rng.pick(&[-1.0, 1.0]) + within(1.0) / scale(dtype.format().0 as usize),
+            6 => g.pick(&[-1.0, 1.0]) + within(1.0) / scale(dtype.format().0 as usize),
             7 => within(scale(40)).round() * FRAC_PI_2,
             8 => within(scale(12)).round() / 2.0,
             _ => within(scale(30)),
@@ -105,6 +107,6 @@ pub(super) fn searching(dtype: DType, rng: &Rng) -> Scalar {
     match dtype.kind() {
         Kind::Real => Scalar::Real(real()).cast(dtype),
         Kind::Complex => Scalar::Complex(C64::new(real(), real())).cast(dtype),
-        _ => Fill::Awkward.value(dtype, rng),
+        _ => g.draw(Fill::Awkward.of(dtype)),
     }
 }

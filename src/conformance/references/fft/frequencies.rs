@@ -25,10 +25,10 @@ fn frequencies(name: &str, half: bool) -> Definition {
     let spacings = |g: &mut Cases, dtype: Option<DType>| {
         for n in TAILS.into_iter().chain([6, 10]) {
             let calls = with_each(g.call().arg(n).maybe("dtype", dtype), "d", [0.1, 3.0, -0.25]);
-            calls.into_iter().for_each(|call| g.push(call));
+            g.extend(calls);
         }
     };
-    Definition::new(name, reference)
+    define(name, move |cx, call| Ok(reference(cx, call)))
         .once("lengths", move |g| spacings(g, None))
         .cases("dtype-keyword", move |g| spacings(g, Some(g.dtype)))
         .once("device", |g| g.push(g.call().arg(4).kw("device", Value::Device)))
@@ -39,13 +39,9 @@ fn shift(name: &str, inverse: bool) -> Definition {
     let reference = move |_: &Context, call: &Call| {
         let x = call.array(0);
         let axes = call.get("axes").map_or((0..x.ndim() as i64).collect(), Value::ints);
-        let mut positions: Vec<usize> = (0..x.size()).collect();
-        for axis in axes::resolved(&axes, x.ndim()).ok_or_else(our_error)? {
-            let (n, inner) = (x.shape()[axis], x.shape()[axis + 1..].iter().product::<usize>());
-            let rotate = if inverse { <[usize]>::rotate_left } else { <[usize]>::rotate_right };
-            positions.chunks_mut((n * inner).max(1)).for_each(|block| rotate(block, n / 2 * inner));
-        }
-        Ok(Expected::exactly(x.gather(x.shape(), positions)))
+        let axes = axes::resolved(&axes, x.ndim()).ok_or_else(our_error)?;
+        let shift = |axis: usize| x.shape()[axis] as i64 / if inverse { -2 } else { 2 };
+        exactly(axes.into_iter().fold(x.clone(), |x, axis| arrays::rolled(&x, axis, shift(axis))))
     };
     let each = |g: &mut Cases, shape: &[usize], layouts: &[Layout]| {
         let tuples = [vec![1], vec![0, 2], vec![-1, 0, 1]].map(Value::from);

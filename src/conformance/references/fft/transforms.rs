@@ -1,12 +1,11 @@
 //! The ten Fourier transforms.
 
-use ndarray::{Axis, Dimension};
+use ndarray::Dimension;
 use proptest::collection::vec;
 use proptest::sample::select;
 
 use super::dft::Dft;
 use crate::conformance::references::prelude::*;
-use crate::conformance::runner::fill::Rng;
 
 const NORMS: [&str; 3] = ["backward", "ortho", "forward"];
 
@@ -82,7 +81,7 @@ impl Transform {
         let mut values = x.complexes();
         for (place, &(axis, length)) in plan.iter().enumerate() {
             let half = if place + 1 == plan.len() { self.half } else { Half::Neither };
-            values = transformed(&values, Axis(axis), length, self.inverse, half);
+            values = transformed(&values, axis, length, self.inverse, half);
         }
         let count = plan.iter().map(|(_, length)| *length as f64).product::<f64>();
         let divisor = match (call.get("norm").and_then(Value::as_str), self.inverse) {
@@ -168,7 +167,7 @@ impl Transform {
             calls.push(self.along(g, &[3, 4, 5], &[0, 1], Some(&[-1, 6])));
         }
         for call in calls {
-            with_each(call, "norm", NORMS).into_iter().for_each(|call| g.push(call));
+            g.extend(with_each(call, "norm", NORMS));
         }
     }
 
@@ -194,17 +193,16 @@ impl Transform {
     }
 
     fn strategy(self, cx: &Context) -> impl Strategy<Value = Call> + use<> {
-        let cx = cx.clone();
-        let parts = (vec(2..12usize, 1..4), select(Layout::DENSE), select(&NORMS[..]));
-        (parts, any::<u64>().no_shrink()).prop_map(move |((shape, layout, norm), seed)| {
-            let (rng, ndim) = (Rng::new(seed), shape.len() as i64);
-            let mut axes: Vec<i64> = (0..ndim).map(|axis| axis - rng.pick(&[0, ndim])).collect();
-            axes.sort_by_cached_key(|_| rng.bits());
-            axes.truncate(1 + rng.below(shape.len()));
-            let lengths: Vec<i64> = axes.iter().map(|_| 1 + rng.below(14) as i64).collect();
-            let x = Fill::Moderate.array(cx.dtype, &shape, &rng);
-            let call = self.call(&cx, x, &axes, rng.pick(&[None, Some(&lengths[..])]));
-            call.kw("norm", norm).map_arrays(|_, x| x.laid_out(layout))
+        let (cx, dtype) = (cx.clone(), cx.dtype);
+        let parts = vec(2..12usize, 1..4).prop_flat_map(move |shape| {
+            let axes = strategies::axis_list(shape.len());
+            let lengths = proptest::option::of(vec(1..15i64, shape.len()));
+            let x = strategies::array_in(Layout::DENSE, dtype, shape, Fill::Moderate);
+            (x, axes, lengths, select(&NORMS[..]))
+        });
+        parts.prop_map(move |(x, axes, lengths, norm)| {
+            let (layout, lengths) = (x.layout, lengths.as_ref().map(|all| &all[..axes.len()]));
+            self.call(&cx, x, &axes, lengths).kw("norm", norm).map_array(0, |x| x.laid_out(layout))
         })
     }
 }
@@ -212,21 +210,20 @@ impl Transform {
 /// The unscaled transform along one axis, cut or padded with zeros to `length`.
 fn transformed(
     x: &ArrayD<C64>,
-    axis: Axis,
+    axis: usize,
     length: usize,
     inverse: bool,
     half: Half,
 ) -> ArrayD<C64> {
-    let mut shape = x.raw_dim();
-    shape[axis.0] = if half == Half::Output { length / 2 + 1 } else { length };
-    let (mut result, dft) = (ArrayD::zeros(shape), Dft::new(length, inverse));
-    for (lane, mut output) in x.lanes(axis).into_iter().zip(result.lanes_mut(axis)) {
+    let kept = if half == Half::Output { length / 2 + 1 } else { length };
+    let dft = Dft::new(length, inverse);
+    arrays::map_lanes(x, axis, kept, &mut |lane| {
         let given = |k: usize| lane.get(k).copied().unwrap_or_default();
         let element = |k: usize| {
             if half == Half::Input && 2 * k > length { given(length - k).conj() } else { given(k) }
         };
-        let spectrum = dft.apply(&(0..length).map(element).collect::<Vec<_>>());
-        output.iter_mut().zip(spectrum).for_each(|(out, value)| *out = value);
-    }
-    result
+        let mut spectrum = dft.apply(&(0..length).map(element).collect::<Vec<_>>());
+        spectrum.truncate(kept);
+        spectrum
+    })
 }

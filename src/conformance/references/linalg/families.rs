@@ -5,9 +5,8 @@ use proptest::sample::select;
 
 use super::matrix::{Matrix, adjoint, orthonormalised};
 use crate::conformance::references::prelude::*;
-use crate::conformance::runner::fill::Rng;
 
-/// A stack repeats this many matrices, which keeps its reference cheap.
+/// A long stack has a pool of this many matrices, which keeps its reference cheap.
 const DISTINCT: usize = 7;
 
 /// The matrices that a function accepts.
@@ -20,22 +19,22 @@ pub(super) enum Family {
 }
 
 /// Completes a call that has its stack: one call for each choice of the other arguments.
-pub(super) type Variants = fn(Call, &Rng) -> Vec<Call>;
+pub(super) type Variants = fn(Call, &Cases) -> Vec<Call>;
 
-pub(super) fn alone(call: Call, _: &Rng) -> Vec<Call> {
+pub(super) fn alone(call: Call, _: &Cases) -> Vec<Call> {
     vec![call]
 }
 
 impl Family {
     /// A dense matrix with these singular values.
-    pub fn matrix(self, dtype: DType, shape: [usize; 2], values: &[f64], rng: &Rng) -> Matrix {
+    pub fn matrix(self, g: &Cases, shape: [usize; 2], values: &[f64]) -> Matrix {
         let unitary = |rows| {
-            let element = |_| Fill::Moderate.value(dtype, rng).complex();
+            let element = |_| g.draw(Fill::Moderate.of(g.dtype)).complex();
             orthonormalised(&Matrix::from_shape_fn((rows, values.len()), element))
         };
         let signs: &[f64] = if self == Family::Hermitian { &[1.0, -1.0] } else { &[1.0] };
         let values: ndarray::Array1<C64> =
-            values.iter().map(|value| C64::from(value * rng.pick(signs))).collect();
+            values.iter().map(|value| C64::from(value * g.pick(signs))).collect();
         let left = unitary(shape[0]);
         if matches!(self, Family::Rectangular | Family::Square) {
             return (left * values).dot(&adjoint(&unitary(shape[1])));
@@ -45,15 +44,16 @@ impl Family {
     }
 
     /// Matrices with a condition number of at most 2, so that bounds are tight.
-    pub fn stack(self, dtype: DType, shape: &[usize], rng: &Rng) -> HostArray {
+    pub fn stack(self, g: &Cases, shape: &[usize]) -> HostArray {
         let [batch @ .., rows, columns] = shape else { panic!("a stack has two axes") };
         let matrix = |_| {
             let values: Vec<f64> =
-                (0..*rows.min(columns)).map(|_| 0.7 + 0.7 * rng.unit()).collect();
-            self.matrix(dtype, [*rows, *columns], &values, rng)
+                (0..*rows.min(columns)).map(|_| 0.7 + 0.7 * g.fraction()).collect();
+            self.matrix(g, [*rows, *columns], &values)
         };
         let count = batch.iter().product::<usize>().min(DISTINCT);
-        HostArray::vector(dtype, (0..count).flat_map(matrix)).cycled(shape)
+        HostArray::new(g.dtype, &[count, *rows, *columns], (0..count).flat_map(matrix))
+            .spread(shape)
     }
 
     /// `square`, and for a family that has them `rectangular` too.
@@ -64,10 +64,10 @@ impl Family {
 
     /// Adds the checks that every function of such stacks gets.
     pub fn checks(self, definition: Definition, variants: Variants) -> Definition {
-        let calls = move |g: &Cases, x: HostArray| variants(g.call().arg(x), &g.rng);
+        let calls = move |g: &Cases, x: HostArray| variants(g.call().arg(x), g);
         let each = move |g: &mut Cases, shapes: Vec<Vec<usize>>, layouts: &[Layout]| {
             for shape in shapes {
-                for call in calls(g, self.stack(g.dtype, &shape, &g.rng)) {
+                for call in calls(g, self.stack(g, &shape)) {
                     g.push_in(layouts, &call);
                 }
             }
@@ -94,7 +94,7 @@ impl Family {
                 let arrays: Vec<_> =
                     matrices.map(|a| HostArray::from_ndarray(g.dtype, &a)).collect();
                 for x in arrays {
-                    calls(g, x).into_iter().for_each(|call| g.push(call));
+                    g.extend(calls(g, x));
                 }
             })
             .cases("sizes", move |g| {
@@ -104,13 +104,13 @@ impl Family {
             .cases("large-matrices", move |g| {
                 let order = if g.dtype == g.profile.default_real { 263 } else { 137 };
                 for shape in self.shapes(&[&[order, order]], &[&[259, 5], &[5, 259]]) {
-                    g.push(calls(g, self.stack(g.dtype, &shape, &g.rng)).remove(0));
+                    g.push(calls(g, self.stack(g, &shape)).remove(0));
                 }
             })
             .cases("long-stacks", move |g| {
                 // The longest stack is slow to factorise, so one dtype has it.
                 let count = if g.dtype == g.profile.default_real { LARGE / 16 } else { 1031 };
-                g.push(calls(g, self.stack(g.dtype, &[count, 4, 4], &g.rng)).remove(0));
+                g.push(calls(g, self.stack(g, &[count, 4, 4])).remove(0));
             })
             .drawn(move |cx| self.strategy(cx, variants));
         self.with_structures(definition, variants)
@@ -127,7 +127,7 @@ impl Family {
         let pattern = |element: fn(usize, usize) -> f64| {
             Matrix::from_shape_fn((4, 4), |(i, j)| element(i, j).into())
         };
-        let with = |values: &[f64]| self.matrix(g.dtype, [4, 4], values, &g.rng);
+        let with = |values: &[f64]| self.matrix(g, [4, 4], values);
         let mut matrices = vec![
             pattern(|i, j| f64::from(i == j)),
             pattern(|i, j| f64::from(i + j == 3)),
@@ -152,14 +152,11 @@ impl Family {
 
     fn strategy(self, cx: &Context, variants: Variants) -> impl Strategy<Value = Call> + use<> {
         let cx = cx.clone();
-        let shape = (vec(1..4usize, 0..3), 1..8usize, 1..8usize);
-        (shape, select(&Layout::ALL[..]), any::<u64>().no_shrink()).prop_map(
-            move |((mut shape, rows, columns), layout, seed)| {
-                shape.extend([rows, if self == Family::Rectangular { columns } else { rows }]);
-                let rng = Rng::new(seed);
-                let x = self.stack(cx.dtype, &shape, &rng).laid_out(layout);
-                rng.pick(&variants(cx.call().arg(x), &rng))
-            },
-        )
+        let parts = (vec(1..4usize, 0..3), 1..8usize, 1..8usize, select(&Layout::ALL[..]));
+        parts.prop_perturb(move |(mut shape, rows, columns, layout), generator| {
+            shape.extend([rows, if self == Family::Rectangular { columns } else { rows }]);
+            let g = Cases::new(&cx, generator);
+            g.pick(&variants(g.call().arg(self.stack(&g, &shape).laid_out(layout)), &g))
+        })
     }
 }

@@ -4,7 +4,6 @@ use super::families::{Family, alone};
 use super::matrix::{Matrix, adjoint, distance, log_determinant, norm, singular_values};
 use super::stack::Stack;
 use crate::conformance::references::prelude::*;
-use crate::conformance::runner::fill::Rng;
 
 pub(super) fn definitions() -> Vec<Definition> {
     let truncating = |definition| {
@@ -72,11 +71,11 @@ fn solve(cx: &Context, call: &Call) -> Expectation {
 }
 
 /// One vector for the whole stack, and a matrix for each of its matrices.
-fn right_hand_sides(call: Call, rng: &Rng) -> Vec<Call> {
-    let (a, dtype) = (call.array(0).shape(), call.array(0).dtype());
+fn right_hand_sides(call: Call, g: &Cases) -> Vec<Call> {
+    let a = call.array(0).shape();
     let rows = &a[..a.len() - 1];
     let shapes = [vec![a[a.len() - 1]], [rows, &[2]].concat(), a.to_vec()];
-    shapes.map(|shape| call.clone().arg(Fill::Moderate.array(dtype, &shape, rng))).into()
+    shapes.map(|shape| call.clone().arg(g.array(&shape, Fill::Moderate))).into()
 }
 
 fn broadcast_systems(g: &mut Cases) {
@@ -90,14 +89,14 @@ fn broadcast_systems(g: &mut Cases) {
         (&[4, 4], &[4, LARGE / 4]),
     ];
     for (a, b) in pairs {
-        let a = Family::Square.stack(g.dtype, a, &g.rng);
+        let a = Family::Square.stack(g, a);
         g.push(g.call().arg(a).arg(g.array(b, Fill::Moderate)));
     }
 }
 
 fn mixed_systems(g: &mut Cases) {
     for other in g.partners() {
-        let a = Family::Square.stack(g.dtype, &[3, 3], &g.rng);
+        let a = Family::Square.stack(g, &[3, 3]);
         g.push(g.call().arg(a).arg(g.array_of(other, &[3, 2], Fill::Moderate)));
     }
 }
@@ -174,7 +173,7 @@ fn slogdet(cx: &Context, call: &Call) -> Expectation {
 /// Determinants beyond the range of any dtype, from elements well within it.
 fn vast(g: &mut Cases) {
     for scale in [1e-12, 1e12].into_iter().filter(|_| g.dtype.is_standard()).collect::<Vec<_>>() {
-        let a = Family::Square.matrix(g.dtype, [30, 30], &[scale; 30], &g.rng);
+        let a = Family::Square.matrix(g, [30, 30], &[scale; 30]);
         g.push(g.call().arg(HostArray::from_ndarray(g.dtype, &a)));
     }
 }
@@ -233,7 +232,7 @@ fn pinv(cx: &Context, call: &Call) -> Expectation {
 fn tolerances(g: &mut Cases) {
     for (shape, scale) in [([4, 4], 1.0), ([6, 4], 100.0), ([4, 5], 0.01)] {
         let values = [1.0, 0.2, 0.02, 0.0].map(|value| value * scale);
-        let matrix = |_| Family::Rectangular.matrix(g.dtype, shape, &values, &g.rng);
+        let matrix = |_| Family::Rectangular.matrix(g, shape, &values);
         let x = HostArray::new(g.dtype, &[3, shape[0], shape[1]], (0..3).flat_map(matrix));
         let each = [0.5, 0.07, 0.005];
         let arrays = [&[3][..], &[1], &[]]
@@ -251,7 +250,7 @@ fn default_tolerance(g: &mut Cases) {
         (a[[5, 0]], a[[0, 1]], a[[2, 2]]) = (0.5.into(), smallest.into(), 1.0.into());
         for a in [a.t(), a.view()] {
             let call = g.call().arg(HostArray::from_ndarray(g.dtype, &a));
-            with_each(call, "rtol", [Value::None]).into_iter().for_each(|call| g.push(call));
+            g.extend(with_each(call, "rtol", [Value::None]));
         }
     }
 }

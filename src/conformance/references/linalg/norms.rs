@@ -38,7 +38,7 @@ fn matrix_norm(cx: &Context, call: &Call) -> Expectation {
     }
     let dtype = x.dtype.part();
     let target = |a: &Matrix| {
-        let sums = |axis| a.mapv(C64::norm).sum_axis(ndarray::Axis(axis)).to_vec();
+        let sums = |axis| a.mapv(C64::norm).sum_axis(Axis(axis)).to_vec();
         let candidates = match number.map(f64::abs) {
             Some(1.0) => sums(0),
             Some(2.0) => singular_values(a),
@@ -56,31 +56,22 @@ fn matrix_norm(cx: &Context, call: &Call) -> Expectation {
 }
 
 fn vector_norm(cx: &Context, call: &Call) -> Expectation {
-    let x = call.array(0);
-    let axes = call.get("axis").map_or((0..x.ndim() as i64).collect(), Value::ints);
-    let axes = axes::resolved(&axes, x.ndim()).ok_or_else(our_error)?;
-    let order = call.scalar("ord").map_or(2.0, Scalar::real);
-    let moduli = arrays::merged_last(x.to_ndarray(|z| z.complex().norm()), &axes);
-    let last = ndarray::Axis(moduli.ndim() - 1);
-    if moduli.len_of(last) == 0 && !(0.0..INF).contains(&order) {
-        return Err(Expected::Open);
-    }
-    let dtype = x.dtype().part();
-    let target = |terms: ndarray::ArrayView1<f64>| {
-        let value = p_norm(&terms.to_vec(), order);
+    // Unlike the reductions of the main namespace, it need not refuse an axis that is out of range.
+    axes::several(call.get("axis"), call.array(0).ndim()).map_err(|_| our_error())?;
+    let (dtype, order) =
+        (call.array(0).dtype().part(), call.scalar("ord").map_or(2.0, Scalar::real));
+    reduction::reference(call, dtype, &|terms| {
+        if terms.is_empty() && !(0.0..INF).contains(&order) {
+            return Err(Expected::Open);
+        }
+        let value = p_norm(&Vec::from_iter(terms.iter().map(|z| z.complex().norm())), order);
         if order == 0.0 || !value.is_finite() || value == 0.0 {
-            return Target::Equal(value.into());
+            return Ok(Target::Equal(value.into()));
         }
         let summing = bounds::allowance(cx, dtype, if order.is_finite() { terms.len() } else { 1 });
         let error = summing / order.abs().min(1.0) + bounds::rounding(dtype, value.ln().abs());
-        bounds::near(dtype, value.into(), error * value)
-    };
-    let targets: Vec<Target> = moduli.lanes(last).into_iter().map(target).collect();
-    let keepdims = call.flag("keepdims").unwrap_or(false);
-    let length =
-        |axis| if axes.contains(&axis) { keepdims.then_some(1) } else { Some(x.shape()[axis]) };
-    let shape: Vec<usize> = (0..x.ndim()).filter_map(length).collect();
-    Ok(Expected::from_fn(dtype, &shape, move |at| targets[at].clone()))
+        Ok(bounds::near(dtype, value.into(), error * value))
+    })
 }
 
 fn p_norm(moduli: &[f64], order: f64) -> f64 {
@@ -108,7 +99,7 @@ fn axes(g: &mut Cases) {
     for call in with_each(call, "axis", (-4..4).map(Value::from).chain(tuples).chain([Value::None]))
     {
         g.push(call.clone().kw("ord", 1));
-        with_each(call, "keepdims", [true]).into_iter().for_each(|call| g.push(call));
+        g.extend(with_each(call, "keepdims", [true]));
     }
     g.push(g.call().arg(g.array(&[], Fill::Moderate)));
 }
@@ -126,7 +117,7 @@ fn special_cases(g: &mut Cases) {
     for special in [0.0, f64::NAN, -INF] {
         let diagonal = (0..35 * 35).map(|i| if i % 36 == 0 { special } else { -2.0 });
         let call = g.call().arg(HostArray::new(g.dtype, &[35, 35], diagonal)).kw("axis", 1);
-        with_each(call, "ord", orders()).into_iter().for_each(|call| g.push(call));
+        g.extend(with_each(call, "ord", orders()));
     }
 }
 
@@ -134,7 +125,7 @@ fn special_cases(g: &mut Cases) {
 fn sizes(g: &mut Cases) {
     for length in TAILS {
         let call = g.call().arg(g.array(&[length], Fill::Whole(-3, 3)));
-        with_each(call, "ord", [1.0, INF]).into_iter().for_each(|call| g.push(call));
+        g.extend(with_each(call, "ord", [1.0, INF]));
     }
     g.push(g.call().arg(g.array(&[LARGE], Fill::Whole(-3, 3))));
     for axis in [0, 1] {

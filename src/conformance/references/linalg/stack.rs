@@ -46,7 +46,7 @@ pub(super) struct Stack {
 }
 
 impl Stack {
-    /// The error is the verdict on a call with such an argument.
+    /// The error is what a call with such an argument should give.
     pub fn new(cx: &Context, x: &HostArray) -> Result<Stack, Expected> {
         let [batch @ .., rows, columns] = x.shape() else { return Err(our_error()) };
         let (dtype, rows, columns) = (x.dtype(), *rows, *columns);
@@ -103,17 +103,17 @@ impl Stack {
         form.and(move |results| {
             let arrays = others.iter().chain(results.iter().copied());
             let parts: Vec<Distinct> = arrays.map(|x| Distinct::new(x, self.batch.len())).collect();
-            let mut judged = HashSet::new();
+            let mut seen = HashSet::new();
             for (place, &which) in self.distinct.places.iter().enumerate() {
                 let key: Vec<usize> = parts.iter().map(|part| part.places[place]).collect();
-                if !judged.insert((which, key)) {
+                if !seen.insert((which, key)) {
                     continue;
                 }
                 let own: Vec<&Matrix> =
                     parts.iter().map(|part| &part.matrices[part.places[place]]).collect();
-                let verdict =
+                let judged =
                     judge(&ErrorLimit(self.allowance), &self.distinct.matrices[which], &own);
-                verdict.map_err(|mut mismatch| {
+                judged.map_err(|mut mismatch| {
                     if !self.batch.is_empty() {
                         mismatch.message = format!("matrix {place}: {}", mismatch.message);
                     }

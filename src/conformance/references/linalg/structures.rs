@@ -5,7 +5,6 @@ use ndarray::{Array1, s};
 use super::families::{Family, Variants};
 use super::matrix::{Matrix, adjoint, norm};
 use crate::conformance::references::prelude::*;
-use crate::conformance::runner::fill::Rng;
 
 type Structure = fn(&Maker) -> Vec<Matrix>;
 
@@ -39,10 +38,10 @@ impl Family {
                 for n in orders {
                     let mut matrices = self.made(structure, n, g);
                     if n > 25 {
-                        matrices = vec![g.rng.pick(&matrices)];
+                        matrices = vec![g.pick(&matrices)];
                     }
                     for a in matrices {
-                        let a = self.trimmed(a, &g.rng);
+                        let a = self.trimmed(a, g);
                         push(g, &a, variants);
                     }
                 }
@@ -61,9 +60,9 @@ impl Family {
                     push(g, &self.made(structure, n, g)[0], variants);
                 }
             } else if g.dtype.is_standard() {
-                let orders = LARGE_ORDERS.into_iter().cycle().skip(g.rng.below(4));
+                let orders = LARGE_ORDERS.into_iter().cycle().skip(g.draw(0..4usize));
                 for ((_, structure), n) in STRUCTURES.into_iter().zip(orders) {
-                    let a = self.trimmed(g.rng.pick(&self.made(structure, n, g)), &g.rng);
+                    let a = self.trimmed(g.pick(&self.made(structure, n, g)), g);
                     push(g, &a, variants);
                 }
             }
@@ -81,28 +80,27 @@ impl Family {
             let is_hermitian = matches!(self, Family::Hermitian | Family::PositiveDefinite);
             if is_hermitian { (adjoint(&a) + a) / 2.0 } else { a }
         };
-        structure(&Maker { n, dtype: g.dtype, rng: &g.rng }).into_iter().map(admit).collect()
+        structure(&Maker { n, g }).into_iter().map(admit).collect()
     }
 
     /// Square, a little tall, or very wide, if the family allows.
-    fn trimmed(self, a: Matrix, rng: &Rng) -> Matrix {
+    fn trimmed(self, a: Matrix, g: &Cases) -> Matrix {
         let n = a.nrows();
         let shapes = [(n, n), (n, 2 * n / 3), (n / 3 + 1, n)];
-        let (rows, columns) = if self == Family::Rectangular { rng.pick(&shapes) } else { (n, n) };
+        let (rows, columns) = if self == Family::Rectangular { g.pick(&shapes) } else { (n, n) };
         a.slice(s![..rows, ..columns]).to_owned()
     }
 }
 
 fn push(g: &mut Cases, a: &Matrix, variants: Variants) {
-    let calls = variants(g.call().arg(HostArray::from_ndarray(g.dtype, a)), &g.rng);
-    g.push(g.rng.pick(&calls));
+    let calls = variants(g.call().arg(HostArray::from_ndarray(g.dtype, a)), g);
+    g.push(g.pick(&calls));
 }
 
 /// Makes square matrices of one order, for one dtype.
 struct Maker<'a> {
     n: usize,
-    dtype: DType,
-    rng: &'a Rng,
+    g: &'a Cases,
 }
 
 impl Maker<'_> {
@@ -116,8 +114,8 @@ impl Maker<'_> {
 
     /// Its parts are below 1.
     fn number(&self) -> C64 {
-        let [re, im] = [(); 2].map(|()| 2.0 * self.rng.unit() - 1.0);
-        C64::new(re, if self.dtype.kind() == Kind::Complex { im } else { 0.0 })
+        let [re, im] = [(); 2].map(|()| 2.0 * self.g.fraction() - 1.0);
+        C64::new(re, if self.g.dtype.kind() == Kind::Complex { im } else { 0.0 })
     }
 
     /// Random numbers, each times the weight of its place.
@@ -137,9 +135,7 @@ impl Maker<'_> {
     }
 
     fn shuffle(&self) -> Vec<usize> {
-        let mut order: Vec<usize> = (0..self.n).collect();
-        (1..self.n).for_each(|i| order.swap(i, self.rng.below(i + 1)));
-        order
+        self.g.draw(Just(Vec::from_iter(0..self.n)).prop_shuffle())
     }
 
     fn renumbered(&self, a: Matrix) -> Matrix {
@@ -149,11 +145,11 @@ impl Maker<'_> {
 
     /// Falls from 1 to the dtype's epsilon to this `power`.
     fn grade(&self, place: usize, power: f64) -> f64 {
-        self.dtype.eps().powf(power * place as f64 / (self.n - 1) as f64)
+        self.g.dtype.eps().powf(power * place as f64 / (self.n - 1) as f64)
     }
 
     fn graph(&self, edges_of_a_node: f64) -> Matrix {
-        self.pattern(|_, _| self.rng.unit() * (self.n as f64) < edges_of_a_node)
+        self.pattern(|_, _| self.g.fraction() * (self.n as f64) < edges_of_a_node)
     }
 }
 
@@ -164,7 +160,7 @@ fn repeated(m: &Maker) -> Vec<Matrix> {
 }
 
 fn clustered(m: &Maker) -> Vec<Matrix> {
-    let eps = m.dtype.eps();
+    let eps = m.g.dtype.eps();
     let wilkinson = m.pattern(|i, j| match i.abs_diff(j) {
         0 => (i % 21).abs_diff(10) as f64,
         1 if i.max(j) % 21 == 0 => eps.sqrt(),
@@ -216,9 +212,9 @@ fn zeros_and_ones(m: &Maker) -> Vec<Matrix> {
 fn markov(m: &Maker) -> Vec<Matrix> {
     let chain = |mut edges: Matrix| {
         // A state that leads nowhere stays as it is.
-        let totals: Array1<C64> = edges.sum_axis(ndarray::Axis(1));
+        let totals: Array1<C64> = edges.sum_axis(Axis(1));
         edges.diag_mut().zip_mut_with(&totals, |stay, total| *stay += f64::from(total.re == 0.0));
-        &edges / &edges.sum_axis(ndarray::Axis(1)).insert_axis(ndarray::Axis(1))
+        &edges / &edges.sum_axis(Axis(1)).insert_axis(Axis(1))
     };
     vec![chain(m.graph(1.0)), chain(m.pattern(|i, j| i.abs_diff(j) == 1))]
 }

@@ -1,12 +1,9 @@
 //! Products of two arrays.
 
-use ndarray::Axis;
-use proptest::collection::vec;
 use proptest::sample::select;
 
 use super::dots::dots;
 use crate::conformance::references::prelude::*;
-use crate::conformance::runner::fill::Rng;
 
 /// The shapes of both arguments, and the keyword that says what to contract.
 #[derive(Clone, Debug)]
@@ -21,15 +18,13 @@ impl Operands {
         Operands(self.0, self.1, Some((keyword, value.into())))
     }
 
-    fn call(&self, cx: &Context, sides: [(DType, Fill); 2], rng: &Rng) -> Call {
-        let [a, b] = [(&self.0, sides[0]), (&self.1, sides[1])]
-            .map(|(shape, (dtype, fill))| fill.array(dtype, shape, rng));
+    fn call(&self, cx: &Context, a: HostArray, b: HostArray) -> Call {
         let call = cx.call().arg(a).arg(b);
         self.2.iter().fold(call, |call, (keyword, value)| call.kw(keyword, value.clone()))
     }
 
     fn filled(&self, g: &Cases, fill: Fill) -> Call {
-        self.call(g, [(g.dtype, fill); 2], &g.rng)
+        self.call(g, g.array(&self.0, fill), g.array(&self.1, fill))
     }
 }
 
@@ -90,7 +85,7 @@ impl Contraction {
     fn define(self, name: &str) -> Definition {
         let reference = move |cx: &Context, call: &Call| {
             let dtype = promoted(call.args()).ok_or_else(our_error)?;
-            Ok(Expected::array(dtype, &(self.reference)(cx, call, dtype)?))
+            Ok(Expected::array(dtype, (self.reference)(cx, call, dtype)?))
         };
         define(name, reference)
             .cases("shapes", move |g| {
@@ -131,7 +126,12 @@ impl Contraction {
                 false => (Fill::Awkward, Fill::Whole(0, 1)),
             };
             for (a, b) in [(wide, keeping), (keeping, wide)] {
-                g.push((self.sized)([17, 17, 1]).call(g, [(g.dtype, a), (other, b)], &g.rng));
+                let operands = (self.sized)([17, 17, 1]);
+                g.push(operands.call(
+                    g,
+                    g.array(&operands.0, a),
+                    g.array_of(other, &operands.1, b),
+                ));
             }
         }
     }
@@ -142,9 +142,7 @@ impl Contraction {
         for (side, special) in [(0, f64::NAN), (1, f64::NAN), (0, f64::INFINITY)] {
             let size = if g.dtype.is_float() { call.array(side).size() } else { 0 };
             for position in (0..size).rev().step_by(size / 8 + 1) {
-                g.push(call.map_arrays(|place, x| {
-                    if place == side { x.with(position, special) } else { x.clone() }
-                }));
+                g.push(call.map_array(side, |x| x.with(position, special)));
             }
         }
     }
@@ -166,14 +164,12 @@ impl Contraction {
     }
 
     fn strategy(self, cx: &Context) -> impl Strategy<Value = Call> + use<> {
-        let cx = cx.clone();
+        let (cx, dtype, fill) = (cx.clone(), cx.dtype, ordinary(cx));
+        let side = move |shape: &[usize]| strategies::array(dtype, Just(shape.to_vec()), fill);
         let sized = [1..20usize, 1..20, 1..40].prop_map(self.sized);
-        let operands = proptest::prop_oneof![sized, select((self.shapes)())];
-        let layouts = vec(select(&Layout::ALL[..]), 2);
-        (operands, layouts, any::<u64>().no_shrink()).prop_map(move |(operands, layouts, seed)| {
-            let call = operands.call(&cx, [(cx.dtype, ordinary(&cx)); 2], &Rng::new(seed));
-            call.map_arrays(|side, x| x.laid_out(layouts[side]))
-        })
+        proptest::prop_oneof![sized, select((self.shapes)())]
+            .prop_flat_map(move |operands| (side(&operands.0), side(&operands.1), Just(operands)))
+            .prop_map(move |(a, b, operands)| operands.call(&cx, a, b))
     }
 }
 

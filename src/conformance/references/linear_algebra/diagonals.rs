@@ -6,47 +6,32 @@ use super::dots::dots;
 use crate::conformance::references::prelude::*;
 
 pub(crate) fn transposing(name: &str) -> Definition {
-    checks(define(name, transpose), Fill::Awkward, &[])
+    checks(define(name, |_, call| exactly(arrays::transposed(call.array(0))?)), Fill::Awkward, &[])
 }
 
 pub(crate) fn diagonal_and_trace() -> Vec<Definition> {
     let offsets = &[0, 1, -1, 2, -3, 9, -9];
     vec![
-        checks(define("linalg.diagonal", diagonal), Fill::Awkward, offsets),
+        checks(
+            define("linalg.diagonal", |_, call| exactly(diagonals(call)?)),
+            Fill::Awkward,
+            offsets,
+        ),
         checks(define("linalg.trace", trace), Fill::Moderate, offsets)
             .cases("dtype-keyword", dtype_keyword)
             .cases("special-cases", special_cases),
     ]
 }
 
-/// The batch's shape, the rows and the columns.
-fn dimensions(x: &HostArray) -> Result<(&[usize], usize, usize), Expected> {
-    let [batch @ .., rows, columns] = x.shape() else { return Err(our_error()) };
-    Ok((batch, *rows, *columns))
-}
-
-fn transpose(_: &Context, call: &Call) -> Expectation {
-    let x = call.array(0);
-    let (batch, rows, columns) = dimensions(x)?;
-    let size = rows * columns;
-    let source = |at: usize| at / size * size + at % rows * columns + at % size / rows;
-    let shape = [batch, &[columns, rows]].concat();
-    Ok(Expected::exactly(x.gather(&shape, (0..x.size()).map(source))))
-}
-
 fn diagonals(call: &Call) -> Result<HostArray, Expected> {
     let x = call.array(0);
-    let (batch, rows, columns) = dimensions(x)?;
+    let [batch @ .., rows, columns] = x.shape() else { return Err(our_error()) };
     let offset = call.scalar("offset").map_or(0, Scalar::int);
     let (top, left) = ((-offset).max(0) as usize, offset.max(0) as usize);
     let length = rows.saturating_sub(top).min(columns.saturating_sub(left));
-    let of =
-        |matrix: usize| (0..length).map(move |i| (matrix * rows + top + i) * columns + left + i);
-    Ok(x.gather(&[batch, &[length]].concat(), (0..batch.iter().product()).flat_map(of)))
-}
-
-fn diagonal(_: &Context, call: &Call) -> Expectation {
-    Ok(Expected::exactly(diagonals(call)?))
+    let flattened = reshaped(x, &[batch, &[rows * columns]].concat());
+    let positions = Vec::from_iter((0..length).map(|i| (top + i) * columns + left + i));
+    Ok(arrays::selected(&flattened, batch.len(), &positions))
 }
 
 fn trace(cx: &Context, call: &Call) -> Expectation {
@@ -55,7 +40,7 @@ fn trace(cx: &Context, call: &Call) -> Expectation {
     let ones = ArrayD::from_elem(&terms.shape()[terms.ndim() - 1..], Scalar::Int(1));
     let sums =
         dots(cx, dtype, &terms.to_ndarray(|x| x.cast(dtype)), &ones).ok_or_else(our_error)?;
-    Ok(Expected::array(dtype, &sums))
+    Ok(Expected::array(dtype, sums))
 }
 
 fn checks(definition: Definition, fill: Fill, offsets: &'static [i64]) -> Definition {
@@ -93,7 +78,7 @@ fn dtype_keyword(g: &mut Cases) {
     let keeps_values =
         |dtype: &DType| g.dtype.kind() != Kind::Complex || dtype.kind() == Kind::Complex;
     let dtypes: Vec<DType> = g.partners().into_iter().filter(keeps_values).collect();
-    with_each(g.call().arg(x), "dtype", dtypes).into_iter().for_each(|call| g.push(call));
+    g.extend(with_each(g.call().arg(x), "dtype", dtypes));
 }
 
 /// What is off the diagonal must not reach the sum, and 64-bit values must keep every bit.

@@ -1,7 +1,5 @@
 //! Sums of products, to which every contraction comes down.
 
-use ndarray::Axis;
-
 use crate::conformance::references::prelude::*;
 
 /// The sums along the last axes, which must be equally long. The other axes broadcast, or there
@@ -15,23 +13,26 @@ pub(crate) fn dots(
     let ((&length, a_shape), (&b_length, b_shape)) =
         (a.shape().split_last()?, b.shape().split_last()?);
     let shape = broadcast_shapes([a_shape, b_shape]).filter(|_| length == b_length)?;
-    let [a_rows, b_rows] = [a_shape, b_shape].map(|own| {
-        let rows = HostArray::new(DType::UInt32, own, 0..own.iter().product::<usize>());
-        rows.broadcast(&shape)
-    });
-    let pairs = a_rows.iter().zip(b_rows.iter()).map(|(i, j)| (i.int() as usize, j.int() as usize));
-    let targets = if dtype.is_float() {
-        let [a, b] = [a, b].map(|x| rows(x, Row::new));
-        pairs.map(|(i, j)| float_target(cx, dtype, &a[i], &b[j])).collect()
-    } else {
-        let [a, b] = [a, b].map(|x| rows(x, |row| row.iter().map(|x| x.int()).collect::<Vec<_>>()));
-        pairs.map(|(i, j)| integer_target(cx, dtype, &a[i], &b[j])).collect()
-    };
-    Some(ArrayD::from_shape_vec(shape, targets).expect("one target for each pair"))
+    Some(match dtype.is_float() {
+        true => each_pair(&shape, [a, b], Row::new, |a, b| float_target(cx, dtype, a, b)),
+        false => {
+            let ints = |row: &[Scalar]| row.iter().map(|x| x.int()).collect::<Vec<_>>();
+            each_pair(&shape, [a, b], ints, |a, b| integer_target(cx, dtype, a, b))
+        }
+    })
 }
 
-fn rows<T>(x: &ArrayD<Scalar>, convert: impl Fn(&[Scalar]) -> T) -> Vec<T> {
-    x.lanes(Axis(x.ndim() - 1)).into_iter().map(|row| convert(&row.to_vec())).collect()
+/// `target` of each pair of rows, which are prepared once and then broadcast to `shape`.
+fn each_pair<T>(
+    shape: &[usize],
+    sides: [&ArrayD<Scalar>; 2],
+    prepare: fn(&[Scalar]) -> T,
+    target: impl Fn(&T, &T) -> Target,
+) -> ArrayD<Target> {
+    let rows = sides.map(|x| x.map_axis(Axis(x.ndim() - 1), |row| prepare(&row.to_vec())));
+    let [a, b] = rows.each_ref().map(|rows| rows.broadcast(shape).expect("checked before"));
+    let targets = a.iter().zip(&b).map(|(a, b)| target(a, b)).collect();
+    ArrayD::from_shape_vec(shape, targets).expect("one target for each pair")
 }
 
 struct Row {

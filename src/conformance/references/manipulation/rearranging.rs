@@ -84,7 +84,7 @@ fn expand_dims(call: &Call, x: &HostArray) -> Expectation {
 
 fn expand_calls(g: &Cases, x: &HostArray) -> Vec<Call> {
     let ndim = x.ndim() as i64 + 1;
-    vec![g.call().arg(x.clone()).kw("axis", g.rng.below(2 * ndim as usize) as i64 - ndim)]
+    vec![g.call().arg(x.clone()).kw("axis", g.draw(0..2 * ndim as usize) as i64 - ndim)]
 }
 
 fn expand_arguments(g: &mut Cases) {
@@ -100,9 +100,9 @@ fn expand_tuples(g: &mut Cases) {
 }
 
 fn flip(call: &Call, x: &HostArray) -> Expectation {
-    let mut offsets = arrays::offsets(x.shape());
-    axes::several(call.get("axis"), x.ndim())?.into_iter().for_each(|axis| offsets[axis].reverse());
-    exactly(arrays::picked(x, &offsets))
+    let mut bits = x.bits();
+    axes::several(call.get("axis"), x.ndim())?.into_iter().for_each(|i| bits.invert_axis(Axis(i)));
+    exactly(HostArray::from_bits(x.dtype(), &bits))
 }
 
 fn flip_arguments(g: &mut Cases) {
@@ -175,16 +175,12 @@ fn repeat(call: &Call, x: &HostArray) -> Expectation {
     };
     let counts = arrays::operand(argument(call, "repeats")?, DType::Int64);
     let counts = arrays::broadcast_to(&counts, &[x.shape()[axis]]).map_err(Expected::decided)?;
-    let mut offsets = arrays::offsets(x.shape());
-    let mut repeated = Vec::new();
-    for (&offset, count) in offsets[axis].iter().zip(counts.iter()) {
-        repeated.extend(std::iter::repeat_n(
-            offset,
-            usize::try_from(count.int()).map_err(|_| our_error())?,
-        ));
+    let mut indices = Vec::new();
+    for (index, count) in counts.iter().enumerate() {
+        let count = usize::try_from(count.int()).map_err(|_| our_error())?;
+        indices.extend(std::iter::repeat_n(index, count));
     }
-    offsets[axis] = repeated;
-    exactly(arrays::picked(&x, &offsets))
+    exactly(arrays::selected(&x, axis, &indices))
 }
 
 fn repeat_calls(g: &Cases, x: &HostArray) -> Vec<Call> {
@@ -282,12 +278,8 @@ fn roll(call: &Call, x: &HostArray) -> Expectation {
     if shifts.len() != axes.len() {
         return Err(our_error());
     }
-    let mut offsets = arrays::offsets(source.shape());
-    for (axis, shift) in axes.into_iter().zip(shifts) {
-        let shift = shift.checked_rem_euclid(source.shape()[axis] as i64).unwrap_or(0);
-        offsets[axis].rotate_right(shift as usize);
-    }
-    exactly(source.gather(x.shape(), arrays::positions(&offsets)))
+    let moves = axes.into_iter().zip(shifts);
+    exactly(reshaped(&moves.fold(source, |x, (axis, by)| arrays::rolled(&x, axis, by)), x.shape()))
 }
 
 /// An axis that is named twice may as well be shifted twice.
@@ -296,7 +288,7 @@ fn open_if_ours(error: Expected) -> Expected {
 }
 
 fn roll_calls(g: &Cases, x: &HostArray) -> Vec<Call> {
-    let shifted = |call: Call| call.arg(g.rng.pick(&[1, -1, 7, -11, x.size() as i64 / 3 + 1]));
+    let shifted = |call: Call| call.arg(g.pick(&[1, -1, 7, -11, x.size() as i64 / 3 + 1]));
     reduction::calls(g, x).into_iter().map(shifted).collect()
 }
 
@@ -326,7 +318,7 @@ fn squeeze(call: &Call, x: &HostArray) -> Expectation {
 }
 
 fn squeeze_calls(g: &Cases, x: &HostArray) -> Vec<Call> {
-    let (mut shape, axis) = (x.shape().to_vec(), g.rng.below(x.ndim() + 1));
+    let (mut shape, axis) = (x.shape().to_vec(), g.draw(0..x.ndim() + 1));
     shape.insert(axis, 1);
     vec![g.call().arg(reshaped(x, &shape).laid_out(x.layout)).arg(axis)]
 }
@@ -342,11 +334,11 @@ fn tile(call: &Call, x: &HostArray) -> Expectation {
     let counts = lengths(argument(call, "repetitions")?);
     let ndim = counts.len().max(x.ndim());
     let padded = |lengths: &[usize]| [&vec![1; ndim - lengths.len()], lengths].concat();
-    let tiled = arrays::offsets(&padded(x.shape())).into_iter().zip(padded(&counts));
-    exactly(arrays::picked(
-        x,
-        &tiled.map(|(offsets, count)| offsets.repeat(count)).collect::<Vec<_>>(),
-    ))
+    // Each axis gets a new one before it, along which it is broadcast.
+    let pairs = || padded(&counts).into_iter().zip(padded(x.shape()));
+    let spaced = reshaped(x, &Vec::from_iter(pairs().flat_map(|(_, length)| [1, length])));
+    let tiled = spaced.broadcast(&Vec::from_iter(pairs().flat_map(<[usize; 2]>::from)));
+    exactly(reshaped(&tiled, &Vec::from_iter(pairs().map(|(count, length)| count * length))))
 }
 
 fn tile_calls(g: &Cases, x: &HostArray) -> Vec<Call> {
@@ -366,10 +358,9 @@ fn tile_arguments(g: &mut Cases) {
 
 fn unstack(call: &Call, x: &HostArray) -> Expectation {
     let axis = axes::one(integer(call, "axis").unwrap_or(0), x.ndim())?;
-    let (starts, steps) = arrays::lanes(x.shape(), &[axis]);
-    let shape = [&x.shape()[..axis], &x.shape()[axis + 1..]].concat();
-    let slice = |step| x.gather(&shape, starts.iter().map(|start| start + step));
-    exactly(steps.into_iter().map(slice).collect::<Vec<_>>())
+    let bits = x.bits();
+    let slices = bits.axis_iter(Axis(axis)).map(|slice| HostArray::from_bits(x.dtype(), &slice));
+    exactly(slices.collect::<Vec<_>>())
 }
 
 /// Only along axes that give a moderate number of arrays.

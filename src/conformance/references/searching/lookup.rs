@@ -82,7 +82,7 @@ fn both_sides(call: Call) -> Vec<Call> {
 /// Looks for the array's elements among some of them, which occur once or several times.
 fn search_calls(g: &Cases, x: &HostArray) -> Vec<Call> {
     let count = x.size().min(37);
-    let some = x.gather(&[count], (0..count).map(|_| g.rng.below(x.size())));
+    let some = x.gather(&[count], (0..count).map(|_| g.draw(0..x.size())));
     let mut calls = both_sides(g.call().arg(order::sorted(&some)).arg(x.clone()));
     if x.size() > 10_000 {
         calls.remove(x.ndim() % 2);
@@ -102,7 +102,7 @@ fn search_lengths(g: &mut Cases) {
     }
     // Sorted queries let a search start from the last answer.
     let x = order::sorted(&samples::scattered(g, &[1031]));
-    both_sides(g.call().arg(x.clone()).arg(x)).into_iter().for_each(|call| g.push(call));
+    g.extend(both_sides(g.call().arg(x.clone()).arg(x)));
     g.push(g.call().arg(samples::ties(g, &[2, 2])).arg(samples::ties(g, &[2])));
 }
 
@@ -120,7 +120,7 @@ fn search_scalars(g: &mut Cases) {
     let x = order::sorted(&samples::ordered(g, &[37]));
     let own = [0, 18, 36].map(|at| x.get(at)).into_iter().filter(|x| x.int() <= i64::MAX.into());
     for scalar in own.chain([Scalar::Int(0), Scalar::Int(2)]) {
-        both_sides(g.call().arg(x.clone()).arg(scalar)).into_iter().for_each(|call| g.push(call));
+        g.extend(both_sides(g.call().arg(x.clone()).arg(scalar)));
     }
 }
 
@@ -136,7 +136,7 @@ fn search_promotion(g: &mut Cases) {
         let own = cast(&theirs, g.dtype);
         for (sorted, sought) in [(&own, &theirs), (&theirs, &own)] {
             let call = g.call().arg(order::sorted(sorted)).arg(sought.clone());
-            both_sides(call).into_iter().for_each(|call| g.push(call));
+            g.extend(both_sides(call));
         }
     }
 }
@@ -145,12 +145,10 @@ fn where_(cx: &Context, call: &Call) -> Expectation {
     let dtype = common_dtype(cx, &call.args()[1..])?;
     let [yes, no] = [1, 2].map(|at| arrays::operand(&call.args()[at], dtype));
     let shape = arrays::broadcast([call.array(0), &yes, &no])?;
-    let both = arrays::joined(&[no, yes].map(|x| flat(&x.broadcast(&shape))), 0)?;
-    let condition = call.array(0).broadcast(&shape);
-    let size = condition.size();
-    let chosen =
-        condition.iter().enumerate().map(|(at, holds)| at + size * usize::from(holds.truth()));
-    exactly(both.gather(&shape, chosen))
+    let [holds, yes, no] = [call.array(0), &yes, &no].map(|x| x.broadcast(&shape).bits());
+    let chosen = ndarray::Zip::from(&holds).and(&yes).and(&no);
+    let chosen = chosen.map_collect(|&holds, &yes, &no| if holds != 0 { yes } else { no });
+    exactly(HostArray::from_bits(dtype, &chosen))
 }
 
 fn where_broadcasting(g: &mut Cases) {

@@ -4,14 +4,12 @@ use crate::conformance::references::prelude::*;
 use crate::conformance::references::shared::zeros::{mixed, nonzeros, special_cases, zeros};
 
 pub(super) fn definitions() -> Vec<Definition> {
-    let count = define("count_nonzero", |cx, call| {
-        reduction::reference(call, cx.profile.default_index, |lane| {
-            Ok(Target::Exact(lane.filter(|x| x.truth()).count().into()))
-        })
+    let count = reduction::define("count_nonzero", mixed, |_, _, lane| {
+        Target::Exact(lane.iter().filter(|x| x.truth()).count().into())
     });
     let calls: Calls = |g, x| vec![g.call().arg(x.clone())];
     vec![
-        reduction::checks(count, mixed, Fill::Awkward)
+        count
             .cases("special-cases", |g| special_cases(g, 0))
             // More than a counter of 8 or 16 bits can hold, in each lane of a vector.
             .cases("full", |g| {
@@ -33,11 +31,9 @@ fn nonzero(cx: &Context, call: &Call) -> Expectation {
     if x.ndim() == 0 {
         return Err(Expected::Refusal);
     }
-    let found: Vec<usize> = (0..x.size()).filter(|&at| x.get(at).truth()).collect();
-    let along = |axis: usize| {
-        let stride: usize = x.shape()[axis + 1..].iter().product();
-        let indices = found.iter().map(|at| at / stride % x.shape()[axis]);
-        HostArray::new(cx.profile.default_index, &[found.len()], indices)
-    };
+    let holds = x.to_ndarray(Scalar::truth);
+    let found: Vec<_> =
+        holds.indexed_iter().filter(|(_, holds)| **holds).map(|(at, _)| at).collect();
+    let along = |axis| HostArray::vector(cx.profile.default_index, found.iter().map(|at| at[axis]));
     exactly((0..x.ndim()).map(along).collect::<Vec<_>>())
 }

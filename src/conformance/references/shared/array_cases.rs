@@ -3,7 +3,6 @@
 use proptest::sample::select;
 
 use crate::conformance::references::prelude::*;
-use crate::conformance::runner::fill::Rng;
 
 /// The valid calls on an array that take different paths, such as one for each axis. There must
 /// be one for any matrix.
@@ -46,7 +45,7 @@ impl ArrayCases {
 
     /// Adds the calls on one array.
     pub fn on(self, g: &mut Cases, x: &HostArray) {
-        self.calls_on(g, x).into_iter().for_each(|call| g.push(call));
+        g.extend(self.calls_on(g, x));
     }
 
     /// Adds the calls on an array of each shape.
@@ -77,7 +76,7 @@ impl ArrayCases {
 
     /// The landmarks, and then each that libraries tend to lose, in every lane and row.
     fn values(self, g: &mut Cases) {
-        self.on(g, &samples::landmarks(g));
+        self.on(g, &samples::special(g));
         if g.dtype.kind() == Kind::Real {
             for fragile in [f64::NAN, -0.0] {
                 self.on(g, &samples::constant(g.dtype, &[35], fragile));
@@ -144,12 +143,11 @@ impl ArrayCases {
     }
 
     fn strategy(self, cx: &Context) -> BoxedStrategy<Call> {
-        let context = cx.clone();
-        (strategies::shape(), select(&Layout::ALL[..]), any::<u64>().no_shrink())
-            .prop_map(move |(shape, layout, seed)| {
-                let g = Cases { context: context.clone(), calls: Vec::new(), rng: Rng::new(seed) };
-                let x = (self.sample)(&g, &shape).laid_out(layout);
-                g.rng.pick(&self.calls_on(&g, &x))
+        let cx = cx.clone();
+        (strategies::shape(), select(&Layout::ALL[..]))
+            .prop_perturb(move |(shape, layout), generator| {
+                let g = Cases::new(&cx, generator);
+                g.pick(&self.calls_on(&g, &(self.sample)(&g, &shape).laid_out(layout)))
             })
             .boxed()
     }

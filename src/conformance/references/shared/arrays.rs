@@ -1,39 +1,8 @@
-//! Arithmetic on axes and row-major positions, from which the references are built.
+//! Operations on whole arrays, from which the references are built.
+
+use ndarray::ArrayView1;
 
 use crate::conformance::references::prelude::*;
-
-/// For each axis, how far each index along it lies from the first. Rearranging these lists
-/// rearranges an array: see [`picked`].
-pub(crate) fn offsets(shape: &[usize]) -> Vec<Vec<usize>> {
-    let along = |axis: usize| {
-        let stride: usize = shape[axis + 1..].iter().product();
-        (0..shape[axis]).map(|index| index * stride).collect()
-    };
-    (0..shape.len()).map(along).collect()
-}
-
-/// Every sum of one offset from each list, in row-major order.
-pub(crate) fn positions(offsets: &[Vec<usize>]) -> Vec<usize> {
-    offsets.iter().fold(vec![0], |starts, steps| {
-        let mut next = Vec::with_capacity(starts.len() * steps.len());
-        starts.iter().for_each(|start| next.extend(steps.iter().map(|step| start + step)));
-        next
-    })
-}
-
-/// The elements at [`positions`], with one axis for each list.
-pub(crate) fn picked(x: &HostArray, offsets: &[Vec<usize>]) -> HostArray {
-    x.gather(&offsets.iter().map(Vec::len).collect::<Vec<_>>(), positions(offsets))
-}
-
-/// Where each lane along `axes` starts, and how far its elements lie from its start.
-pub(crate) fn lanes(shape: &[usize], axes: &[usize]) -> (Vec<usize>, Vec<usize>) {
-    let (mut across, mut along) = (Vec::new(), Vec::new());
-    for (axis, offsets) in offsets(shape).into_iter().enumerate() {
-        if axes.contains(&axis) { &mut along } else { &mut across }.push(offsets);
-    }
-    (positions(&across), positions(&along))
-}
 
 pub(crate) fn reshaped(x: &HostArray, shape: &[usize]) -> HostArray {
     HostArray::from_bytes(x.dtype(), shape, x.bytes().to_vec()).expect("a shape of the same size")
@@ -61,21 +30,13 @@ pub(crate) fn with_length(shape: &[usize], axis: usize, length: usize) -> Vec<us
 
 /// The arrays end to end along an axis, if their other axes agree.
 pub(crate) fn joined(arrays: &[HostArray], axis: usize) -> Result<HostArray, Expected> {
-    let first = &arrays[0];
-    let rest = |x: &HostArray| with_length(x.shape(), axis, 0);
-    if arrays.iter().any(|x| x.ndim() != first.ndim() || rest(x) != rest(first)) {
+    if arrays.iter().any(|x| x.ndim() != arrays[0].ndim()) {
         return Err(our_error());
     }
-    let rows: usize = first.shape()[..axis].iter().product();
-    let mut bytes = Vec::new();
-    for row in 0..rows {
-        for x in arrays {
-            let width = x.bytes().len() / rows;
-            bytes.extend_from_slice(&x.bytes()[row * width..][..width]);
-        }
-    }
-    let shape = with_length(first.shape(), axis, arrays.iter().map(|x| x.shape()[axis]).sum());
-    Ok(HostArray::from_bytes(first.dtype(), &shape, bytes).expect("every row was copied"))
+    let parts: Vec<ArrayD<u128>> = arrays.iter().map(HostArray::bits).collect();
+    let views: Vec<_> = parts.iter().map(|part| part.view()).collect();
+    let whole = ndarray::concatenate(Axis(axis), &views).map_err(|_| our_error())?;
+    Ok(HostArray::from_bits(arrays[0].dtype(), &whole))
 }
 
 pub(crate) fn broadcast<'a>(
@@ -95,10 +56,42 @@ pub(crate) fn merged_last<T: Clone>(x: ArrayD<T>, axes: &[usize]) -> ArrayD<T> {
     let mut shape: Vec<usize> = kept.iter().map(|&axis| x.shape()[axis]).collect();
     shape.push(axes.iter().map(|&axis| x.shape()[axis]).product());
     let moved = x.permuted_axes([&kept, axes].concat());
-    moved.to_shape(shape).expect("as many elements as before").into_owned()
+    moved.into_shape_clone(shape).expect("as many elements as before")
+}
+
+/// The array with each lane along `axis` replaced by the `length` items that `change` makes of it.
+pub(crate) fn map_lanes<A, B>(
+    x: &ArrayD<A>,
+    axis: usize,
+    length: usize,
+    change: &mut dyn FnMut(ArrayView1<A>) -> Vec<B>,
+) -> ArrayD<B> {
+    let mut items = Vec::new();
+    x.lanes(Axis(axis)).into_iter().for_each(|lane| items.append(&mut change(lane)));
+    let shape = [&x.shape()[..axis], &x.shape()[axis + 1..], &[length]].concat();
+    let mut order: Vec<usize> = (0..x.ndim() - 1).collect();
+    order.insert(axis, x.ndim() - 1);
+    ArrayD::from_shape_vec(shape, items).expect("`length` items each").permuted_axes(order)
 }
 
 pub(crate) fn permuted(x: &HostArray, order: &[usize]) -> HostArray {
-    let offsets = offsets(x.shape());
-    picked(x, &order.iter().map(|&axis| offsets[axis].clone()).collect::<Vec<_>>())
+    x.rearranged(|bits| bits.permuted_axes(order))
+}
+
+/// With its last two axes exchanged.
+pub(crate) fn transposed(x: &HostArray) -> Result<HostArray, Expected> {
+    let last = x.ndim().checked_sub(2).ok_or_else(our_error)?;
+    Ok(permuted(x, &Vec::from_iter((0..last).chain([last + 1, last]))))
+}
+
+/// The slices at `indices` along an axis.
+pub(crate) fn selected(x: &HostArray, axis: usize, indices: &[usize]) -> HostArray {
+    x.rearranged(|bits| bits.select(Axis(axis), indices))
+}
+
+/// Moved along an axis, with what falls off one end coming in at the other.
+pub(crate) fn rolled(x: &HostArray, axis: usize, shift: i64) -> HostArray {
+    let mut indices = Vec::from_iter(0..x.shape()[axis]);
+    indices.rotate_right(shift.checked_rem_euclid(x.shape()[axis] as i64).unwrap_or(0) as usize);
+    selected(x, axis, &indices)
 }

@@ -15,6 +15,11 @@ pub(crate) fn index(index: Scalar, length: usize) -> Result<usize, Expected> {
     place(index.int(), length).ok_or_else(our_error)
 }
 
+/// Each element as an [`index`], in row-major order.
+pub(crate) fn indices(given: &HostArray, length: usize) -> Result<Vec<usize>, Expected> {
+    given.iter().map(|each| index(each, length)).collect()
+}
+
 pub(crate) fn one(axis: i64, ndim: usize) -> Result<usize, Expected> {
     place(axis.into(), ndim).ok_or(Expected::Refusal)
 }
@@ -40,15 +45,7 @@ pub(crate) fn required(call: &Call) -> Result<usize, Expected> {
 
 /// Distinct axes counted from the start, unless one is repeated or out of range.
 pub(crate) fn resolved(axes: &[i64], ndim: usize) -> Option<Vec<usize>> {
-    let mut found = Vec::new();
-    for &axis in axes {
-        let axis = usize::try_from(if axis < 0 { axis + ndim as i64 } else { axis }).ok()?;
-        if axis >= ndim || found.contains(&axis) {
-            return None;
-        }
-        found.push(axis);
-    }
-    Some(found)
+    several(Some(&axes.into()), ndim).ok()
 }
 
 /// Each axis of an array, alternately counted from the start and from the end.

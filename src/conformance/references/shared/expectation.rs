@@ -1,16 +1,18 @@
 //! What a reference returns.
 
+use crate::conformance::model::spec;
 use crate::conformance::references::prelude::*;
 
-/// What a call should give. `Err` is a verdict too, reached early from a bad argument.
+/// What a call should give. `Err` says so too, early, for a bad argument.
 pub(crate) type Expectation = Result<Expected, Expected>;
 
 pub(crate) fn define(
     function: &str,
     reference: impl Fn(&Context, &Call) -> Expectation + Send + Sync + 'static,
 ) -> Definition {
-    Definition::new(function, move |cx, call| reference(cx, call).unwrap_or_else(|early| early))
-        .shrinks()
+    Definition::new(spec::required(function), move |cx, call| {
+        reference(cx, call).unwrap_or_else(|early| early)
+    })
 }
 
 pub(crate) fn exactly(value: impl Into<Value>) -> Expectation {

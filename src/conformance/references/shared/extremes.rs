@@ -6,8 +6,8 @@ use crate::conformance::references::shared::reduction::Lane;
 /// `max` if `sign` is 1, and `min` if it is -1.
 pub(crate) fn value(name: &str, sign: i128) -> Definition {
     let definition = define(name, move |_, call| {
-        reduction::reference(call, call.array(0).dtype(), |lane| {
-            let (_, best) = first_extreme(lane.clone(), sign)?;
+        reduction::reference(call, call.array(0).dtype(), &|lane| {
+            let (_, best) = first_extreme(lane, sign)?;
             Ok(if has_other_zero(lane, best) { Target::Equal(best) } else { Target::Exact(best) })
         })
     });
@@ -17,8 +17,8 @@ pub(crate) fn value(name: &str, sign: i128) -> Definition {
 /// `argmax` or `argmin`, likewise.
 pub(crate) fn index(name: &str, sign: i128) -> Definition {
     let definition = define(name, move |cx, call| {
-        reduction::reference(call, cx.profile.default_index, |lane| {
-            let (at, best) = first_extreme(lane.clone(), sign)?;
+        reduction::reference(call, cx.profile.default_index, &|lane| {
+            let (at, best) = first_extreme(lane, sign)?;
             let is_open = best.is_nan() || has_other_zero(lane, best);
             Ok(if is_open && !cx.profile.strict { Target::Any } else { Target::Exact(at.into()) })
         })
@@ -29,11 +29,11 @@ pub(crate) fn index(name: &str, sign: i128) -> Definition {
 /// The first NaN, or else the first element that is greatest when multiplied by `sign`.
 fn first_extreme(lane: Lane, sign: i128) -> Result<(usize, Scalar), Expected> {
     let shortfall = |x: Scalar| if x.is_nan() { i128::MIN } else { -sign * order::rank(x) };
-    lane.enumerate().min_by_key(|&(_, x)| shortfall(x)).ok_or_else(our_error)
+    lane.iter().copied().enumerate().min_by_key(|&(_, x)| shortfall(x)).ok_or_else(our_error)
 }
 
-fn has_other_zero(mut lane: Lane, best: Scalar) -> bool {
-    best == Scalar::Real(0.0) && lane.any(|x| x == best && !x.same(best))
+fn has_other_zero(lane: Lane, best: Scalar) -> bool {
+    best == Scalar::Real(0.0) && lane.iter().any(|&x| x == best && !x.same(best))
 }
 
 fn checks(definition: Definition, sign: i128) -> Definition {
@@ -61,7 +61,7 @@ fn extreme(sign: i128) -> Scalar {
 
 /// Lanes of one landmark, which expose a wrong starting value, and every pair of landmarks.
 fn special_cases(g: &mut Cases) {
-    let values = samples::landmarks(g);
+    let values = samples::special(g);
     let count = values.size();
     let rows = (0..count * 19).map(|at| at / 19);
     g.push(g.call().arg(values.gather(&[count, 19], rows)).kw("axis", 1));

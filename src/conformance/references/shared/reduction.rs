@@ -2,11 +2,28 @@
 
 use crate::conformance::references::prelude::*;
 
+/// The elements that are reduced to one.
+pub(crate) type Lane<'a> = ndarray::ArrayView1<'a, Scalar>;
+
+/// A reduction with all of the shared checks. `reduce` gets the result's dtype, which `spec/` gives,
+/// and any lane, even an empty one. `sample` fills the cases about axes, layouts and sizes.
+pub(crate) fn define(
+    name: &str,
+    sample: Sampler,
+    reduce: fn(&Context, DType, Lane) -> Target,
+) -> Definition {
+    let definition = super::expectation::define(name, move |cx, call| {
+        let dtype = accumulator(cx, call);
+        reference(call, dtype, &|lane| Ok(reduce(cx, dtype, lane)))
+    });
+    checks(definition, sample, Fill::Awkward)
+}
+
 /// Applies `reduce` to the elements behind each element of the result, in row-major order.
 pub(crate) fn reference(
     call: &Call,
     dtype: DType,
-    reduce: impl Fn(Lane) -> Result<Target, Expected>,
+    reduce: &dyn Fn(Lane) -> Result<Target, Expected>,
 ) -> Expectation {
     let x = call.array(0);
     let axes = axes::several(call.get("axis"), x.ndim())?;
@@ -14,38 +31,15 @@ pub(crate) fn reference(
     let length =
         |axis| if axes.contains(&axis) { keepdims.then_some(1) } else { Some(x.shape()[axis]) };
     let shape: Vec<usize> = (0..x.ndim()).filter_map(length).collect();
-    let (starts, steps) = arrays::lanes(x.shape(), &axes);
-    if steps.is_empty() {
+    let lanes = arrays::merged_last(x.scalars(), &axes);
+    if lanes.shape().ends_with(&[0]) {
         // An empty axis is an error or not, whatever the lengths of the others.
-        reduce(Lane { x, start: 0, steps: steps.iter() })?;
+        reduce(ndarray::aview1(&[]))?;
     }
-    let lanes = starts.iter().map(|&start| Lane { x, start, steps: steps.iter() });
-    let targets: Vec<Target> = lanes.map(reduce).collect::<Result<_, _>>()?;
+    let targets: Vec<Target> = lanes.rows().into_iter().map(reduce).collect::<Result<_, _>>()?;
     let expected = Expected::from_fn(dtype, &shape, move |at| targets[at].clone());
     Ok(decided_if(axes.is_empty() && x.ndim() > 0, expected))
 }
-
-/// The elements that are reduced to one.
-#[derive(Clone)]
-pub(crate) struct Lane<'a> {
-    x: &'a HostArray,
-    start: usize,
-    steps: std::slice::Iter<'a, usize>,
-}
-
-impl Iterator for Lane<'_> {
-    type Item = Scalar;
-
-    fn next(&mut self) -> Option<Scalar> {
-        self.steps.next().map(|step| self.x.get(self.start + step))
-    }
-
-    fn size_hint(&self) -> (usize, Option<usize>) {
-        self.steps.size_hint()
-    }
-}
-
-impl ExactSizeIterator for Lane<'_> {}
 
 /// Adds the checks that every reduction gets. `fill` is for the random one.
 pub(crate) fn checks(definition: Definition, sample: Sampler, fill: Fill) -> Definition {
@@ -111,7 +105,7 @@ fn strategy(cx: &Context, fill: Fill) -> BoxedStrategy<Call> {
 
 /// Each landmark in a lane with `others`.
 pub(crate) fn landmarks_among(g: &mut Cases, others: [i128; 2]) {
-    let values = samples::landmarks(g);
+    let values = samples::special(g);
     let rows = values.iter().flat_map(|x| [others[0].into(), x, others[1].into()]);
     g.push(g.call().arg(HostArray::new(g.dtype, &[values.size(), 3], rows)).kw("axis", 1));
 }
@@ -142,7 +136,7 @@ pub(crate) fn dtype_keyword(g: &mut Cases, sample: Sampler) {
     }
 }
 
-/// The dtype of a sum or a product.
+/// The result's dtype: the keyword `dtype`, or else by the rule in `spec/`.
 pub(crate) fn accumulator(cx: &Context, call: &Call) -> DType {
     call.dtype("dtype").unwrap_or(cx.result_dtype(call.array(0).dtype()))
 }

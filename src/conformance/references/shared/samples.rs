@@ -1,47 +1,26 @@
 //! Populations of elements, each made to expose one kind of fault.
 
-use crate::conformance::model::host::{PERIOD, SMALL};
 use crate::conformance::references::prelude::*;
-use crate::conformance::runner::fill;
 
 /// Makes an array of the dtype being checked.
 pub(crate) type Sampler = fn(&Cases, &[usize]) -> HostArray;
-
-/// An array of drawn elements, which repeat if it is long.
-pub(crate) fn drawn<S: Into<Scalar>>(
-    dtype: DType,
-    shape: &[usize],
-    element: impl Fn() -> S,
-) -> HostArray {
-    let size = shape.iter().product();
-    let distinct = if size > SMALL { PERIOD } else { size };
-    HostArray::vector(dtype, (0..distinct).map(|_| element())).cycled(shape)
-}
 
 pub(crate) fn constant(dtype: DType, shape: &[usize], value: impl Into<Scalar>) -> HostArray {
     HostArray::vector(dtype, [value]).cycled(shape)
 }
 
-fn each_part(x: Scalar, change: impl Fn(f64) -> f64) -> Scalar {
-    match x {
-        Scalar::Real(x) => change(x).into(),
-        Scalar::Complex(z) => C64::new(change(z.re), change(z.im)).into(),
-        _ => x,
-    }
-}
-
 /// The value, made normal for a subject that may flush subnormals to zero.
 pub(crate) fn normal(cx: &Context, x: Scalar) -> Scalar {
     let least = if cx.profile.strict { 0.0 } else { cx.dtype.smallest_normal() };
-    each_part(x, |x| if x != 0.0 && x.abs() < least { least.copysign(x) } else { x })
+    x.map_parts(|x| if x != 0.0 && x.abs() < least { least.copysign(x) } else { x })
 }
 
-pub(crate) fn landmarks(g: &Cases) -> HostArray {
-    HostArray::vector(g.dtype, fill::landmarks(g.dtype).iter().map(|&x| normal(g, x)))
+pub(crate) fn special(g: &Cases) -> HostArray {
+    HostArray::vector(g.dtype, landmarks(g.dtype).iter().map(|&x| normal(g, x)))
 }
 
 pub(crate) fn awkward(g: &Cases, shape: &[usize]) -> HostArray {
-    drawn(g.dtype, shape, || normal(g, Fill::Awkward.value(g.dtype, &g.rng)))
+    array_with(g.dtype, shape, || normal(g, g.draw(Fill::Awkward.of(g.dtype))))
 }
 
 pub(crate) fn moderate(g: &Cases, shape: &[usize]) -> HostArray {
@@ -55,27 +34,27 @@ pub(crate) fn ties(g: &Cases, shape: &[usize]) -> HostArray {
 
 /// Values of all magnitudes whose order the standard defines: no NaN, and one zero. Some tie.
 pub(crate) fn ordered(g: &Cases, shape: &[usize]) -> HostArray {
-    drawn(g.dtype, shape, || {
-        let fill = g.rng.pick(&[Fill::Awkward, Fill::Awkward, Fill::Whole(-2, 3)]);
-        let x = normal(g, fill.value(g.dtype, &g.rng));
-        each_part(x, |x| if x.is_nan() { 0.75 } else { x + 0.0 })
+    array_with(g.dtype, shape, || {
+        let fill = g.pick(&[Fill::Awkward, Fill::Awkward, Fill::Whole(-2, 3)]);
+        let x = normal(g, g.draw(fill.of(g.dtype)));
+        x.map_parts(|x| if x.is_nan() { 0.75 } else { x + 0.0 })
     })
 }
 
 /// Small values among NaN and both zeros.
 pub(crate) fn unordered(g: &Cases, shape: &[usize]) -> HostArray {
-    let part = || g.rng.pick(&[f64::NAN, -f64::NAN, 0.0, -0.0, 1.0, -1.0, 2.0, f64::INFINITY]);
-    drawn(g.dtype, shape, || C64::new(part(), part()))
+    let part = || g.pick(&[f64::NAN, -f64::NAN, 0.0, -0.0, 1.0, -1.0, 2.0, f64::INFINITY]);
+    array_with(g.dtype, shape, || C64::new(part(), part()))
 }
 
 pub(crate) fn signed_zeros(g: &Cases, shape: &[usize]) -> HostArray {
-    let part = || g.rng.pick(&[0.0, -0.0, 0.0, -0.0, 1.0, -1.0]);
-    drawn(g.dtype, shape, || C64::new(part(), part()))
+    let part = || g.pick(&[0.0, -0.0, 0.0, -0.0, 1.0, -1.0]);
+    array_with(g.dtype, shape, || C64::new(part(), part()))
 }
 
 /// Values that differ only in their last bits, which a narrower or a floating type would merge.
 pub(crate) fn neighbours(g: &Cases, shape: &[usize]) -> HostArray {
-    drawn(g.dtype, shape, || match g.rng.below(13) {
+    array_with(g.dtype, shape, || match g.draw(0..13usize) {
         steps if g.dtype.is_float() => Scalar::Real(1.0 + steps as f64 * g.dtype.eps()),
         steps => Scalar::Int(g.dtype.int_range().1 - steps as i128),
     })
@@ -83,31 +62,31 @@ pub(crate) fn neighbours(g: &Cases, shape: &[usize]) -> HostArray {
 
 /// Integers that differ only in their top bits, and floats too large or small for a narrower type.
 pub(crate) fn distant(g: &Cases, shape: &[usize]) -> HostArray {
-    let unit = g.rng.pick(&[g.dtype.largest() / 32.0, g.dtype.smallest_normal()]);
-    drawn(g.dtype, shape, || match g.rng.below(16) {
+    let unit = g.pick(&[g.dtype.largest() / 32.0, g.dtype.smallest_normal()]);
+    array_with(g.dtype, shape, || match g.draw(0..16usize) {
         steps if g.dtype.is_float() => Scalar::Real((steps as f64 - 8.0) * unit),
         steps => Scalar::Int((steps as i128) << (8 * g.dtype.size() - 4)),
     })
 }
 
-/// Values that never repeat in a cycle, and seldom at all if the dtype is wide.
+/// Values that seldom repeat if the dtype is wide, however long the array.
 pub(crate) fn scattered(g: &Cases, shape: &[usize]) -> HostArray {
     let element = |_| match g.dtype.is_float() {
-        true => Fill::Moderate.value(g.dtype, &g.rng).complex().scale(1000.0).into(),
-        false => Scalar::from(g.rng.bits() as i64),
+        true => g.draw(Fill::Moderate.of(g.dtype)).complex().scale(1000.0).into(),
+        false => Scalar::from(g.draw(any::<u64>()) as i64),
     };
     let values = (0..shape.iter().product()).map(element);
-    HostArray::new(g.dtype, shape, values.map(|x| each_part(x.cast(g.dtype), |x| x + 0.0)))
+    HostArray::new(g.dtype, shape, values.map(|x| x.cast(g.dtype).map_parts(|x| x + 0.0)))
 }
 
 /// Valid indices into an axis of `length`, counted from its start.
 pub(crate) fn indices(g: &Cases, shape: &[usize], length: usize) -> HostArray {
-    drawn(g.profile.default_index, shape, || g.rng.below(length))
+    array_with(g.profile.default_index, shape, || g.draw(0..length))
 }
 
 /// Valid indices into an axis of `length`, counted from either end.
 pub(crate) fn signed_indices(g: &Cases, shape: &[usize], length: usize) -> HostArray {
-    drawn(g.profile.default_index, shape, || g.rng.below(2 * length) as i64 - length as i64)
+    array_with(g.profile.default_index, shape, || g.draw(0..2 * length) as i64 - length as i64)
 }
 
 pub(crate) fn mask(g: &Cases, shape: &[usize]) -> HostArray {
@@ -116,8 +95,8 @@ pub(crate) fn mask(g: &Cases, shape: &[usize]) -> HostArray {
 
 /// Landmarks of `dtype` and values that use all of its bits, to be promoted.
 pub(crate) fn promotable(g: &Cases, dtype: DType, length: usize) -> HostArray {
-    let drawn = std::iter::repeat_with(|| Fill::Moderate.value(dtype, &g.rng));
-    let listed = fill::landmarks(dtype).iter().copied();
+    let drawn = std::iter::repeat_with(|| g.draw(Fill::Moderate.of(dtype)));
+    let listed = landmarks(dtype).iter().copied();
     let listed = listed
         .filter(|x| x.real() == 0.0 || x.real().abs() >= dtype.smallest_normal() || x.is_nan());
     HostArray::vector(dtype, listed.chain(drawn).take(length))

@@ -12,18 +12,16 @@ pub(crate) fn reference<State: Clone>(
 ) -> Expectation {
     let (x, axis) = (call.array(0), axes::required(call)?);
     let extra = usize::from(call.flag("include_initial").unwrap_or(false));
-    let shape = arrays::with_length(x.shape(), axis, x.shape()[axis] + extra);
-    let (starts, steps) = arrays::lanes(x.shape(), &[axis]);
-    let (out_starts, out_steps) = arrays::lanes(&shape, &[axis]);
-    let mut targets = vec![target(&initial); shape.iter().product()];
-    for (start, out_start) in starts.iter().zip(out_starts) {
+    let length = x.shape()[axis] + extra;
+    let targets = arrays::map_lanes(&x.scalars(), axis, length, &mut |lane| {
         let mut state = initial.clone();
-        for (from, to) in steps.iter().zip(&out_steps[extra..]) {
-            step(&mut state, x.get(start + from));
-            targets[out_start + to] = target(&state);
-        }
-    }
-    Ok(Expected::from_fn(dtype, &shape, move |at| targets[at].clone()))
+        let running = lane.iter().map(|&element| {
+            step(&mut state, element);
+            target(&state)
+        });
+        (0..extra).map(|_| target(&initial)).chain(running).collect()
+    });
+    Ok(Expected::array(dtype, targets))
 }
 
 /// Adds the checks of a cumulative function. `wide` gives three values that need every bit.

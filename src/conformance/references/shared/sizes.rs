@@ -27,3 +27,7 @@ pub(crate) fn long(cx: &Context) -> usize {
 pub(crate) fn grid(cx: &Context) -> [usize; 2] {
     if is_foremost(cx) { [521, 1013] } else { [263, 269] }
 }
+
+/// A length past the thresholds at which libraries switch to threads or blocks. It is a prime,
+/// so it leaves a tail everywhere.
+pub(crate) const LARGE: usize = 530_017;

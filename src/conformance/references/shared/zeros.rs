@@ -3,13 +3,11 @@
 use crate::conformance::references::prelude::*;
 
 pub(crate) fn zero_with_odds(g: &Cases, shape: &[usize], odds: f64) -> HostArray {
-    let zero = || g.rng.pick(&[0.0, -0.0]);
-    samples::drawn(g.dtype, shape, || {
-        match samples::normal(g, Fill::Awkward.value(g.dtype, &g.rng)) {
-            _ if g.rng.unit() < odds => C64::new(zero(), zero()).into(),
-            x if x.truth() => x,
-            _ => Scalar::Int(1),
-        }
+    let zero = || g.pick(&[0.0, -0.0]);
+    array_with(g.dtype, shape, || match samples::normal(g, g.draw(Fill::Awkward.of(g.dtype))) {
+        _ if g.fraction() < odds => C64::new(zero(), zero()).into(),
+        x if x.truth() => x,
+        _ => Scalar::Int(1),
     })
 }
 

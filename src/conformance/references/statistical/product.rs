@@ -5,9 +5,9 @@ use crate::conformance::references::prelude::*;
 pub(super) fn definitions() -> Vec<Definition> {
     let prod = define("prod", |cx, call| {
         let dtype = reduction::accumulator(cx, call);
-        reduction::reference(call, dtype, |factors| {
+        reduction::reference(call, dtype, &|factors| {
             let mut product = Product::new(dtype);
-            factors.for_each(|factor| product.multiply(factor));
+            factors.iter().for_each(|&factor| product.multiply(factor));
             Ok(product.target(cx))
         })
     });
@@ -112,14 +112,14 @@ fn factors(g: &Cases, shape: &[usize]) -> HostArray {
         _ => &[C64::ONE, -C64::ONE],
     };
     let factor = || match g.dtype.is_float() {
-        true => g.rng.pick(units) * C64::new(0.6 + g.rng.unit(), 0.3 * g.rng.unit()),
-        false => g.rng.pick(units) * g.rng.pick(&[1.0, 1.0, 2.0, 3.0]),
+        true => g.pick(units) * C64::new(0.6 + g.fraction(), 0.3 * g.fraction()),
+        false => g.pick(units) * g.pick(&[1.0, 1.0, 2.0, 3.0]),
     };
     let size: usize = shape.iter().product();
     if size <= 70 {
-        return samples::drawn(g.dtype, shape, factor);
+        return array_with(g.dtype, shape, factor);
     }
-    let x = samples::drawn(g.dtype, shape, || g.rng.pick(units));
+    let x = array_with(g.dtype, shape, || g.pick(units));
     (0..5).fold(x, |x, quarter| x.with(quarter * (size - 1) / 4, 2 + quarter % 2))
 }
 
@@ -129,7 +129,7 @@ fn wide(g: &Cases, shape: &[usize]) -> HostArray {
         return g.array(shape, Fill::Uniform(1.0, 2.0));
     }
     let top = g.dtype.int_range().1.min((1 << 21) - 1);
-    samples::drawn(g.dtype, shape, || top - 2 * g.rng.below(30) as i128)
+    array_with(g.dtype, shape, || top - 2 * g.draw(0..30usize) as i128)
 }
 
 fn special_cases(g: &mut Cases) {

@@ -4,14 +4,9 @@ use crate::conformance::references::prelude::*;
 use crate::conformance::references::shared::reduction::Lane;
 
 pub(super) fn definitions() -> Vec<Definition> {
-    let sum = define("sum", |cx, call| {
-        let dtype = reduction::accumulator(cx, call);
-        reduction::reference(call, dtype, |terms| Ok(total(cx, dtype, terms, 1)))
-    });
-    let mean = define("mean", |cx, call| {
-        let dtype = call.array(0).dtype();
-        reduction::reference(call, dtype, |terms| Ok(total(cx, dtype, terms.clone(), terms.len())))
-    });
+    let sum = reduction::define("sum", whole, |cx, dtype, terms| total(cx, dtype, terms, 1));
+    let mean =
+        reduction::define("mean", whole, |cx, dtype, terms| total(cx, dtype, terms, terms.len()));
     let cumulative = define("cumulative_sum", |cx, call| {
         let dtype = reduction::accumulator(cx, call);
         // A running total goes through one rounding for each term, unless it is kept wider.
@@ -31,7 +26,7 @@ pub(super) fn definitions() -> Vec<Definition> {
 }
 
 fn shared(definition: Definition) -> Definition {
-    reduction::checks(definition, whole, Fill::Awkward)
+    definition
         .cases("special-cases", special_cases)
         .cases("nan-positions", |g| reduction::nan_positions(g, whole, reduction::calls))
         .cases("precision", |g| {
@@ -50,7 +45,7 @@ fn shared(definition: Definition) -> Definition {
 
 fn total(cx: &Context, dtype: DType, terms: Lane, divisor: usize) -> Target {
     let mut sum = Sum::new(dtype);
-    terms.for_each(|term| sum.add(term));
+    terms.iter().for_each(|&term| sum.add(term));
     sum.target(cx, reduction::roundings(cx, dtype, sum.count), divisor)
 }
 
@@ -172,10 +167,10 @@ impl RealSum {
 
 /// Small whole numbers, so that only a lost or repeated element changes a sum.
 fn whole(g: &Cases, shape: &[usize]) -> HostArray {
-    let nonzero = || g.rng.pick(&[-7.0, -4.0, -1.0, 2.0, 3.0, 5.0, 6.0]);
+    let nonzero = || g.pick(&[-7.0, -4.0, -1.0, 2.0, 3.0, 5.0, 6.0]);
     match g.dtype.kind() {
         Kind::Unsigned => g.array(shape, Fill::Whole(1, 9)),
-        _ => samples::drawn(g.dtype, shape, || C64::new(nonzero(), nonzero())),
+        _ => array_with(g.dtype, shape, || C64::new(nonzero(), nonzero())),
     }
 }
 
@@ -185,7 +180,7 @@ fn wide(g: &Cases, shape: &[usize]) -> HostArray {
         return g.array(shape, Fill::Uniform(1.0, 2.0));
     }
     let top = g.dtype.int_range().1.min(1 << 56);
-    samples::drawn(g.dtype, shape, || (top - i128::from(g.rng.bits()) % (top / 2)) | 1)
+    array_with(g.dtype, shape, || (top - i128::from(g.draw(any::<u64>())) % (top / 2)) | 1)
 }
 
 fn special_cases(g: &mut Cases) {

@@ -9,7 +9,7 @@ pub(super) fn definitions() -> Vec<Definition> {
         let definition = define(name, move |cx, call| {
             let dtype = call.array(0).dtype();
             let correction = call.scalar("correction").map_or(0.0, Scalar::real);
-            reduction::reference(call, dtype, |lane| {
+            reduction::reference(call, dtype, &|lane| {
                 Ok(spread(cx, dtype, lane, correction, is_root))
             })
         });
@@ -30,7 +30,7 @@ pub(super) fn definitions() -> Vec<Definition> {
 
 /// Two passes, with the second corrected for the rounding of the mean.
 fn spread(cx: &Context, dtype: DType, lane: Lane, correction: f64, is_root: bool) -> Target {
-    let values: Vec<f64> = lane.map(Scalar::real).collect();
+    let values: Vec<f64> = lane.iter().map(|x| x.real()).collect();
     let (count, working) = (values.len() as f64, reduction::working(dtype));
     let freedom = count - correction;
     if freedom <= 0.0 || values.iter().any(|x| x.is_nan()) {
