@@ -1,22 +1,12 @@
-//! The array class. `methods` is its face to Python; this file says whose memory it has.
-
-mod methods;
-mod numpy;
-mod operators;
-mod select;
-mod write;
+//! The array class, and whose memory an array has. `methods` is its face to Python.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use xparray::foreign::{self, shared};
-use xparray::{self as xp, DynArray, ElementType};
+use xparray::{self as xp, DType, DynArray, ElementType};
 
-use crate::arguments::Many;
-use crate::dtype::DTypeArg;
 use crate::input::Input;
-use crate::{buffer, call, number};
 
 /// An n-dimensional array. Slices and transposes of it are views, as in NumPy.
 ///
@@ -72,7 +62,7 @@ impl Array {
         Array { handle: part, is_writable, memory: Memory::Of(owner) }
     }
 
-    /// For the shape, the dtype and views. Elements are read through [`Array::input`].
+    /// For the shape, the dtype and views. Elements are read only within a call that claims them.
     #[inline]
     pub fn handle(&self) -> &DynArray {
         &self.handle
@@ -80,7 +70,7 @@ impl Array {
 
     #[inline]
     pub fn input(&self) -> Input {
-        Input::new(self.handle.clone(), self.is_exposed())
+        Input::new(self.handle.clone(), self.has_exposed_bools())
     }
 
     pub fn is_writable(&self) -> bool {
@@ -90,6 +80,12 @@ impl Array {
     #[inline]
     pub fn is_exposed(&self) -> bool {
         self.exposure().load(Relaxed)
+    }
+
+    /// Whether its elements are bools to which another library may have given any byte.
+    #[inline]
+    pub fn has_exposed_bools(&self) -> bool {
+        self.handle.dtype() == DType::Bool && self.is_exposed()
     }
 
     /// Notes that another library is getting the memory. The GIL orders this with the loads.
@@ -104,25 +100,4 @@ impl Array {
             Memory::Of(owner) => owner.get().exposure(),
         }
     }
-
-    /// The one element, for a conversion to a Python number.
-    fn number<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        let ndim = self.handle.ndim();
-        if ndim != 0 {
-            let message = format!("only a 0-d array converts to a number, not a {ndim}-d one");
-            return Err(PyTypeError::new_err(message));
-        }
-        number::to_python(py, call::item(py, &self.input())?)
-    }
-}
-
-/// Rebuilds a pickled array.
-#[pyfunction]
-fn _unpickle(py: Python<'_>, bytes: &[u8], dtype: DTypeArg, shape: Many<usize>) -> PyResult<Array> {
-    buffer::from_bytes(py, bytes, dtype.0, &shape)
-}
-
-pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add_class::<Array>()?;
-    module.setattr("_unpickle", wrap_pyfunction!(_unpickle, module)?)
 }

@@ -1,5 +1,6 @@
 //! Calling the crate: what a call reads and writes, its results, errors and panics.
 
+use std::any::Any;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
@@ -9,8 +10,7 @@ use pyo3::exceptions::{
     PyValueError,
 };
 use pyo3::prelude::*;
-use pyo3::types::{PyList, PyTuple};
-use xparray::__private::{require_room, try_collect};
+use xparray::__private::require_room;
 use xparray::{self as xp, DynArray, ElementType, ErrorKind, Scalar};
 
 use crate::array::{Access, Array};
@@ -81,19 +81,34 @@ pub fn write<'a, T: Send>(
     work: usize,
     body: impl FnOnce() -> xp::Result<T> + Send,
 ) -> PyResult<T> {
+    let listed = reads.clone();
+    let claim = || Claim::new(listed.into_iter().map(Input::span), target());
+    claimed(py, claim, work, || {
+        reads.into_iter().try_for_each(Input::prepare).and_then(|()| body())
+    })
+}
+
+/// Runs `body`, which touches about `work` elements, all within its claim.
+#[inline]
+pub fn claimed<T: Send>(
+    py: Python<'_>,
+    claim: impl FnOnce() -> Claim,
+    work: usize,
+    body: impl FnOnce() -> xp::Result<T> + Send,
+) -> PyResult<T> {
     check_headroom()?;
-    let claimed = reads.clone();
-    let claim = || Claim::new(claimed.into_iter().map(Input::span), target());
-    let prepared = move || reads.into_iter().try_for_each(Input::prepare).and_then(|()| body());
-    let guarded = move || panic::catch_unwind(AssertUnwindSafe(prepared));
+    let guarded = move || panic::catch_unwind(AssertUnwindSafe(body));
     match claims::hold(py, work >= LARGE, claim, guarded) {
         Ok(result) => result.map_err(exception),
-        Err(payload) => {
-            let text = payload.downcast_ref::<String>().map(String::as_str);
-            let text = text.or(payload.downcast_ref::<&str>().copied()).unwrap_or("a panic");
-            Err(PySystemError::new_err(format!("this is a bug in xparray: {text}")))
-        }
+        Err(panic) => Err(bug(&*panic)),
     }
+}
+
+#[cold]
+pub fn bug(panic: &(dyn Any + Send)) -> PyErr {
+    let text = panic.downcast_ref::<String>().map(String::as_str);
+    let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("a panic");
+    PySystemError::new_err(format!("this is a bug in xparray: {text}"))
 }
 
 /// Like [`run`], for a body that gives an array, which will share nothing with any other.
@@ -105,26 +120,6 @@ pub fn array<'a, T: ElementType>(
     body: impl FnOnce() -> xp::Result<xp::Array<T>> + Send,
 ) -> PyResult<Array> {
     run(py, reads, work, || Array::fresh(body()?))
-}
-
-/// Like [`array()`], for a body that gives a tuple of arrays.
-pub fn arrays<'a, 'py, T: ElementType>(
-    py: Python<'py>,
-    reads: impl Reads<'a>,
-    work: usize,
-    body: impl FnOnce() -> xp::Result<Vec<xp::Array<T>>> + Send,
-) -> PyResult<Bound<'py, PyTuple>> {
-    tuple(py, run(py, reads, work, || try_collect(body()?.into_iter().map(Array::fresh)))?)
-}
-
-/// `PyTuple::new` panics if there is no memory for the tuple.
-pub fn tuple(
-    py: Python<'_>,
-    arrays: impl IntoIterator<Item = Array>,
-) -> PyResult<Bound<'_, PyTuple>> {
-    let all = PyList::empty(py);
-    arrays.into_iter().try_for_each(|x| all.append(x))?;
-    all.as_sequence().to_tuple()
 }
 
 /// Like [`array()`], for a body that copies some elements of `x`, and need not look at the others.
@@ -155,17 +150,4 @@ pub fn view(
 /// The only element.
 pub fn item(py: Python<'_>, x: &Input) -> PyResult<Scalar> {
     run(py, [x], 0, || x.item())
-}
-
-/// The number of elements that these shapes broadcast to, if they do.
-#[inline]
-pub fn broadcast_size<'a>(shapes: impl Iterator<Item = &'a [usize]> + Clone) -> usize {
-    let rank = shapes.clone().map(<[usize]>::len).max().unwrap_or(0);
-    let longest = |back| shapes.clone().filter_map(|shape| shape.iter().nth_back(back)).max();
-    (0..rank).filter_map(longest).fold(1, |size, &len| size.saturating_mul(len))
-}
-
-/// The work of a decomposition, transform or sort, which goes over each element many times.
-pub fn heavy(size: usize) -> usize {
-    size.saturating_mul(16)
 }

@@ -46,10 +46,6 @@ impl FromPyObject<'_, '_> for DTypeArg {
     }
 }
 
-pub fn optional(dtype: Option<DTypeArg>) -> Option<DType> {
-    dtype.map(|dtype| dtype.0)
-}
-
 /// Where an array's elements live.
 #[pyclass(name = "Device", module = "xparray", frozen, eq, hash)]
 #[derive(PartialEq, Eq, Hash)]
@@ -93,11 +89,6 @@ impl FromPyObject<'_, '_> for DeviceArg {
 
 pub fn device(device: Option<DeviceArg>) -> xp::Device {
     device.map_or_else(xp::info::default_device, |device| device.0)
-}
-
-/// The keywords of a creation function.
-pub fn options(dtype: Option<DTypeArg>, on: Option<DeviceArg>) -> xp::CreationOptions<xp::Dyn> {
-    xp::dtype_of(optional(dtype)).device(device(on))
 }
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {

@@ -4,7 +4,7 @@ use std::ops::Deref;
 use std::sync::OnceLock;
 
 use xparray::foreign::shared;
-use xparray::{self as xp, DType, DynArray};
+use xparray::{self as xp, DynArray};
 
 use crate::claims::Span;
 
@@ -18,9 +18,19 @@ pub struct Input {
 
 impl Input {
     #[inline]
-    pub fn new(array: DynArray, is_exposed: bool) -> Input {
-        let mended = (is_exposed && array.dtype() == DType::Bool).then(Box::default);
-        Input { array, mended }
+    pub fn new(array: DynArray, has_exposed_bools: bool) -> Input {
+        Input { array, mended: has_exposed_bools.then(Box::default) }
+    }
+
+    #[inline]
+    pub fn has_exposed_bools(&self) -> bool {
+        self.mended.is_some()
+    }
+
+    /// For a call that mends the bools itself.
+    #[inline]
+    pub fn into_handle(self) -> DynArray {
+        self.array
     }
 
     pub fn span(&self) -> Span {

@@ -3,6 +3,7 @@
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
+use xparray::dynamic::Value;
 use xparray::registry::Argument;
 use xparray::{DType, Scalar};
 
@@ -47,12 +48,12 @@ impl<'py> Operand<'py> {
 
     /// The operand of a call whose arrays include one of this dtype.
     #[inline]
-    pub fn beside(self, dtype: Option<DType>) -> PyResult<Value> {
+    pub fn beside(self, dtype: Option<DType>) -> PyResult<Settled> {
         Ok(match self {
-            Operand::Array(x) => Value::Array(x),
-            Operand::Number(number) => Value::Scalar(number.for_dtype(dtype)?),
+            Operand::Array(x) => Settled::Array(x),
+            Operand::Number(number) => Settled::Scalar(number.for_dtype(dtype)?),
             Operand::Sequence(items) => {
-                Value::Array(sequence::to_array(&items, Wanted::Beside(dtype))?.input())
+                Settled::Array(sequence::to_array(&items, Wanted::Beside(dtype))?.input())
             }
         })
     }
@@ -81,17 +82,17 @@ impl<'py> FromPyObject<'_, 'py> for Source<'py> {
 }
 
 /// An operand whose dtype is settled.
-pub enum Value {
+pub enum Settled {
     Array(Input),
     Scalar(Scalar),
 }
 
-impl Value {
+impl Settled {
     #[inline]
     pub fn array(&self) -> Option<&Input> {
         match self {
-            Value::Array(x) => Some(x),
-            Value::Scalar(_) => None,
+            Settled::Array(x) => Some(x),
+            Settled::Scalar(_) => None,
         }
     }
 
@@ -99,42 +100,28 @@ impl Value {
     #[inline]
     pub fn argument(&self) -> Argument<'_> {
         match self {
-            Value::Array(x) => (&**x).into(),
-            Value::Scalar(scalar) => (*scalar).into(),
+            Settled::Array(x) => (&**x).into(),
+            Settled::Scalar(scalar) => (*scalar).into(),
+        }
+    }
+
+    #[inline]
+    pub fn has_exposed_bools(&self) -> bool {
+        self.array().is_some_and(Input::has_exposed_bools)
+    }
+
+    #[inline]
+    pub fn into_value(self) -> Value<'static> {
+        match self {
+            Settled::Array(x) => x.into_handle().into(),
+            Settled::Scalar(scalar) => scalar.into(),
         }
     }
 
     pub fn into_matrix(self) -> PyResult<Input> {
         match self {
-            Value::Array(x) => Ok(x),
-            Value::Scalar(_) => Err(PyTypeError::new_err("@ takes arrays; scale with *")),
+            Settled::Array(x) => Ok(x),
+            Settled::Scalar(_) => Err(PyTypeError::new_err("@ takes arrays; scale with *")),
         }
     }
-}
-
-/// The dtype of the last array among these.
-#[inline]
-pub fn last_dtype(operands: &[Operand<'_>]) -> Option<DType> {
-    operands.iter().rev().find_map(|operand| match operand {
-        Operand::Array(x) => Some(x.dtype()),
-        _ => None,
-    })
-}
-
-/// Settles two operands, each beside the other.
-#[inline]
-pub fn pair(operands: [Operand<'_>; 2]) -> PyResult<[Value; 2]> {
-    let dtype = last_dtype(&operands);
-    let [first, second] = operands;
-    Ok([first.beside(dtype)?, second.beside(dtype)?])
-}
-
-#[inline]
-pub fn arrays(values: &[Value]) -> impl Iterator<Item = &Input> + Clone + Send {
-    values.iter().filter_map(Value::array)
-}
-
-#[inline]
-pub fn broadcast_size(values: &[Value]) -> usize {
-    call::broadcast_size(arrays(values).map(|x| x.shape()))
 }

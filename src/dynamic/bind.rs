@@ -58,11 +58,8 @@ impl Function {
     /// The place among the parameters of the one that this keyword names.
     #[doc(hidden)]
     pub fn place_of(&self, keyword: &str) -> Result<usize> {
-        let is_named = |p: &Parameter| p.name == keyword && p.passing != Passing::Variadic;
-        self.parameters()
-            .iter()
-            .position(is_named)
-            .ok_or_else(|| self.refusal(format!("got an unexpected keyword argument '{keyword}'")))
+        let place = self.parameters().iter().position(|parameter| parameter.name == keyword);
+        place.ok_or_else(|| self.unexpected(keyword))
     }
 
     /// The source of each parameter, given the number of positional arguments and the place that
@@ -88,7 +85,9 @@ impl Function {
         }
         for (number, place) in keywords.enumerate() {
             let place = place?;
-            if parameters[place].passing == Passing::Position || sources[place] != Source::Default {
+            let has_keyword =
+                matches!(parameters[place].passing, Passing::Either | Passing::Keyword);
+            if !has_keyword || sources[place] != Source::Default {
                 return Err(self.misplaced(&parameters[place]));
             }
             sources[place] = Source::Keyword(number as u8);
@@ -115,11 +114,17 @@ impl Function {
     }
 
     #[cold]
+    fn unexpected(&self, keyword: &str) -> Error {
+        self.refusal(format!("got an unexpected keyword argument '{keyword}'"))
+    }
+
+    #[cold]
     fn misplaced(&self, Parameter { name, passing, .. }: &Parameter) -> Error {
         self.refusal(match passing {
             Passing::Position => {
                 format!("got some positional-only arguments passed as keyword arguments: '{name}'")
             }
+            Passing::Variadic => return self.unexpected(name),
             _ => format!("got multiple values for argument '{name}'"),
         })
     }

@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use pyo3::prelude::*;
 use xparray::io::{Dataset, Table};
 
-use super::add_functions;
 use crate::array::Array;
 use crate::call;
 
@@ -77,5 +76,6 @@ loader! {
 }
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    add_functions!(module: load, load_masked)
+    module.add_function(wrap_pyfunction!(load, module)?)?;
+    module.add_function(wrap_pyfunction!(load_masked, module)?)
 }

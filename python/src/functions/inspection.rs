@@ -1,12 +1,12 @@
 //! `__array_namespace_info__`.
 
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyTuple};
-use xparray::{DType, info};
+use pyo3::types::{PyDict, PyString, PyTuple};
+use xparray::__private::try_push;
+use xparray::{DType, DTypeKind, info};
 
-use super::add_functions;
-use super::data_type::Kinds;
-use crate::dtype::{self, DeviceArg, DeviceObject};
+use crate::call::exception;
+use crate::dtype::{self, DTypeArg, DeviceArg, DeviceObject};
 
 /// What the namespace supports.
 #[pyclass(module = "xparray", frozen)]
@@ -21,6 +21,23 @@ fn dtypes_by_name(
         table.set_item(name, dtype::object(py, dtype)?)?;
     }
     Ok(table)
+}
+
+/// From a dtype, the name of a kind of them, or a tuple of either.
+fn kinds(given: &Bound<'_, PyAny>) -> PyResult<(Vec<DType>, Vec<DTypeKind>)> {
+    let (mut dtypes, mut kinds) = (Vec::new(), Vec::new());
+    let mut push = |item: &Bound<'_, PyAny>| {
+        match item.cast::<PyString>() {
+            Ok(name) => name.to_str()?.parse().and_then(|kind| try_push(&mut kinds, kind)),
+            Err(_) => try_push(&mut dtypes, item.extract::<DTypeArg>()?.0),
+        }
+        .map_err(exception)
+    };
+    match given.cast::<PyTuple>() {
+        Ok(tuple) => tuple.iter().try_for_each(|item| push(&item))?,
+        Err(_) => push(given)?,
+    }
+    Ok((dtypes, kinds))
 }
 
 #[pymethods]
@@ -67,10 +84,10 @@ impl Info {
         &self,
         py: Python<'py>,
         device: Option<DeviceArg>,
-        kind: Option<Kinds>,
+        kind: Option<&Bound<'py, PyAny>>,
     ) -> PyResult<Bound<'py, PyDict>> {
         let dtypes = match kind {
-            Some(kind) => info::dtypes(dtype::device(device), (kind.0, kind.1)),
+            Some(kind) => info::dtypes(dtype::device(device), kinds(kind)?),
             None => info::dtypes(dtype::device(device), ..),
         };
         dtypes_by_name(py, dtypes.into_iter().map(|dtype| (dtype.name(), dtype)))
@@ -85,5 +102,5 @@ fn __array_namespace_info__() -> Info {
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<Info>()?;
-    add_functions!(module: __array_namespace_info__)
+    module.add_function(wrap_pyfunction!(__array_namespace_info__, module)?)
 }

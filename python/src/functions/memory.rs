@@ -4,8 +4,6 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use xparray::memory;
 
-use super::add_functions;
-
 /// Lets the cache of freed buffers hold this many bytes; 0 turns it off.
 #[pyfunction]
 #[pyo3(signature = (nbytes, /))]
@@ -24,5 +22,6 @@ fn empty_cache() {
 }
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    add_functions!(module: empty_cache, set_cache_limit)
+    module.add_function(wrap_pyfunction!(empty_cache, module)?)?;
+    module.add_function(wrap_pyfunction!(set_cache_limit, module)?)
 }

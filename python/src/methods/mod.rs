@@ -3,6 +3,11 @@
 // What `#[pymethods]` generates is linted as ours when a macro of ours expands it.
 #![allow(unsafe_op_in_unsafe_fn)]
 
+mod numpy;
+mod operators;
+mod select;
+mod write;
+
 use std::ffi::c_int;
 use std::sync::LazyLock;
 
@@ -11,34 +16,31 @@ use pyo3::prelude::*;
 use pyo3::pyclass::CompareOp;
 use pyo3::types::{PyBytes, PyCapsule, PyComplex, PyDict, PyFloat, PyInt, PyTuple};
 use pyo3::{IntoPyObjectExt, ffi, intern};
-use xparray::registry::{self, Operator};
+use xparray::dynamic::{self, Function};
 use xparray::{self as xp, DTypeKind};
 
-use super::operators::{Function, Side, binary};
-use super::select::{ArrayIterator, select};
-use super::{Access, Array, numpy};
+use self::operators::{Side, binary, unary};
+use self::select::{ArrayIterator, select};
+use crate::arguments::map_items;
+use crate::array::{Access, Array};
 use crate::call::{self, run};
-use crate::dtype::{self, DTypeObject, DeviceArg, DeviceObject};
-use crate::functions::elementwise;
+use crate::dtype::{self, DTypeArg, DTypeObject, DeviceArg, DeviceObject};
 use crate::index::Key;
-use crate::operand::{Operand, Source, Value};
-use crate::{API_VERSION, buffer, dlpack, number};
+use crate::operand::{Operand, Source};
+use crate::{buffer, dlpack, number};
+
+/// The version of the standard that the namespace follows.
+pub const API_VERSION: &str = "2025.12";
 
 /// The versions of the standard whose programs run on this namespace.
 const API_VERSIONS: [&str; 5] = ["2021.12", "2022.12", "2023.12", "2024.12", API_VERSION];
 
-macro_rules! operator {
+macro_rules! function {
     ($name:ident) => {{
-        static FOUND: LazyLock<&Operator> =
-            LazyLock::new(|| registry::find(stringify!($name)).expect("it is a standard function"));
+        static FOUND: LazyLock<&Function> =
+            LazyLock::new(|| dynamic::find(stringify!($name)).expect("it is a standard function"));
         *FOUND
     }};
-}
-
-macro_rules! elementwise {
-    ($symbol:ident, $name:ident) => {
-        (stringify!($symbol), Function::Elementwise(operator!($name)))
-    };
 }
 
 type Answer<'py> = PyResult<Bound<'py, PyAny>>;
@@ -60,24 +62,24 @@ macro_rules! methods {
     ) => {
         #[pymethods]
         impl Array {
-            $(fn $unary(&self, py: Python<'_>) -> PyResult<Array> {
-                elementwise::apply(py, operator!($of_one), &[Value::Array(self.input())])
+            $(fn $unary<'py>(this: &Bound<'py, Self>) -> Answer<'py> {
+                unary(this, function!($of_one))
             })*
 
             $(
                 fn $plain<'py>(this: &Bound<'py, Self>, other: &Bound<'py, PyAny>) -> Answer<'py> {
-                    binary(this, Side::Left, other, elementwise!($plain, $of_two))
+                    binary(this, Side::Left, other, stringify!($plain), function!($of_two))
                 }
 
                 fn $reflected<'py>(
                     this: &Bound<'py, Self>,
                     other: &Bound<'py, PyAny>,
                 ) -> Answer<'py> {
-                    binary(this, Side::Right, other, elementwise!($plain, $of_two))
+                    binary(this, Side::Right, other, stringify!($plain), function!($of_two))
                 }
 
                 fn $in_place(&self, py: Python<'_>, other: Source<'_>) -> PyResult<()> {
-                    self.update(py, operator!($of_two), other.0?)
+                    self.update(py, function!($of_two), other.0?)
                 }
             )*
 
@@ -113,7 +115,7 @@ methods! {
         modulus: Option<&Bound<'_, PyAny>>,
     ) -> Answer<'py> {
         no_modulus(modulus)?;
-        binary(this, Side::Left, other, elementwise!(__pow__, pow))
+        binary(this, Side::Left, other, "__pow__", function!(pow))
     }
 
     fn __rpow__<'py>(
@@ -122,7 +124,7 @@ methods! {
         modulus: Option<&Bound<'_, PyAny>>,
     ) -> Answer<'py> {
         no_modulus(modulus)?;
-        binary(this, Side::Right, other, elementwise!(__pow__, pow))
+        binary(this, Side::Right, other, "__pow__", function!(pow))
     }
 
     fn __ipow__(
@@ -131,19 +133,19 @@ methods! {
         other: Source<'_>,
         _modulus: Option<&Bound<'_, PyAny>>,
     ) -> PyResult<()> {
-        self.update(py, operator!(pow), other.0?)
+        self.update(py, function!(pow), other.0?)
     }
 
     fn __matmul__<'py>(this: &Bound<'py, Self>, other: &Bound<'py, PyAny>) -> Answer<'py> {
-        binary(this, Side::Left, other, ("__matmul__", Function::Matmul))
+        binary(this, Side::Left, other, "__matmul__", function!(matmul))
     }
 
     fn __rmatmul__<'py>(this: &Bound<'py, Self>, other: &Bound<'py, PyAny>) -> Answer<'py> {
-        binary(this, Side::Right, other, ("__matmul__", Function::Matmul))
+        binary(this, Side::Right, other, "__matmul__", function!(matmul))
     }
 
     fn __imatmul__(&self, py: Python<'_>, other: Source<'_>) -> PyResult<()> {
-        self.multiply_by_matrix(py, other.0?)
+        self.multiply_by_matrix(py, function!(matmul), other.0?)
     }
 
     fn __richcmp__<'py>(
@@ -151,45 +153,45 @@ methods! {
         other: &Bound<'py, PyAny>,
         comparison: CompareOp,
     ) -> Answer<'py> {
-        let operator = match comparison {
-            CompareOp::Lt => elementwise!(__lt__, less),
-            CompareOp::Le => elementwise!(__le__, less_equal),
-            CompareOp::Eq => elementwise!(__eq__, equal),
-            CompareOp::Ne => elementwise!(__ne__, not_equal),
-            CompareOp::Gt => elementwise!(__gt__, greater),
-            CompareOp::Ge => elementwise!(__ge__, greater_equal),
+        let (symbol, function) = match comparison {
+            CompareOp::Lt => ("__lt__", function!(less)),
+            CompareOp::Le => ("__le__", function!(less_equal)),
+            CompareOp::Eq => ("__eq__", function!(equal)),
+            CompareOp::Ne => ("__ne__", function!(not_equal)),
+            CompareOp::Gt => ("__gt__", function!(greater)),
+            CompareOp::Ge => ("__ge__", function!(greater_equal)),
         };
-        binary(this, Side::Left, other, operator)
+        binary(this, Side::Left, other, symbol, function)
     }
 
     /// The type of the elements.
     #[getter]
     fn dtype(&self, py: Python<'_>) -> PyResult<Py<DTypeObject>> {
-        dtype::object(py, self.handle.dtype())
+        dtype::object(py, self.handle().dtype())
     }
 
     /// Where the elements live.
     #[getter]
     fn device(&self) -> DeviceObject {
-        DeviceObject(self.handle.device())
+        DeviceObject(self.handle().device())
     }
 
     /// The length of each axis.
     #[getter]
     fn shape<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        PyTuple::new(py, self.handle.shape())
+        PyTuple::new(py, self.handle().shape())
     }
 
     /// The number of axes.
     #[getter]
     fn ndim(&self) -> usize {
-        self.handle.ndim()
+        self.handle().ndim()
     }
 
     /// The number of elements.
     #[getter]
     fn size(&self) -> usize {
-        self.handle.size()
+        self.handle().size()
     }
 
     /// The transpose of a two-dimensional array.
@@ -244,7 +246,7 @@ methods! {
     }
 
     fn __len__(&self) -> PyResult<usize> {
-        let len = self.handle.shape().first().copied();
+        let len = self.handle().shape().first().copied();
         len.ok_or_else(|| PyTypeError::new_err("a 0-d array has no length and no items"))
     }
 
@@ -279,7 +281,7 @@ methods! {
     }
 
     fn __index__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        let dtype = self.handle.dtype();
+        let dtype = self.handle().dtype();
         if !xp::isdtype(dtype, DTypeKind::Integral) {
             return Err(PyTypeError::new_err(format!("an array of {dtype} is not an integer")));
         }
@@ -381,4 +383,27 @@ type Pickled<'py> = (Bound<'py, PyBytes>, Py<DTypeObject>, Vec<usize>);
 
 fn pythonic(text: &str) -> String {
     text.replace("true", "True").replace("false", "False")
+}
+
+impl Array {
+    /// The one element, for a conversion to a Python number.
+    fn number<'py>(&self, py: Python<'py>) -> Answer<'py> {
+        let ndim = self.handle().ndim();
+        if ndim != 0 {
+            let message = format!("only a 0-d array converts to a number, not a {ndim}-d one");
+            return Err(PyTypeError::new_err(message));
+        }
+        number::to_python(py, call::item(py, &self.input())?)
+    }
+}
+
+/// Rebuilds a pickled array.
+#[pyfunction]
+fn _unpickle(bytes: &[u8], dtype: DTypeArg, shape: &Bound<'_, PyAny>) -> PyResult<Array> {
+    buffer::from_bytes(shape.py(), bytes, dtype.0, &map_items(shape, |_, len| len.extract())?)
+}
+
+pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_class::<Array>()?;
+    module.setattr("_unpickle", wrap_pyfunction!(_unpickle, module)?)
 }

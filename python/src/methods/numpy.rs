@@ -4,7 +4,7 @@ use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict, PyMemoryView, PyTuple};
 
-use super::Array;
+use crate::array::Array;
 
 /// NumPy's function for each operator, and our method for when we are its right operand.
 const REFLECTIONS: &[(&str, &str)] = &[

@@ -1,15 +1,16 @@
 //! Who answers a binary operator: we, the other operand, or Python's rules for sequences.
 
+use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::{IntoPyObjectExt, intern};
-use xparray::registry::Operator;
+use xparray::dynamic::{Function, Value};
 use xparray::{self as xp, DTypeKind};
 
-use super::{Array, numpy};
+use super::numpy;
 use crate::arguments::{is_tuple_or_list, wrong_type};
-use crate::functions::{elementwise, products};
+use crate::array::Array;
 use crate::number::Number;
-use crate::operand::{Operand, Value};
+use crate::operand::{Operand, Settled};
+use crate::table::dispatch::compute;
 
 /// Where our array stands.
 #[derive(Clone, Copy)]
@@ -28,10 +29,13 @@ impl Side {
     }
 }
 
-#[derive(Clone, Copy)]
-pub(super) enum Function {
-    Elementwise(&'static Operator),
-    Matmul,
+#[inline]
+pub(super) fn unary<'py>(
+    this: &Bound<'py, Array>,
+    function: &Function,
+) -> PyResult<Bound<'py, PyAny>> {
+    let (py, array) = (this.py(), this.get());
+    compute(py, function, &[array.handle().into()], array.has_exposed_bools())?.into_python(py)
 }
 
 /// `symbol` is the operator's name in Python's module `operator`.
@@ -40,10 +44,19 @@ pub(super) fn binary<'py>(
     this: &Bound<'py, Array>,
     side: Side,
     other: &Bound<'py, PyAny>,
-    (symbol, function): (&str, Function),
+    symbol: &str,
+    function: &Function,
 ) -> PyResult<Bound<'py, PyAny>> {
     let (py, array) = (this.py(), this.get());
-    let is_plain = other.is_exact_instance_of::<Array>() || Number::builtin(other).is_some();
+    let answer = |other: Value<'_>, has_exposed_bools: bool| {
+        let both = side.arrange(array.handle().into(), other);
+        compute(py, function, &both, has_exposed_bools || array.has_exposed_bools())?
+            .into_python(py)
+    };
+    if let Ok(other) = other.cast_exact::<Array>() {
+        return answer(other.get().handle().into(), other.get().has_exposed_bools());
+    }
+    let is_plain = Number::builtin(other).is_some();
     if !is_plain && numpy::is_outranked_by(other) {
         let [left, right] = side.arrange(numpy::to_ndarray(this, None, None)?, other.clone());
         return py.import(intern!(py, "operator"))?.call_method1(symbol, (left, right));
@@ -57,12 +70,12 @@ pub(super) fn binary<'py>(
     let Some(other) = (if repeats { None } else { Operand::of(other)? }) else {
         return Ok(py.NotImplemented().into_bound(py));
     };
-    let other = other.beside(Some(array.handle.dtype()))?;
-    match (function, side.arrange(Value::Array(array.input()), other)) {
-        (Function::Elementwise(operator), both) => elementwise::apply(py, operator, &both),
-        (Function::Matmul, [x1, x2]) => products::matmul(py, x1.into_matrix()?, x2.into_matrix()?),
-    }?
-    .into_bound_py_any(py)
+    let mut other = other.beside(Some(array.handle().dtype()))?;
+    if function.operator().is_none() {
+        other = Settled::Array(other.into_matrix()?);
+    }
+    let has_exposed_bools = other.has_exposed_bools();
+    answer(other.into_value(), has_exposed_bools)
 }
 
 /// Whether it is another library's array. NumPy's do not count: they do their own updates.
@@ -71,5 +84,5 @@ fn is_tensor(object: &Bound<'_, PyAny>) -> PyResult<bool> {
 }
 
 fn is_integer(array: &Array) -> bool {
-    array.handle.ndim() == 0 && xp::isdtype(array.handle.dtype(), DTypeKind::Integral)
+    array.handle().ndim() == 0 && xp::isdtype(array.handle().dtype(), DTypeKind::Integral)
 }

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use pyo3::prelude::*;
 use xparray::{self as xp, Index, s};
 
-use super::{Access, Array};
+use crate::array::{Access, Array};
 use crate::call::{self, run};
 use crate::index::Key;
 use crate::input::Input;
@@ -23,11 +23,11 @@ pub(super) fn select(whole: &Bound<'_, Array>, key: &Key) -> PyResult<Array> {
 /// swaps.
 fn part(whole: &Bound<'_, Array>, index: &[Index], has_ellipsis: bool) -> PyResult<Array> {
     let (py, array) = (whole.py(), whole.get());
-    let part = run(py, [], 0, || array.handle.slice(index))?;
+    let part = run(py, [], 0, || array.handle().slice(index))?;
     if part.ndim() > 0 || has_ellipsis {
         return Ok(Array::view(whole, part, Access::Inherited));
     }
-    let element = Input::new(part, array.is_exposed());
+    let element = Input::new(part, array.has_exposed_bools());
     call::array(py, [&element], 0, || xp::asarray(&*element, xp::copy(true)))
 }
 

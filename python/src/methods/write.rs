@@ -3,22 +3,21 @@
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
+use xparray::dynamic::Function;
 use xparray::foreign::shared;
-use xparray::registry::Operator;
-use xparray::{self as xp, DType, DynArray, Error, ErrorKind};
+use xparray::{self as xp, DynArray, Error, ErrorKind};
 
-use super::Array;
+use crate::array::Array;
 use crate::call::{self, run};
-use crate::functions::products;
 use crate::index::Key;
-use crate::operand::{Operand, Value};
+use crate::operand::{Operand, Settled};
 
 impl Array {
     /// The handle, on elements that are distinct and may be written.
     #[inline]
     fn target(&self) -> PyResult<&DynArray> {
         let message = "the array is read-only; write to asarray(x, copy=True) instead";
-        self.is_writable.then_some(&self.handle).ok_or_else(|| PyValueError::new_err(message))
+        self.is_writable().then_some(self.handle()).ok_or_else(|| PyValueError::new_err(message))
     }
 
     pub(super) fn assign(&self, py: Python<'_>, key: &Key, value: Operand<'_>) -> PyResult<()> {
@@ -45,12 +44,13 @@ impl Array {
     pub(super) fn update(
         &self,
         py: Python<'_>,
-        operator: &Operator,
+        function: &Function,
         other: Operand<'_>,
     ) -> PyResult<()> {
         let target = self.target()?;
         let other = other.beside(Some(target.dtype()))?;
-        let has_any_bytes = target.dtype() == DType::Bool && self.is_exposed();
+        let operator = function.operator().expect("it is an elementwise function");
+        let has_any_bytes = self.has_exposed_bools();
         // SAFETY: the target is writable, the call has claimed it, and its bools are mended first.
         call::write(
             py,
@@ -66,14 +66,19 @@ impl Array {
         )
     }
 
-    pub(super) fn multiply_by_matrix(&self, py: Python<'_>, other: Operand<'_>) -> PyResult<()> {
+    pub(super) fn multiply_by_matrix(
+        &self,
+        py: Python<'_>,
+        matmul: &Function,
+        other: Operand<'_>,
+    ) -> PyResult<()> {
         let (target, old) = (self.target()?, self.input());
-        let other = other.beside(Some(target.dtype())).and_then(Value::into_matrix)?;
+        let other = other.beside(Some(target.dtype())).and_then(Settled::into_matrix)?;
         call::write(
             py,
             || old.span(),
             [&old, &other],
-            products::work(&old, &other),
+            matmul.work(&[(&*old).into(), (&*other).into()]),
             || {
                 let product = xp::matmul(&*old, &*other)?;
                 if product.dtype() != old.dtype() {

@@ -130,16 +130,15 @@ pub(crate) mod grids {
         chapter creation;
 
         /// A matrix with ones on diagonal k and zeros elsewhere.
-        #[work(product([n_rows, if *n_cols == Value::None { n_rows } else { n_cols }].map(Value::product)))]
+        #[work(match n_cols {
+            Value::None => n_rows.product().saturating_pow(2),
+            n_cols => product([n_rows.product(), n_cols.product()]),
+        })]
         fn eye(
             n_rows: i64, n_cols: Option<i64> = None, /, *,
             k: i128 = 0, dtype: Option<DType> = None, device: Option<Device> = None,
         ) -> Array {
-            let options = xp::dtype_of(dtype).device(device).k(k);
-            match n_cols {
-                Some(n_cols) => xp::eye([n_rows, n_cols], options),
-                None => xp::eye(n_rows, options),
-            }
+            xp::eye([n_rows, n_cols.unwrap_or(n_rows)], xp::dtype_of(dtype).device(device).k(k))
         }
 
         /// Coordinate arrays for the grid that these one-dimensional arrays span.

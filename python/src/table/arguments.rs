@@ -1,0 +1,230 @@
+//! Python's objects as the values that a function's parameters take.
+
+use pyo3::exceptions::{PyOverflowError, PyValueError};
+use pyo3::intern;
+use pyo3::prelude::*;
+use pyo3::types::{PyString, PyTuple};
+use smallvec::SmallVec;
+use xparray::__private::try_push;
+use xparray::DType;
+use xparray::dynamic::binding::{Kind, MOST_PARAMETERS, Parameter};
+use xparray::dynamic::{Function, Value};
+
+use crate::arguments::{brief, collect, is_tuple_or_list, map_items, own_array, wrong_type};
+use crate::array::Array;
+use crate::call::exception;
+use crate::dtype::{DTypeArg, DTypeObject, DeviceArg};
+use crate::number::Number;
+use crate::operand::Operand;
+
+#[derive(Default)]
+pub struct Arguments<'a, 'py> {
+    pub values: SmallVec<[Value<'a>; MOST_PARAMETERS]>,
+    /// Whether another library can write some array of bools among them.
+    pub has_exposed_bools: bool,
+    unsettled: Vec<Unsettled<'py>>,
+    /// The place, within its parameter's tuple, of the item that is being converted.
+    item: usize,
+}
+
+/// A list or a huge integer, whose dtype depends on the other arguments.
+struct Unsettled<'py> {
+    parameter: usize,
+    item: usize,
+    operand: Operand<'py>,
+    /// Its dtype if they have none.
+    fallback: Option<DType>,
+}
+
+impl<'a, 'py> Arguments<'a, 'py> {
+    /// Adds the value of the next parameter, from the objects that the caller gave for it.
+    #[inline]
+    pub fn push(&mut self, parameter: &Parameter, given: &'a [Bound<'py, PyAny>]) -> PyResult<()> {
+        let value = match (parameter.kind, given) {
+            (Kind::Variadic(kind), _) => {
+                let items = given.iter().enumerate().map(|(at, x)| self.convert_item(at, *kind, x));
+                collect(given.len(), items).map(Value::Tuple)
+            }
+            (kind, [object, ..]) => self.convert(kind, object),
+            (_, []) => {
+                self.values.push(parameter.default.clone().unwrap_or(Value::None));
+                return Ok(());
+            }
+        };
+        self.values.push(value.map_err(|error| noted(error, parameter.name, given))?);
+        Ok(())
+    }
+
+    #[inline]
+    fn convert<'o>(&mut self, kind: Kind, object: &'o Bound<'py, PyAny>) -> PyResult<Value<'o>> {
+        use Kind::{Condition, Gathered, Leading, Like};
+
+        if let Kind::Array | Like | Gathered | Kind::Operand | Leading | Condition = kind
+            && let Ok(array) = object.cast_exact::<Array>()
+        {
+            self.has_exposed_bools |= array.get().has_exposed_bools();
+            return Ok(array.get().handle().into());
+        }
+        self.convert_other(kind, object)
+    }
+
+    fn convert_other<'o>(
+        &mut self,
+        kind: Kind,
+        object: &'o Bound<'py, PyAny>,
+    ) -> PyResult<Value<'o>> {
+        Ok(match kind {
+            Kind::Array | Kind::Like | Kind::Gathered => own_array(object)?.get().handle().into(),
+            Kind::Operand => self.defer(object.extract()?, None)?,
+            Kind::Leading | Kind::Condition => self.settled(object.extract()?, None)?,
+            Kind::Number => self.defer(Operand::Number(object.extract()?), None)?,
+            Kind::Inexact => {
+                self.defer(Operand::Number(object.extract()?), Some(DType::Float64))?
+            }
+            // The function's handler takes the object itself.
+            Kind::Object => Value::None,
+            Kind::Bool => object.extract::<bool>()?.into(),
+            Kind::Int => object.extract::<i64>()?.into(),
+            Kind::WideInt => object.extract::<i128>()?.into(),
+            Kind::Float => object.extract::<f64>()?.into(),
+            Kind::Ints => ints(object)?,
+            Kind::Literal => object.cast::<PyString>()?.to_str()?.into(),
+            Kind::DType => object.extract::<DTypeArg>()?.0.into(),
+            Kind::HasDType => match dtype_of(object) {
+                Some(dtype) => dtype.into(),
+                None => return Err(wrong_type("an xparray dtype or array", object)),
+            },
+            Kind::Device => Value::Device(object.extract::<DeviceArg>()?.0),
+            Kind::Optional(_) if object.is_none() => Value::None,
+            Kind::OneOrMore(kind) if !object.is_instance_of::<PyTuple>() => {
+                self.convert(*kind, object)?
+            }
+            Kind::Optional(kind) => self.convert(*kind, object)?,
+            Kind::Either(first, second) => {
+                self.convert(*if is_of_kind(*first, object) { first } else { second }, object)?
+            }
+            Kind::Sequence(kind)
+            | Kind::OneOrMore(kind)
+            | Kind::Pair(kind)
+            | Kind::Variadic(kind) => {
+                // Another thread may take an item out of a list, so nothing is borrowed from it.
+                let owned =
+                    |at, item: &_| self.convert_item(at, *kind, item).map(Value::into_owned);
+                Value::Tuple(map_items(object, owned)?)
+            }
+        })
+    }
+
+    fn convert_item<'o>(
+        &mut self,
+        place: usize,
+        kind: Kind,
+        object: &'o Bound<'py, PyAny>,
+    ) -> PyResult<Value<'o>> {
+        self.item = place;
+        self.convert(kind, object)
+    }
+
+    /// The operand's value, or a stand-in until [`Arguments::settle`].
+    #[inline]
+    fn defer(
+        &mut self,
+        operand: Operand<'py>,
+        fallback: Option<DType>,
+    ) -> PyResult<Value<'static>> {
+        if let Operand::Array(_) | Operand::Number(Number::Exact(_)) = operand {
+            return self.settled(operand, None);
+        }
+        let (parameter, item) = (self.values.len(), self.item);
+        try_push(&mut self.unsettled, Unsettled { parameter, item, operand, fallback })
+            .map_err(exception)?;
+        Ok(Value::None)
+    }
+
+    #[inline]
+    fn settled(&mut self, operand: Operand<'py>, dtype: Option<DType>) -> PyResult<Value<'static>> {
+        let settled = operand.beside(dtype)?;
+        self.has_exposed_bools |= settled.has_exposed_bools();
+        Ok(settled.into_value())
+    }
+
+    /// Gives lists and huge integers their dtype, once every parameter has its value.
+    #[inline]
+    pub fn settle(&mut self, function: &Function) -> PyResult<()> {
+        if self.unsettled.is_empty() {
+            return Ok(());
+        }
+        let dtype = self.prevailing_dtype(function.parameters());
+        for Unsettled { parameter, item, operand, fallback } in std::mem::take(&mut self.unsettled)
+        {
+            let value = self.settled(operand, dtype.or(fallback))?;
+            match &mut self.values[parameter] {
+                Value::Tuple(items) => items[item] = value,
+                stand_in => *stand_in = value,
+            }
+        }
+        Ok(())
+    }
+
+    /// The dtype that the call names, or else the one that [`Kind`] describes.
+    fn prevailing_dtype(&self, parameters: &[Parameter]) -> Option<DType> {
+        let dtype = |value: &Value<'_>| match value {
+            Value::DType(dtype) => Some(*dtype),
+            other => other.as_array().map(|x| x.dtype()),
+        };
+        let dtypes = |is_wanted: fn(Kind) -> bool| {
+            let pairs = parameters.iter().zip(&self.values).filter(move |(p, _)| is_wanted(p.kind));
+            pairs.flat_map(|(_, value)| value.items()).filter_map(dtype)
+        };
+        let named = dtypes(|kind| matches!(kind, Kind::DType | Kind::Optional(Kind::DType)));
+        let operands = dtypes(|kind| matches!(kind, Kind::Operand | Kind::Optional(Kind::Operand)));
+        named.chain(dtypes(Kind::lends_dtype)).chain(operands.rev()).next()
+    }
+}
+
+/// Whether the object is of the first kind of an `Either`.
+fn is_of_kind(kind: Kind, object: &Bound<'_, PyAny>) -> bool {
+    match kind {
+        Kind::Array | Kind::Like | Kind::Gathered => object.is_exact_instance_of::<Array>(),
+        Kind::Literal => object.is_instance_of::<PyString>(),
+        Kind::Sequence(_) | Kind::Pair(_) => is_tuple_or_list(object),
+        Kind::Number => dtype_of(object).is_none() && object.extract::<Number>().is_ok(),
+        // Trying is slow, since a failure makes an exception.
+        _ => Arguments::default().convert(kind, object).is_ok(),
+    }
+}
+
+fn dtype_of(object: &Bound<'_, PyAny>) -> Option<DType> {
+    let of_array = || Some(object.cast_exact::<Array>().ok()?.get().handle().dtype());
+    object.cast_exact::<DTypeObject>().ok().map(|dtype| dtype.get().0).or_else(of_array)
+}
+
+/// An integer, or a tuple or list of them.
+fn ints(object: &Bound<'_, PyAny>) -> PyResult<Value<'static>> {
+    let ints = match object.cast::<PyTuple>() {
+        Ok(few) if few.len() <= 8 => {
+            few.iter_borrowed().map(|int| int.extract()).collect::<PyResult<_>>().map(Value::Ints)
+        }
+        _ if is_tuple_or_list(object) => {
+            map_items(object, |_, int| int.extract()).map(|ints| Value::Ints(ints.into()))
+        }
+        _ => object.extract::<i64>().map(Value::from),
+    };
+    match ints {
+        Err(error) if error.is_instance_of::<PyOverflowError>(object.py()) => {
+            let message = format!("{} is too large for a shape or an axis", brief(object)?);
+            Err(PyValueError::new_err(message))
+        }
+        other => other,
+    }
+}
+
+/// Names the parameter as pyo3 does for the module's other functions.
+#[cold]
+fn noted(error: PyErr, parameter: &str, given: &[Bound<'_, PyAny>]) -> PyErr {
+    let Some(py) = given.first().map(Bound::py) else { return error };
+    let note = format!("while processing '{parameter}'");
+    // The error is worth more than its note.
+    let _ = error.value(py).call_method1(intern!(py, "add_note"), (note,));
+    error
+}

@@ -1,0 +1,51 @@
+//! The functions that are about Python's objects: those of other libraries, or an array's identity.
+
+use pyo3::prelude::*;
+use xparray::Scalar;
+use xparray::dynamic::Value;
+
+use crate::array::{Access, Array};
+use crate::{convert, dlpack};
+
+type Answer<'py> = PyResult<Option<Bound<'py, Array>>>;
+
+/// Gets the first argument, and a value for each parameter. With no answer, the row's body runs.
+pub type Handler = for<'py> fn(&Bound<'py, PyAny>, &[Value<'_>]) -> Answer<'py>;
+
+pub fn handler(function: &str) -> Option<Handler> {
+    match function {
+        "asarray" => Some(asarray),
+        "astype" => Some(astype),
+        "from_dlpack" => Some(from_dlpack),
+        _ => None,
+    }
+}
+
+fn flag(value: &Value<'_>) -> Option<bool> {
+    if let Value::Scalar(Scalar::Bool(flag)) = *value { Some(flag) } else { None }
+}
+
+fn asarray<'py>(object: &Bound<'py, PyAny>, values: &[Value<'_>]) -> Answer<'py> {
+    // Every array is on the one device that there is.
+    let [_, dtype, _device, copy] = values else { unreachable!("the signature of asarray") };
+    let dtype = if let Value::DType(dtype) = *dtype { Some(dtype) } else { None };
+    convert::to_array(object, dtype, flag(copy)).map(Some)
+}
+
+fn astype<'py>(object: &Bound<'py, PyAny>, values: &[Value<'_>]) -> Answer<'py> {
+    let [Value::Array(x), dtype, copy, device] = values else {
+        unreachable!("the signature of astype")
+    };
+    let stays = matches!(device, Value::None) || *device == Value::Device(x.device());
+    let is_unchanged = flag(copy) == Some(false) && *dtype == x.dtype().into() && stays;
+    Ok(object.cast_exact().ok().filter(|_| is_unchanged).cloned())
+}
+
+fn from_dlpack<'py>(object: &Bound<'py, PyAny>, values: &[Value<'_>]) -> Answer<'py> {
+    let [_, device, copy] = values else { unreachable!("the signature of from_dlpack") };
+    let shared = match object.cast_exact::<Array>() {
+        Ok(own) => Array::view(own, own.get().handle().clone(), Access::Inherited),
+        Err(_) => dlpack::import(object, *device != Value::None, flag(copy) != Some(false))?,
+    };
+    convert::to_array(Bound::new(object.py(), shared)?.as_any(), None, flag(copy)).map(Some)
+}

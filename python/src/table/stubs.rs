@@ -1,0 +1,71 @@
+//! The type stubs of the table's functions, for `tools/write_stubs.py` to lay out.
+
+use std::collections::BTreeMap;
+
+use pyo3::prelude::*;
+use xparray::dynamic::binding::{Kind, Parameter, Returns};
+use xparray::dynamic::{self, Function};
+
+use crate::namespace::module_of;
+
+/// The definitions of each module, by its name.
+#[pyfunction]
+pub fn stubs() -> BTreeMap<String, Vec<String>> {
+    let mut modules = BTreeMap::<_, Vec<_>>::new();
+    for function in dynamic::functions() {
+        if let Returns::Record(name, fields) = function.returns() {
+            let field = |&(name, kind): &_| format!("\n    {name}: {}", annotation(kind, &[]));
+            let class =
+                format!("class {name}(NamedTuple):{}", String::from_iter(fields.iter().map(field)));
+            let root = modules.entry("xparray".into()).or_default();
+            if !root.contains(&class) {
+                root.push(class);
+            }
+        }
+        modules.entry(module_of(function.name())).or_default().push(definition(function));
+    }
+    modules
+}
+
+fn definition(function: &Function) -> String {
+    let signature =
+        function.signature_with(&|Parameter { name, kind, choices, default_text, .. }| {
+            let default = default_text.map(|text| format!(" = {text}")).unwrap_or_default();
+            format!("{name}: {}{default}", annotation(*kind, choices))
+        });
+    let result = match function.returns() {
+        Returns::Array | Returns::View | Returns::ReadOnlyView | Returns::ViewOrCopy => "Array",
+        Returns::Arrays | Returns::Views | Returns::ReadOnlyViews => "tuple[Array, ...]",
+        Returns::Bool => "_Bool",
+        Returns::DType => "DType",
+        Returns::Shape => "tuple[int, ...]",
+        Returns::Record(name, _) => name,
+    };
+    format!("def {}({signature}) -> {result}: ...", function.short_name())
+}
+
+fn annotation(kind: Kind, choices: &[&str]) -> String {
+    let of = |kind: &Kind| annotation(*kind, choices);
+    match kind {
+        Kind::Array | Kind::Like | Kind::Gathered => "Array".into(),
+        Kind::Operand => "_Operand".into(),
+        Kind::Leading | Kind::Condition => "_ArrayLike".into(),
+        Kind::Object => "object".into(),
+        Kind::Number | Kind::Inexact => "complex".into(),
+        Kind::Bool => "_Bool".into(),
+        Kind::Int | Kind::WideInt => "int".into(),
+        Kind::Float => "float".into(),
+        Kind::Ints => "_Ints".into(),
+        Kind::Literal if choices.is_empty() => "str".into(),
+        Kind::Literal => format!("Literal{choices:?}"),
+        Kind::DType => "DType".into(),
+        Kind::HasDType => "DType | Array".into(),
+        Kind::Device => "_Device".into(),
+        Kind::Optional(kind) => format!("{} | None", of(kind)),
+        Kind::Either(first, second) => format!("{} | {}", of(first), of(second)),
+        Kind::Sequence(item) => format!("Sequence[{}]", of(item)),
+        Kind::OneOrMore(item) => format!("{0} | tuple[{0}, ...]", of(item)),
+        Kind::Pair(item) => format!("tuple[{0}, {0}]", of(item)),
+        Kind::Variadic(item) => of(item),
+    }
+}
