@@ -20,29 +20,36 @@ const FINDERS: &str = "argmax argmin argsort searchsorted isin unique_all unique
 const TESTERS: &str = "all any count_nonzero nonzero";
 
 /// Declines long arrays unless the fault needs them, which saves time and leaves fewer chances.
-struct Brief(Planted);
+struct Brief {
+    planted: Planted,
+    /// Only a strict subject is asked for the extra functions.
+    strict: bool,
+}
 
 impl Subject for Brief {
     fn name(&self) -> String {
-        self.0.name()
+        self.planted.name()
     }
 
     fn profile(&self) -> Profile {
-        self.0.profile()
+        let mut profile = self.planted.profile();
+        profile.strict = self.strict;
+        profile
     }
 
     fn call(&self, call: &Call) -> Outcome {
         let is_long = call.arrays().iter().any(|x| x.shape().iter().product::<usize>() > 5000);
-        if is_long && !matches!(self.0.fault, Fault::Past(_)) {
+        if is_long && !matches!(self.planted.fault, Fault::Past(_)) {
             return Outcome::Skipped("too long".into());
         }
-        self.0.call(call)
+        self.planted.call(call)
     }
 }
 
 /// Without random cases, so that what is caught is caught by enumeration.
 fn missed<'a>(fault: Fault, dtypes: &[DType], names: &[&'a str], seed: u64) -> Vec<&'a str> {
-    let subject = Brief(Planted { fault, dtypes: [dtypes, &[Bool, Int64]].concat() });
+    let planted = Planted { fault, dtypes: [dtypes, &[Bool, Int64]].concat() };
+    let subject = Brief { planted, strict: names.iter().all(|name| name.starts_with("extra.")) };
     let report = Suite::new().seed(seed).cases(0).only(names.iter().copied()).run(&subject);
     let is_missed = |name: &&str| report.failures().all(|(result, _)| result.function != *name);
     names.iter().copied().filter(is_missed).collect()
@@ -123,6 +130,19 @@ fn a_nan_dropped_at_some_position() {
     caught(Fault::DroppedNan, &[Float32], &[MOVERS, ARITHMETIC, others]);
 }
 
+#[test]
+fn faults_in_the_extra_functions() {
+    let floating = "extra.logsumexp extra.put extra.scatter extra.sliding_window_view";
+    for fault in [Fault::Tail, Fault::Past(400_000), Fault::Transposed, Fault::MutatedInput] {
+        caught(fault, &[Float64], &[floating, "extra.bitwise_count extra.isclose"]);
+    }
+    caught(Fault::RelativeError, &[Float32], &[floating]);
+    for keyword in ["rtol", "atol", "equal_nan"] {
+        caught(Fault::Ignored(keyword), &[Float32], &["extra.isclose"]);
+    }
+    caught(Fault::Ignored("combine"), &[], &["extra.scatter"]);
+}
+
 /// The parameters that have defaults, from the function's signature.
 fn keywords(function: &Function) -> impl Iterator<Item = &'static str> + use<> {
     function.parameters.split(", ").filter_map(|parameter| Some(parameter.split_once('=')?.0))
@@ -134,7 +154,7 @@ fn every_ignored_keyword() {
     // from its views, and the rest are given by position.
     let harmless = ["device", "stable", "copy", "n_cols"];
     let ours = |function: &Function| {
-        !["elementwise", "linear_algebra", "linalg", "fft"].contains(&function.chapter)
+        !["elementwise", "linear_algebra", "linalg", "fft", "extra"].contains(&function.chapter)
     };
     let mut all: Vec<&str> = functions().filter(ours).flat_map(|f| keywords(&f)).collect();
     all.sort();

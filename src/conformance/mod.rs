@@ -22,7 +22,6 @@
 //! assert!(!report.passed());
 //! ```
 
-// Imports go one way: `kit` > `subjects` > `suite` > `references` > `runner` > `model` < `report`.
 pub mod kit;
 mod model;
 mod references;

@@ -274,8 +274,7 @@ fn the_checks_of_a_built_in_catch_faults_in_an_operator() {
         ("tails float32", |[x, slope]| doubled_if(|y| y.shape() == [129], leaky(x, slope)?)),
         ("large float32", |[x, slope]| doubled_if(|y| y.size() > 500_000, leaky(x, slope)?)),
         ("promotion float32", |[x, slope]| {
-            let x =
-                xp::positive(x).or_else(|_| xp::zeros(&[][..] as &[usize], xp::DType::Float32))?;
+            let x = xp::positive(x)?;
             xp::astype(leaky(&x, slope)?, x.dtype(), ..)
         }),
         ("scalars float32", |[x, slope]| leaky(x, xp::positive(slope)?)),

@@ -4,8 +4,7 @@ use std::collections::VecDeque;
 
 use ndarray::Dimension;
 
-use crate::conformance::model::recipe::broadcast_shapes;
-use crate::conformance::model::{HostArray, Scalar, spec};
+use crate::conformance::model::{HostArray, Scalar, broadcast_shapes, spec};
 use crate::conformance::subjects::native::{host, realise};
 use crate::{Array, DType, DynArray, Element, Error, ErrorKind, Result};
 

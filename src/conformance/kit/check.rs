@@ -11,7 +11,7 @@ use proptest::test_runner::Config;
 use super::arrays::{Arrays, Flat};
 use super::settings::{self, Machine};
 use super::tolerance::{Assessment, Tolerance, fail};
-use crate::conformance::model::layout::Layout;
+use crate::conformance::model::Layout;
 use crate::conformance::runner::search::{Search, panic_message};
 use crate::{ErrorKind, Result};
 

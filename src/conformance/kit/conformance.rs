@@ -23,8 +23,8 @@ use crate::{DynArray, Result};
 /// A function of your own with its reference, ready for the checks that a built-in has.
 ///
 /// Each check runs on every dtype of the class, at every SIMD level, on one thread and on several,
-/// and requires the arguments to stay as they were. A failure is shrunk, and its seed is saved under
-/// your package's `proptest-regressions/`. `PROPTEST_RNG_SEED` chooses other random values.
+/// and requires the arguments to stay as they were. A failure is shrunk, and its seed is saved
+/// under your package's `proptest-regressions/`. `PROPTEST_RNG_SEED` chooses other random values.
 #[must_use = "nothing is checked until `run` is called"]
 pub struct Conformance {
     definition: Definition,
@@ -59,7 +59,8 @@ impl Conformance {
     ///     fn nand(a, b): Integer -> Same { integers => |a, b| !(a & b) }
     /// }
     ///
-    /// Conformance::operator(Integer, |[a, b]| nand(a, b), Exact, |[a, b]| !(a.int() & b.int())).run();
+    /// Conformance::operator(Integer, |[a, b]| nand(a, b), Exact, |[a, b]| !(a.int() & b.int()))
+    ///     .run();
     /// ```
     #[track_caller]
     pub fn operator<const N: usize, O: Arrays, S: Into<Scalar> + 'static>(
@@ -130,7 +131,7 @@ impl Conformance {
         Conformance { definition, evaluate, class, passings, settings }
     }
 
-    /// Sets the number of random cases for each dtype: 20 unless changed. Enumerated cases always run.
+    /// Sets the number of random cases for each dtype, by default 20. Enumerated cases always run.
     ///
     /// ```
     /// # use xparray::conformance::kit::Conformance;
@@ -209,9 +210,9 @@ fn library_scalar(scalar: Scalar) -> crate::Scalar {
     }
 }
 
-type Reference = dyn Fn(&DynArray) -> Result<Flat> + Send + Sync;
+type PlainFunction = dyn Fn(&DynArray) -> Result<Flat> + Send + Sync;
 
-fn of_one_array(class: Class, tolerance: Tolerance, reference: Box<Reference>) -> Definition {
+fn of_one_array(class: Class, tolerance: Tolerance, reference: Box<PlainFunction>) -> Definition {
     let entry = Entry::unlisted(1, &members(class), ResultRule::Other);
     let definition = Definition::new(entry, move |_, call| {
         let x = realise(&call.array(0).laid_out(Layout::Contiguous));
@@ -221,8 +222,8 @@ fn of_one_array(class: Class, tolerance: Tolerance, reference: Box<Reference>) -
             Err(_) => Expected::Refusal,
         }
     });
-    let cases = ArrayCases::new(samples::moderate, |g, x| vec![g.call().arg(x.clone())]);
-    cases
+    let nan_positions = |g: &mut Cases| needles(g, samples::moderate, f64::NAN.into(), alone);
+    ArrayCases::new(samples::moderate, alone)
         .checks(definition)
-        .cases("nan-positions", move |g| reduction::nan_positions(g, cases.sample, cases.calls))
+        .float_cases("nan-positions", nan_positions)
 }

@@ -6,8 +6,7 @@ use proptest::sample::select;
 
 use super::Fill;
 use crate::class::Class;
-use crate::conformance::model::layout::Layout;
-use crate::conformance::model::{HostArray, spec};
+use crate::conformance::model::{HostArray, Layout, spec};
 use crate::conformance::references::prelude::LARGE;
 use crate::conformance::runner::strategies;
 use crate::conformance::subjects::native::{host, realise};

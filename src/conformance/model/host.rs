@@ -173,7 +173,7 @@ impl HostArray {
         // Writing all 16 bytes each time is faster than a copy of varying length.
         let mut bytes = vec![0; shape.iter().product::<usize>() * size + 16];
         bits.for_each(|bits| {
-            bytes[end..end + 16].copy_from_slice(&bits.to_le_bytes());
+            *bytes[end..].first_chunk_mut().expect("room for one more") = bits.to_le_bytes();
             end += size;
         });
         bytes.truncate(end);

@@ -2,12 +2,12 @@
 
 mod call;
 pub(crate) mod dtypes;
-pub(crate) mod host;
-pub(crate) mod landmarks;
-pub(crate) mod layout;
-pub(crate) mod pattern;
-pub(crate) mod pool;
-pub(crate) mod recipe;
+mod host;
+mod landmarks;
+mod layout;
+mod pattern;
+mod pool;
+mod recipe;
 mod results;
 mod scalar;
 pub(crate) mod snippet;
@@ -16,8 +16,15 @@ mod subject;
 mod value;
 
 pub use call::{Call, Form};
+pub(crate) use dtypes::{Kind, Traits, power_of_two};
 pub use host::HostArray;
+pub(crate) use host::abbreviated;
+pub(crate) use landmarks::landmarks;
+pub(crate) use layout::Layout;
+pub(crate) use pattern::{CYCLE, Pattern};
+pub(crate) use pool::{POOL, SMALL};
 pub use recipe::Step;
+pub(crate) use recipe::broadcast_shapes;
 pub use results::{Basis, CheckResult, Failure, Report, Status};
 pub(crate) use results::{Worst, worse};
 pub use scalar::Scalar;

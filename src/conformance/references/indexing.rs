@@ -35,11 +35,8 @@ fn take_along_axis(cx: &Context, call: &Call) -> Expectation {
     }
     let (length, across) = (x.shape()[axis], arrays::with_length(x.shape(), axis, 1));
     let shape = broadcast_shapes([&across[..], indices.shape()]).ok_or_else(our_error)?;
-    let mut indices_left = {
-        let along_last = arrays::merged_last(indices.broadcast(&shape).scalars(), &[axis]);
-        let resolved = along_last.iter().map(|&index| axes::index(index, length));
-        resolved.collect::<Result<Vec<_>, _>>()?.into_iter()
-    };
+    let lane_by_lane = indices.broadcast(&shape).rearranged(|x| arrays::merged_last(x, &[axis]));
+    let mut indices_left = axes::indices(&lane_by_lane, length)?.into_iter();
     let source = x.broadcast(&arrays::with_length(&shape, axis, length)).bits();
     let taken = arrays::map_lanes(&source, axis, shape[axis], &mut |lane| {
         indices_left.by_ref().take(shape[axis]).map(|index| lane[index]).collect()

@@ -1,10 +1,11 @@
-//! The reference and the cases of each function, with a module for each file in `spec/`. They share
-//! no code with the library.
+//! The reference and the cases of each function, with a module for each file in `spec/`. They
+//! share no code with the library.
 
 mod array_object;
 mod creation;
 mod data_type;
 pub(super) mod elementwise;
+mod extra;
 mod fft;
 mod indexing;
 mod linalg;
@@ -35,6 +36,7 @@ pub(super) fn definition(entry: &Entry) -> &'static Definition {
             ("creation", creation::definitions()),
             ("data_type", data_type::definitions()),
             ("elementwise", elementwise::definitions()),
+            ("extra", extra::definitions()),
             ("fft", fft::definitions()),
             ("indexing", indexing::definitions()),
             ("linalg", linalg::definitions()),

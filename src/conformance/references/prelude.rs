@@ -4,20 +4,20 @@ pub(crate) use ndarray::{ArrayD, Axis};
 pub(crate) use proptest::prelude::{BoxedStrategy, Just, Strategy, any};
 
 pub(crate) use super::shared::arguments::{common_dtype, integer, lengths, promoted, with_each};
-pub(crate) use super::shared::array_cases::{ArrayCases, Calls, needles};
+pub(crate) use super::shared::array_cases::{ArrayCases, Calls, alone, needles};
 pub(crate) use super::shared::arrays::{self, cast, flat, reshaped};
 pub(crate) use super::shared::expectation::{
     Expectation, decided_if, define, exactly, our_error, require,
 };
+pub(crate) use super::shared::real_sum::RealSum;
+pub(crate) use super::shared::reduction::Lane;
 pub(crate) use super::shared::samples::{self, Sampler};
 pub(crate) use super::shared::sizes::LARGE;
 pub(crate) use super::shared::{axes, bounds, order, reduction, scan, sizes};
 pub(crate) use crate::DType;
-pub(crate) use crate::conformance::model::dtypes::{Kind, Traits};
-pub(crate) use crate::conformance::model::landmarks::landmarks;
-pub(crate) use crate::conformance::model::layout::Layout;
-pub(crate) use crate::conformance::model::recipe::broadcast_shapes;
-pub(crate) use crate::conformance::model::{Call, Form, HostArray, Scalar, Value};
+pub(crate) use crate::conformance::model::{
+    Call, Form, HostArray, Kind, Layout, Scalar, Traits, Value, broadcast_shapes, landmarks,
+};
 pub(crate) use crate::conformance::runner::cases::{Cases, array_with};
 pub(crate) use crate::conformance::runner::context::Context;
 pub(crate) use crate::conformance::runner::definition::Definition;

@@ -11,14 +11,8 @@ pub(super) fn definitions() -> Vec<Definition> {
         ("unique_inverse", &["values", "inverse_indices"]),
         ("unique_values", &["values"]),
     ];
-    let cases = ArrayCases::new(samples::ordered, |g, x| vec![g.call().arg(x.clone())]);
-    let floats = move |sample: Sampler| {
-        move |g: &mut Cases| {
-            if g.dtype.is_float() {
-                cases.with(sample).short_and_long(g);
-            }
-        }
-    };
+    let cases = ArrayCases::new(samples::ordered, alone);
+    let with = move |sample: Sampler| move |g: &mut Cases| cases.with(sample).short_and_long(g);
     let uniques = uniques.map(|(name, fields)| {
         cases
             .checks(define(name, move |cx, call| Ok(unique(cx, call.array(0), fields))))
@@ -32,8 +26,8 @@ pub(super) fn definitions() -> Vec<Definition> {
                     if sizes::is_foremost(g) || g.dtype == DType::Int64 { 70_001 } else { 4099 };
                 cases.with(samples::scattered).at(g, &[&[length]]);
             })
-            .cases("signed-zeros", floats(samples::signed_zeros))
-            .cases("nan", floats(samples::unordered))
+            .float_cases("signed-zeros", with(samples::signed_zeros))
+            .float_cases("nan", with(samples::unordered))
     });
     let cases = ArrayCases::new(samples::ordered, isin_calls);
     let isin = cases

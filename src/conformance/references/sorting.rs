@@ -12,10 +12,8 @@ fn checks(definition: Definition) -> Definition {
         ArrayCases::new(samples::ordered, |g, x| [ascending(g, x), descending(g, x)].concat());
     let floats = move |sample| {
         move |g: &mut Cases| {
-            if g.dtype.is_float() {
-                both.with(sample).short_and_long(g);
-                cases.with(sample).at(g, &[&[70_001]]);
-            }
+            both.with(sample).short_and_long(g);
+            cases.with(sample).at(g, &[&[70_001]]);
         }
     };
     cases
@@ -36,9 +34,8 @@ fn checks(definition: Definition) -> Definition {
         })
         .cases("ties", move |g| both.with(samples::ties).short_and_long(g))
         .cases("stable-by-default", |g| {
-            let plain: Calls = |g, x| vec![g.call().arg(x.clone())];
-            ArrayCases::new(samples::ties, plain).short_and_long(g);
-            ArrayCases::new(samples::ties, plain)
+            ArrayCases::new(samples::ties, alone).short_and_long(g);
+            ArrayCases::new(samples::ties, alone)
                 .at(g, &[&[if sizes::is_foremost(g) { LARGE } else { 4099 }]]);
             g.push(g.call().arg(samples::ties(g, &[67])).kw("descending", true));
         })
@@ -50,8 +47,8 @@ fn checks(definition: Definition) -> Definition {
         })
         .cases("patterns", move |g| patterns(g, both))
         .cases("precision", move |g| both.precision(g))
-        .cases("signed-zeros", floats(samples::signed_zeros as Sampler))
-        .cases("nan", floats(samples::unordered))
+        .float_cases("signed-zeros", floats(samples::signed_zeros as Sampler))
+        .float_cases("nan", floats(samples::unordered))
 }
 
 /// `stable` is given, so that a wrong default fails only the check that is about it.

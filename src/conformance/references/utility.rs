@@ -24,7 +24,7 @@ pub(super) fn definitions() -> Vec<Definition> {
             .checks(define("diff", diff))
             .cases("keywords", diff_keywords)
             .cases("precision", move |g| differences.precision(g))
-            .cases("nan-positions", |g| scan::nan_positions(g, differing))
+            .float_cases("nan-positions", |g| scan::nan_positions(g, differing))
             .cases("signed-zeros", move |g| {
                 differences.with(samples::signed_zeros).at(g, &[&[131]])
             }),

@@ -11,9 +11,7 @@ use super::context::Context;
 use super::fill::{self, Fill};
 use super::search;
 use crate::DType;
-use crate::conformance::model::layout::Layout;
-use crate::conformance::model::pool::{POOL, SMALL};
-use crate::conformance::model::{Call, HostArray, Scalar};
+use crate::conformance::model::{Call, HostArray, Layout, POOL, SMALL, Scalar};
 
 /// Collects the cases of one check. It dereferences to the [`Context`].
 pub(crate) struct Cases {

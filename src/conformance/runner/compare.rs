@@ -3,8 +3,7 @@
 use super::expect::{Expected, Target};
 use super::mismatch::Mismatch;
 use crate::DType;
-use crate::conformance::model::dtypes::{Kind, Traits};
-use crate::conformance::model::{Basis, HostArray, Scalar, Value, Worst, worse};
+use crate::conformance::model::{Basis, HostArray, Kind, Scalar, Traits, Value, Worst, worse};
 
 impl Expected {
     pub fn compare(&self, actual: &Value) -> Result<Worst, Mismatch> {

@@ -3,9 +3,8 @@
 use std::sync::Arc;
 
 use crate::DType;
-use crate::conformance::model::dtypes::{Kind, Traits};
 use crate::conformance::model::spec::{self, Entry, ResultRule};
-use crate::conformance::model::{Call, Profile};
+use crate::conformance::model::{Call, Kind, Profile, Traits};
 
 /// The function, dtype and subject being checked.
 #[derive(Clone, Debug)]

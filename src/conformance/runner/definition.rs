@@ -5,8 +5,8 @@ use proptest::strategy::{BoxedStrategy, Strategy};
 use super::cases::Cases;
 use super::context::Context;
 use super::expect::Expected;
-use crate::conformance::model::Call;
 use crate::conformance::model::spec::Entry;
+use crate::conformance::model::{Call, Traits};
 
 type Reference = dyn Fn(&Context, &Call) -> Expected + Send + Sync;
 type Enumerate = dyn Fn(&mut Cases) + Send + Sync;
@@ -49,6 +49,19 @@ impl Definition {
         list: impl Fn(&mut Cases) + Send + Sync + 'static,
     ) -> Definition {
         self.check(name, true, Source::Enumerated(Box::new(list)))
+    }
+
+    /// As [`cases`](Definition::cases), for the floating dtypes alone.
+    pub fn float_cases(
+        self,
+        name: &'static str,
+        list: impl Fn(&mut Cases) + Send + Sync + 'static,
+    ) -> Definition {
+        self.cases(name, move |g| {
+            if g.dtype.is_float() {
+                list(g)
+            }
+        })
     }
 
     /// Adds a check that belongs to no dtype. Its `dtype` is the default real one.

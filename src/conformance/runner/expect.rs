@@ -7,8 +7,7 @@ use ndarray::ArrayD;
 
 use super::mismatch::Mismatch;
 use crate::DType;
-use crate::conformance::model::host::abbreviated;
-use crate::conformance::model::{HostArray, Scalar, Value};
+use crate::conformance::model::{HostArray, Scalar, Value, abbreviated};
 
 type Judge = dyn Fn(&Value) -> Result<(), Mismatch>;
 

@@ -7,9 +7,7 @@ use proptest::test_runner::TestRunner;
 
 use super::search::draw;
 use crate::DType;
-use crate::conformance::model::Scalar;
-use crate::conformance::model::dtypes::{Kind, Traits, power_of_two};
-use crate::conformance::model::landmarks::landmarks;
+use crate::conformance::model::{Kind, Scalar, Traits, landmarks, power_of_two};
 
 /// A population of element values. Each part of a complex number is drawn separately.
 #[derive(Clone, Copy, Debug, PartialEq)]

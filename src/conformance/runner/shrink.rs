@@ -1,9 +1,6 @@
 //! Makes a failing call smaller, one step at a time.
 
-use crate::conformance::model::layout::Layout;
-use crate::conformance::model::pattern::{CYCLE, Pattern};
-use crate::conformance::model::pool::SMALL;
-use crate::conformance::model::{Call, HostArray, Scalar};
+use crate::conformance::model::{CYCLE, Call, HostArray, Layout, Pattern, SMALL, Scalar};
 
 /// The smallest call found that still fails, with its failure.
 ///

@@ -7,9 +7,7 @@ use proptest::sample::{select, subsequence};
 use super::fill::Fill;
 use super::search::{draw, runner};
 use crate::DType;
-use crate::conformance::model::layout::Layout;
-use crate::conformance::model::pool::SMALL;
-use crate::conformance::model::{HostArray, Scalar, Value};
+use crate::conformance::model::{HostArray, Layout, SMALL, Scalar, Value};
 
 /// Lengths on both sides of every vector width and unrolling, and of small blocks.
 pub(crate) const TAILS: [usize; 24] = [

@@ -13,9 +13,7 @@ pub(super) fn definitions() -> Vec<Definition> {
             .once("default-dtypes", inferred_dtypes)
             .cases("promotion", promotions)
             .cases("copy", copies),
-        ArrayCases::of(|g, x| vec![g.call().arg(x.clone())])
-            .checks(define("from_dlpack", from_dlpack))
-            .cases("copy", copies),
+        ArrayCases::of(alone).checks(define("from_dlpack", from_dlpack)).cases("copy", copies),
         define("eye", eye).cases("diagonals", diagonals).once("defaults", |g| {
             g.push(g.call().arg(3));
             g.push(g.call().arg(2).arg(Value::None).kw("dtype", Value::None));

@@ -8,7 +8,7 @@ pub(super) fn definitions() -> Vec<Definition> {
         define("arange", arange)
             .cases("integers", integer_ranges)
             .cases("limits", ranges_at_limits)
-            .cases("fractions", fractional_ranges)
+            .float_cases("fractions", fractional_ranges)
             .once("defaults", range_defaults)
             .drawn(|cx| {
                 let (call, dtype) = (cx.call(), cx.dtype);
@@ -111,22 +111,18 @@ fn ranges_at_limits(g: &mut Cases) {
 
 /// Each stop is half a step from an element, so that rounding cannot change the length.
 fn fractional_ranges(g: &mut Cases) {
-    if g.dtype.is_float() {
-        let long = if g.dtype.is_standard() { sizes::long(g) } else { 4099 } as f64;
-        let ranges = [
-            (0.0, 0.1, long),
-            (0.0, 1.0 / 3.0, 67.0),
-            (1.7, 0.3, 19.0),
-            (2.5, -0.7, 131.0),
-            (-1e-3, 1e-4, 33.0),
-        ];
-        for (start, step, count) in ranges {
-            range(g, [start, start + (count - 0.5) * step, step]);
-        }
-        [[0.0, 1.0, 0.25], [1.0, -1.0, -0.5], [0.5, 3.0, 1.0]]
-            .into_iter()
-            .for_each(|r| range(g, r));
+    let long = if g.dtype.is_standard() { sizes::long(g) } else { 4099 } as f64;
+    let ranges = [
+        (0.0, 0.1, long),
+        (0.0, 1.0 / 3.0, 67.0),
+        (1.7, 0.3, 19.0),
+        (2.5, -0.7, 131.0),
+        (-1e-3, 1e-4, 33.0),
+    ];
+    for (start, step, count) in ranges {
+        range(g, [start, start + (count - 0.5) * step, step]);
     }
+    [[0.0, 1.0, 0.25], [1.0, -1.0, -0.5], [0.5, 3.0, 1.0]].into_iter().for_each(|r| range(g, r));
 }
 
 fn range_defaults(g: &mut Cases) {

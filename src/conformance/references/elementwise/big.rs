@@ -5,7 +5,7 @@ use std::ops::{Add, Div, Mul, Neg, Sub};
 
 use astro_float::{BigFloat, Consts, RoundingMode, WORD_BIT_SIZE};
 
-use crate::conformance::model::dtypes::power_of_two;
+use crate::conformance::model::power_of_two;
 
 /// The bits kept by elementary functions.
 const BITS: usize = 128;

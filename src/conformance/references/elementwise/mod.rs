@@ -1,4 +1,4 @@
-//! The elementwise functions. Each has a line in `table.rs`, and all share the checks in `cases.rs`.
+//! The elementwise functions. Each has a line in `table.rs`, and the checks in `cases.rs`.
 
 mod big;
 mod cases;
@@ -10,7 +10,7 @@ mod rules;
 mod table;
 
 pub(crate) use cases::definition;
-pub(crate) use formulas::one_formula;
+pub(crate) use formulas::{formulas, one_formula};
 
 use super::prelude::*;
 

@@ -3,7 +3,7 @@
 use std::f64::consts::FRAC_PI_2;
 
 use super::formulas::Formulas;
-use crate::conformance::model::dtypes::power_of_two;
+use crate::conformance::model::power_of_two;
 use crate::conformance::model::spec::ResultRule;
 use crate::conformance::references::prelude::*;
 use crate::conformance::runner::search::fixed_generator;

@@ -2,7 +2,7 @@
 
 use ndarray::s;
 
-use super::families::{Family, alone};
+use super::families::{Family, no_variants};
 use super::matrix::{
     Matrix, adjoint, balanced, distance, eigenvalues, is_hermitian, norm, scaled_columns,
     singular_values,
@@ -21,11 +21,11 @@ pub(super) fn definitions() -> Vec<Definition> {
         Family::Rectangular.checks_at_scale(define("linalg.svd", svd), |call, _| {
             with_each(call, "full_matrices", [false, true])
         }),
-        Family::Rectangular.checks_at_scale(define("linalg.svdvals", svdvals), alone),
-        Family::Hermitian.checks_at_scale(define("linalg.eigh", eigh), alone),
-        Family::Hermitian.checks_at_scale(define("linalg.eigvalsh", eigvalsh), alone),
-        Family::Square.checks_at_scale(define("linalg.eig", eig), alone),
-        Family::Square.checks_at_scale(define("linalg.eigvals", eigvals), alone),
+        Family::Rectangular.checks_at_scale(define("linalg.svdvals", svdvals), no_variants),
+        Family::Hermitian.checks_at_scale(define("linalg.eigh", eigh), no_variants),
+        Family::Hermitian.checks_at_scale(define("linalg.eigvalsh", eigvalsh), no_variants),
+        Family::Square.checks_at_scale(define("linalg.eig", eig), no_variants),
+        Family::Square.checks_at_scale(define("linalg.eigvals", eigvals), no_variants),
     ]
 }
 
@@ -205,7 +205,7 @@ fn check_singular(
     })
 }
 
-/// A change of units can make a matrix as large as one likes, and leaves its eigenvalues alone. So
+/// A change of units can make a matrix as large as one likes, and leaves its eigenvalues no_variants. So
 /// their errors are measured against the matrix in its best units, to within a factor of ten.
 fn check_balanced(bound: &ErrorLimit, a: &Matrix, values: &Matrix) -> Result<(), Mismatch> {
     let b = balanced(a);

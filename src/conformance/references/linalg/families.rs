@@ -21,7 +21,7 @@ pub(super) enum Family {
 /// Completes a call that has its stack: one call for each choice of the other arguments.
 pub(super) type Variants = fn(Call, &Cases) -> Vec<Call>;
 
-pub(super) fn alone(call: Call, _: &Cases) -> Vec<Call> {
+pub(super) fn no_variants(call: Call, _: &Cases) -> Vec<Call> {
     vec![call]
 }
 

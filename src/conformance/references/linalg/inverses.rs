@@ -1,6 +1,6 @@
 //! Solutions, inverses, powers, ranks and determinants.
 
-use super::families::{Family, alone};
+use super::families::{Family, no_variants};
 use super::matrix::{Matrix, adjoint, distance, log_determinant, norm, singular_values};
 use super::stack::Stack;
 use crate::conformance::references::prelude::*;
@@ -13,7 +13,7 @@ pub(super) fn definitions() -> Vec<Definition> {
             .cases("default-rtol", default_tolerance)
     };
     vec![
-        Family::Square.checks(define("linalg.inv", inv), alone),
+        Family::Square.checks(define("linalg.inv", inv), no_variants),
         Family::Square
             .checks(define("linalg.solve", solve), right_hand_sides)
             .cases("broadcasting", broadcast_systems)
@@ -21,8 +21,8 @@ pub(super) fn definitions() -> Vec<Definition> {
         Family::Square.checks(define("linalg.matrix_power", matrix_power), |call, _| {
             [2, -1, 0, 1, 3, -2, 6, -5].map(|n| call.clone().arg(n)).into()
         }),
-        Family::Square.checks(define("linalg.det", det), alone),
-        Family::Square.checks(define("linalg.slogdet", slogdet), alone).cases("range", vast),
+        Family::Square.checks(define("linalg.det", det), no_variants),
+        Family::Square.checks(define("linalg.slogdet", slogdet), no_variants).cases("range", vast),
         truncating(define("linalg.matrix_rank", matrix_rank)),
         truncating(define("linalg.pinv", pinv)),
     ]
@@ -144,8 +144,26 @@ fn determinants(cx: &Context, x: Stack) -> Result<(Vec<Determinant>, Stack), Exp
     Ok((x.map(determinant), x))
 }
 
+/// For matrices too near singular for a relative error to mean anything: the logarithm of the
+/// largest determinant that rounding them could give.
+fn ceilings(cx: &Context, call: &Call) -> Result<(Vec<f64>, Stack), Expected> {
+    let x = Stack::square(cx, call.array(0))?;
+    let logarithms = |a: &Matrix| {
+        let shift = 4.0 * x.allowance * norm(a);
+        singular_values(a).into_iter().map(move |value| (value + shift).ln())
+    };
+    if x.any(|a| logarithms(a).map(|x| x.max(0.0)).sum::<f64>() > x.dtype.largest().ln()) {
+        return Err(Expected::Open);
+    }
+    Ok((x.map(|a| logarithms(a).sum()), x))
+}
+
 fn det(cx: &Context, call: &Call) -> Expectation {
-    let (found, x) = determinants(cx, Stack::square(cx, call.array(0))?)?;
+    let Ok((found, x)) = determinants(cx, Stack::square(cx, call.array(0))?) else {
+        let (ceilings, x) = ceilings(cx, call)?;
+        let targets = ceilings.iter().map(|most| bounds::near(x.dtype, C64::ZERO, most.exp()));
+        return Ok(x.array(x.dtype, &[], targets.collect()).decided());
+    };
     let target = |(sign, logarithm, error): Determinant| {
         let scale = if sign == C64::ZERO { 1.0 } else { logarithm.exp() };
         bounds::near(x.dtype, sign * logarithm.exp(), error * scale)
@@ -154,7 +172,18 @@ fn det(cx: &Context, call: &Call) -> Expectation {
 }
 
 fn slogdet(cx: &Context, call: &Call) -> Expectation {
-    let (found, x) = determinants(cx, Stack::square(cx, call.array(0))?)?;
+    let Ok((found, x)) = determinants(cx, Stack::square(cx, call.array(0))?) else {
+        let (ceilings, x) = ceilings(cx, call)?;
+        let (dtype, form) = (x.dtype, |dtype| x.shaped(dtype, &[]));
+        let form = Expected::Record(vec![("sign", form(dtype)), ("logabsdet", form(dtype.part()))]);
+        let expected = form.and(move |result| {
+            let is_below = |(found, most): (Scalar, &f64)| found.real() <= most + dtype.ulp(*most);
+            require(result[1].iter().zip(&ceilings).all(is_below), "`logabsdet` is too large")?;
+            let is_sign = |z: Scalar| !z.truth() || (z.complex().norm() - 1.0).abs() < 0.01;
+            require(result[0].iter().all(is_sign), "`sign` is neither zero nor of modulus 1")
+        });
+        return Ok(expected.decided());
+    };
     let signs = found.iter().map(|&(sign, _, error)| match x.dtype.kind() {
         Kind::Complex => bounds::near(x.dtype, sign, error),
         _ => Target::Equal(sign.re.round().into()),

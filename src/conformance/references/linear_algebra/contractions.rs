@@ -29,11 +29,11 @@ impl Operands {
 }
 
 /// Gives the targets of a call whose arguments promote to the dtype.
-type Reference = fn(&Context, &Call, DType) -> Result<ArrayD<Target>, Expected>;
+type Contract = fn(&Context, &Call, DType) -> Result<ArrayD<Target>, Expected>;
 
 #[derive(Clone, Copy)]
 struct Contraction {
-    reference: Reference,
+    reference: Contract,
     /// Every form of the arguments, wrong ones included.
     shapes: fn() -> Vec<Operands>,
     /// Operands with two free lengths and a contracted one, as far as the function has them.

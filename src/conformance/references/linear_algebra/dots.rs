@@ -14,7 +14,7 @@ pub(crate) fn dots(
         (a.shape().split_last()?, b.shape().split_last()?);
     let shape = broadcast_shapes([a_shape, b_shape]).filter(|_| length == b_length)?;
     Some(match dtype.is_float() {
-        true => each_pair(&shape, [a, b], Row::new, |a, b| float_target(cx, dtype, a, b)),
+        true => each_pair(&shape, [a, b], Factors::new, |a, b| float_target(cx, dtype, a, b)),
         false => {
             let ints = |row: &[Scalar]| row.iter().map(|x| x.int()).collect::<Vec<_>>();
             each_pair(&shape, [a, b], ints, |a, b| integer_target(cx, dtype, a, b))
@@ -35,21 +35,21 @@ fn each_pair<T>(
     ArrayD::from_shape_vec(shape, targets).expect("one target for each pair")
 }
 
-struct Row {
+struct Factors {
     /// Each element with its modulus.
     elements: Vec<(C64, f64)>,
     is_whole: bool,
 }
 
-impl Row {
-    fn new(row: &[Scalar]) -> Row {
+impl Factors {
+    fn new(row: &[Scalar]) -> Factors {
         let elements: Vec<_> = row.iter().map(|x| (x.complex(), x.complex().norm())).collect();
         let is_whole = elements.iter().all(|(z, _)| z.re.fract() == 0.0 && z.im.fract() == 0.0);
-        Row { elements, is_whole }
+        Factors { elements, is_whole }
     }
 }
 
-fn float_target(cx: &Context, dtype: DType, a: &Row, b: &Row) -> Target {
+fn float_target(cx: &Context, dtype: DType, a: &Factors, b: &Factors) -> Target {
     let (mut total, mut magnitude) = (C64::ZERO, 0.0);
     for ((x, x_size), (y, y_size)) in a.elements.iter().zip(&b.elements) {
         (total, magnitude) = (total + x * y, magnitude + x_size * y_size);

@@ -2,10 +2,10 @@
 
 use crate::conformance::references::prelude::*;
 
-type Reference = fn(&Call, &HostArray) -> Expectation;
+type Rearrange = fn(&Call, &HostArray) -> Expectation;
 
 pub(super) fn definitions() -> Vec<Definition> {
-    let function = |name, reference: Reference, calls, arguments: fn(&mut Cases)| {
+    let function = |name, reference: Rearrange, calls, arguments: fn(&mut Cases)| {
         let definition = define(name, move |_, call| reference(call, call.array(0)));
         ArrayCases::of(calls).checks(definition).once("arguments", arguments)
     };

@@ -21,11 +21,7 @@ pub(super) fn definitions() -> Vec<Definition> {
         })
         .cases("scalars", search_scalars)
         .cases("promotion", search_promotion)
-        .cases("nan", move |g| {
-            if g.dtype.is_float() {
-                cases.with(samples::unordered).short_and_long(g);
-            }
-        });
+        .float_cases("nan", move |g| cases.with(samples::unordered).short_and_long(g));
     let choose = ArrayCases::of(|g, x| {
         vec![
             g.call()

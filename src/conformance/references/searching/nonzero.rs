@@ -7,7 +7,6 @@ pub(super) fn definitions() -> Vec<Definition> {
     let count = reduction::define("count_nonzero", mixed, |_, _, lane| {
         Target::Exact(lane.iter().filter(|x| x.truth()).count().into())
     });
-    let calls: Calls = |g, x| vec![g.call().arg(x.clone())];
     vec![
         count
             .cases("special-cases", |g| special_cases(g, 0))
@@ -15,11 +14,11 @@ pub(super) fn definitions() -> Vec<Definition> {
             .cases("full", |g| {
                 ArrayCases::new(nonzeros, reduction::calls).at(g, &[&[sizes::long(g)], &[1031, 3]])
             }),
-        ArrayCases::new(mixed, calls).checks(define("nonzero", nonzero)).cases(
+        ArrayCases::new(mixed, alone).checks(define("nonzero", nonzero)).cases(
             "extremes",
             move |g| {
                 for sample in [zeros, nonzeros, samples::distant] {
-                    ArrayCases::new(sample, calls).short_and_long(g);
+                    ArrayCases::new(sample, alone).short_and_long(g);
                 }
             },
         ),

@@ -8,6 +8,10 @@ use crate::conformance::references::prelude::*;
 /// be one for any matrix.
 pub(crate) type Calls = fn(&Cases, &HostArray) -> Vec<Call>;
 
+pub(crate) fn alone(g: &Cases, x: &HostArray) -> Vec<Call> {
+    vec![g.call().arg(x.clone())]
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct ArrayCases {
     pub sample: Sampler,
@@ -77,6 +81,11 @@ impl ArrayCases {
     /// The landmarks, and then each that libraries tend to lose, in every lane and row.
     fn values(self, g: &mut Cases) {
         self.on(g, &samples::special(g));
+        if g.dtype.kind() == Kind::Complex {
+            // A complex infinity leaves some results open as a whole.
+            let finite = landmarks(g.dtype).iter().copied().filter(|z| z.is_finite());
+            self.on(g, &HostArray::vector(g.dtype, finite));
+        }
         if g.dtype.kind() == Kind::Real {
             for fragile in [f64::NAN, -0.0] {
                 self.on(g, &samples::constant(g.dtype, &[35], fragile));

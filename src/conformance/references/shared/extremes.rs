@@ -1,7 +1,6 @@
 //! `max`, `min`, `argmax` and `argmin`.
 
 use crate::conformance::references::prelude::*;
-use crate::conformance::references::shared::reduction::Lane;
 
 /// `max` if `sign` is 1, and `min` if it is -1.
 pub(crate) fn value(name: &str, sign: i128) -> Definition {
@@ -40,10 +39,10 @@ fn checks(definition: Definition, sign: i128) -> Definition {
     let cases = ArrayCases::new(samples::ordered, reduction::calls);
     reduction::checks(definition, samples::ordered, Fill::Awkward)
         .cases("positions", move |g| needles(g, middling, extreme(sign), reduction::calls))
-        .cases("nan-positions", |g| {
+        .float_cases("nan-positions", |g| {
             // The standard says what a NaN does to a value, but not to an index.
             if g.profile.strict || !g.spec.name.starts_with("arg") {
-                reduction::nan_positions(g, middling, reduction::calls);
+                reduction::nan_positions(middling)(g);
             }
         })
         .cases("precision", move |g| cases.precision(g))

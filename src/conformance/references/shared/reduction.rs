@@ -5,8 +5,8 @@ use crate::conformance::references::prelude::*;
 /// The elements that are reduced to one.
 pub(crate) type Lane<'a> = ndarray::ArrayView1<'a, Scalar>;
 
-/// A reduction with all of the shared checks. `reduce` gets the result's dtype, which `spec/` gives,
-/// and any lane, even an empty one. `sample` fills the cases about axes, layouts and sizes.
+/// A reduction with all of the shared checks. `reduce` gets the result's dtype, from `spec/`, and
+/// any lane, even an empty one. `sample` fills the cases about axes, layouts and sizes.
 pub(crate) fn define(
     name: &str,
     sample: Sampler,
@@ -110,11 +110,9 @@ pub(crate) fn landmarks_among(g: &mut Cases, others: [i128; 2]) {
     g.push(g.call().arg(HostArray::new(g.dtype, &[values.size(), 3], rows)).kw("axis", 1));
 }
 
-/// A NaN at every kind of position among `background`, for the real dtypes that have one.
-pub(crate) fn nan_positions(g: &mut Cases, background: Sampler, calls: Calls) {
-    if g.dtype.is_float() {
-        needles(g, background, C64::new(f64::NAN, f64::NAN).into(), calls);
-    }
+/// Lists the cases with a NaN at every kind of position among `background`.
+pub(crate) fn nan_positions(background: Sampler) -> impl Fn(&mut Cases) {
+    move |g| needles(g, background, C64::new(f64::NAN, f64::NAN).into(), calls)
 }
 
 /// The `dtype` keyword: every dtype that holds the input's values, and some that round them.

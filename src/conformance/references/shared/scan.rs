@@ -31,7 +31,7 @@ pub(crate) fn checks(definition: Definition, sample: Sampler, wide: Sampler) -> 
         .cases("keywords", move |g| keywords(g, sample))
         .cases("dtype-keyword", move |g| reduction::dtype_keyword(g, wide))
         .cases("precision", move |g| ArrayCases::new(wide, calls).at(g, &[&[3], &[3, 3]]))
-        .cases("nan-positions", move |g| nan_positions(g, sample))
+        .float_cases("nan-positions", move |g| nan_positions(g, sample))
         .cases("special-cases", move |g| {
             [[1, 0], [-1, 1]].into_iter().for_each(|others| reduction::landmarks_among(g, others));
             let specials: &[f64] =
@@ -46,10 +46,8 @@ pub(crate) fn checks(definition: Definition, sample: Sampler, wide: Sampler) -> 
 
 /// A NaN in each lane of a vector and its tail.
 pub(crate) fn nan_positions(g: &mut Cases, sample: Sampler) {
-    if g.dtype.is_float() {
-        let x = sample(g, &[35]);
-        (0..35).for_each(|at| g.push(g.call().arg(x.with(at, f64::NAN))));
-    }
+    let x = sample(g, &[35]);
+    (0..35).for_each(|at| g.push(g.call().arg(x.with(at, f64::NAN))));
 }
 
 /// Along each axis.

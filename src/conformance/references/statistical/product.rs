@@ -18,7 +18,7 @@ pub(super) fn definitions() -> Vec<Definition> {
     vec![
         reduction::checks(prod, factors, Fill::Moderate)
             .cases("special-cases", special_cases)
-            .cases("nan-positions", |g| reduction::nan_positions(g, factors, reduction::calls))
+            .float_cases("nan-positions", reduction::nan_positions(factors))
             .cases("precision", |g| ArrayCases::new(wide, reduction::calls).at(g, &[&[3], &[3, 3]]))
             .cases("dtype-keyword", |g| reduction::dtype_keyword(g, wide)),
         scan::checks(cumulative, factors, wide),

@@ -1,7 +1,6 @@
 //! `sum`, `mean` and `cumulative_sum`.
 
 use crate::conformance::references::prelude::*;
-use crate::conformance::references::shared::reduction::Lane;
 
 pub(super) fn definitions() -> Vec<Definition> {
     let sum = reduction::define("sum", whole, |cx, dtype, terms| total(cx, dtype, terms, 1));
@@ -21,26 +20,26 @@ pub(super) fn definitions() -> Vec<Definition> {
             .cases("rounding", |g| {
                 ArrayCases::new(samples::moderate, scan::calls).short_and_long(g)
             })
-            .cases("long-sums", |g| long_sums(g, &[20_011, 2], Some(0))),
+            .float_cases("long-sums", |g| long_sums(g, &[20_011, 2], Some(0))),
     ]
 }
 
 fn shared(definition: Definition) -> Definition {
     definition
         .cases("special-cases", special_cases)
-        .cases("nan-positions", |g| reduction::nan_positions(g, whole, reduction::calls))
+        .float_cases("nan-positions", reduction::nan_positions(whole))
         .cases("precision", |g| {
             ArrayCases::new(wide, reduction::calls).at(g, &[&[3], &[67], &[3, 5]])
         })
         .cases("rounding", |g| {
             ArrayCases::new(samples::moderate, reduction::calls).short_and_long(g)
         })
-        .cases("long-sums", |g| {
+        .float_cases("long-sums", |g| {
             long_sums(g, &[LARGE], None);
             long_sums(g, &[2, LARGE / 8], Some(1));
         })
         // A check of its own, so that a library which is naive only here hides nothing else.
-        .cases("long-columns", |g| long_sums(g, &[LARGE / 4, 2], Some(0)))
+        .float_cases("long-columns", |g| long_sums(g, &[LARGE / 4, 2], Some(0)))
 }
 
 fn total(cx: &Context, dtype: DType, terms: Lane, divisor: usize) -> Target {
@@ -108,63 +107,6 @@ impl Sum {
     }
 }
 
-/// Neumaier's summation: the error is one rounding, and a term in the square of `f64::EPSILON`.
-#[derive(Clone, Default)]
-pub(super) struct RealSum {
-    rounded: f64,
-    lost: f64,
-    magnitude: f64,
-    /// The sum of the terms that are not finite.
-    special: f64,
-    has_fractions: bool,
-}
-
-impl RealSum {
-    pub fn of(terms: impl Iterator<Item = f64>) -> f64 {
-        let mut sum = RealSum::default();
-        terms.for_each(|term| sum.add(term));
-        sum.rounded + sum.lost + sum.special
-    }
-
-    fn add(&mut self, x: f64) {
-        if !x.is_finite() {
-            self.special += x;
-            return;
-        }
-        let sum = self.rounded;
-        let (large, small) = if sum.abs() >= x.abs() { (sum, x) } else { (x, sum) };
-        self.rounded += x;
-        self.lost += large - self.rounded + small;
-        self.magnitude += x.abs();
-        self.has_fractions |= x != x as i64 as f64;
-    }
-
-    fn target(&self, cx: &Context, dtype: DType, roundings: f64, divisor: f64) -> Target {
-        let working = reduction::working(dtype);
-        if self.special.is_nan() || divisor == 0.0 {
-            return Target::Exact(f64::NAN.into());
-        }
-        if self.magnitude > working.largest() / 2.0 {
-            return Target::Any; // Whether a partial sum overflows depends on the order.
-        }
-        if self.special != 0.0 {
-            return Target::Exact(self.special.into());
-        }
-        // Whole numbers add exactly in any order.
-        let is_exact = !self.has_fractions && self.magnitude < 1.0 / working.eps();
-        let value = (self.rounded + self.lost) / divisor;
-        if is_exact && divisor == 1.0 {
-            return Target::Equal(value.into());
-        }
-        // Another library's mean may divide each term first.
-        let roundings = if is_exact && cx.profile.strict { 0.0 } else { roundings };
-        let adding = roundings * working.eps() * self.magnitude / divisor;
-        let underflow = if cx.profile.strict { 0.0 } else { working.smallest_normal() };
-        let finishing = 2.0 * working.ulp(value) + dtype.ulp(value) / 2.0;
-        Target::Near(value.into(), adding + finishing + underflow)
-    }
-}
-
 /// Small whole numbers, so that only a lost or repeated element changes a sum.
 fn whole(g: &Cases, shape: &[usize]) -> HostArray {
     let nonzero = || g.pick(&[-7.0, -4.0, -1.0, 2.0, 3.0, 5.0, 6.0]);
@@ -197,8 +139,6 @@ fn special_cases(g: &mut Cases) {
 
 /// Equal terms, whose rounding errors pile up in a running total instead of cancelling.
 fn long_sums(g: &mut Cases, shape: &[usize], axis: Option<i64>) {
-    if g.dtype.is_float() {
-        let x = samples::constant(g.dtype, shape, C64::new(0.1, 0.7));
-        g.push(g.call().arg(x).maybe("axis", axis));
-    }
+    let x = samples::constant(g.dtype, shape, C64::new(0.1, 0.7));
+    g.push(g.call().arg(x).maybe("axis", axis));
 }

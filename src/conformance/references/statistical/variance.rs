@@ -1,8 +1,6 @@
 //! `var` and `std`.
 
-use super::sum::RealSum;
 use crate::conformance::references::prelude::*;
-use crate::conformance::references::shared::reduction::Lane;
 
 pub(super) fn definitions() -> Vec<Definition> {
     let define_one = |(name, is_root): (&str, bool)| {
@@ -17,9 +15,7 @@ pub(super) fn definitions() -> Vec<Definition> {
             .cases("correction", correction)
             .cases("fractional-correction", |g| corrections(g, &[0.5.into(), 2.75.into()]))
             .cases("no-degrees-of-freedom", no_degrees_of_freedom)
-            .cases("nan-positions", |g| {
-                reduction::nan_positions(g, samples::moderate, reduction::calls)
-            })
+            .float_cases("nan-positions", reduction::nan_positions(samples::moderate))
             .cases("outliers", |g| needles(g, samples::ties, 200.into(), reduction::calls))
             .cases("large-offset", large_offset)
             .cases("long-sums", |g| long_sums(g, &[LARGE]))

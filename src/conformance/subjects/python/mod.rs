@@ -19,8 +19,7 @@ use std::time::Duration;
 use self::process::{Loss, Process};
 use self::wire::{Namespace, Start};
 use crate::DType;
-use crate::conformance::model::dtypes::Traits;
-use crate::conformance::model::{Call, HostArray, Outcome, Profile, Subject, snippet};
+use crate::conformance::model::{Call, HostArray, Outcome, Profile, Subject, Traits, snippet};
 
 /// How long importing the module may take.
 const IMPORT_TIMEOUT: Duration = Duration::from_secs(180);

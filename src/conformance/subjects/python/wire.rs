@@ -29,7 +29,7 @@ pub(super) struct Namespace {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Answer {
+enum Response {
     /// An input that is as it was sent is `None`.
     Returned {
         value: Encoded,
@@ -99,8 +99,8 @@ pub(super) fn request(call: &Call, statement: &str, timeout: Duration) -> Reques
 /// `None` if the reply makes no sense.
 pub(super) fn outcome(call: &Call, reply: &Reply) -> Option<Outcome> {
     Some(match serde_json::from_slice(&reply.json).ok()? {
-        Answer::Returned { value, inputs } => {
-            let mut elements = Elements(&reply.elements);
+        Response::Returned { value, inputs } => {
+            let mut elements = Undecoded(&reply.elements);
             let value = elements.value(value)?;
             let inputs = inputs.into_iter().zip(call.arrays()).map(|(now, sent)| match now {
                 Some(header) => elements.array(&header),
@@ -108,19 +108,19 @@ pub(super) fn outcome(call: &Call, reply: &Reply) -> Option<Outcome> {
             });
             Outcome::Returned { value, inputs: inputs.collect::<Option<_>>()? }
         }
-        Answer::Refused(text) => Outcome::Refused(text),
-        Answer::Malformed(text) => Outcome::Malformed(text),
-        Answer::Skipped(text) => Outcome::Skipped(text),
-        Answer::MissingFunction => Outcome::MissingFunction,
-        Answer::MissingKeyword(keyword) => Outcome::MissingKeyword(keyword),
-        Answer::Crashed(text) => Outcome::Crashed(text),
+        Response::Refused(text) => Outcome::Refused(text),
+        Response::Malformed(text) => Outcome::Malformed(text),
+        Response::Skipped(text) => Outcome::Skipped(text),
+        Response::MissingFunction => Outcome::MissingFunction,
+        Response::MissingKeyword(keyword) => Outcome::MissingKeyword(keyword),
+        Response::Crashed(text) => Outcome::Crashed(text),
     })
 }
 
 /// The elements of the arrays that are still to be decoded.
-struct Elements<'a>(&'a [u8]);
+struct Undecoded<'a>(&'a [u8]);
 
-impl Elements<'_> {
+impl Undecoded<'_> {
     fn array(&mut self, Header { dtype, shape }: &Header) -> Option<HostArray> {
         let dtype = DType::from_name(dtype)?;
         let length = shape.iter().try_fold(dtype.size(), |length, &n| length.checked_mul(n))?;
