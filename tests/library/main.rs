@@ -17,4 +17,5 @@ mod shape;
 mod spellings;
 mod stream;
 mod support;
+mod table;
 mod values;
