@@ -18,11 +18,12 @@
 //! works on the right.
 
 mod array;
+mod backend;
 mod dtype;
-mod engine;
 mod error;
 mod math;
 mod ops;
+mod program;
 mod storage;
 
 #[cfg(feature = "conformance")]
@@ -61,9 +62,9 @@ pub use storage::{Device, memory};
 /// part of the API.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::engine::kernel::Kernel;
     pub use crate::io::atomic::{check_replaceable, replace_with};
     pub use crate::ops::declare::call;
+    pub use crate::program::kernel::Kernel;
     pub use crate::storage::memory::reserve::{require_room, try_collect, try_push, try_vec};
 }
 

@@ -4,8 +4,8 @@ use smallvec::smallvec;
 
 use super::operand::or_panic;
 use super::{Array, Ints};
+use crate::backend::cpu::memory::bytes::copy_slice;
 use crate::dtype::Element;
-use crate::engine::bytes::copy_slice;
 use crate::error::Result;
 use crate::storage::{Dims, Raw, layout};
 

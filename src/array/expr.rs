@@ -5,8 +5,8 @@ use std::marker::PhantomData;
 
 use super::Array;
 use crate::dtype::{Element, ElementType};
-use crate::engine::graph::Lazy;
 use crate::error::{Result, Tuple};
+use crate::program::graph::Lazy;
 
 /// Elementwise operations that will run together, in one pass and with no full-size temporary.
 ///

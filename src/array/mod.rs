@@ -4,6 +4,7 @@ pub(crate) mod arguments;
 mod attributes;
 mod compare;
 pub(crate) mod construct;
+pub(crate) mod eval;
 mod expr;
 pub mod foreign;
 pub(crate) mod index;

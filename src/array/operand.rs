@@ -3,12 +3,12 @@
 use std::marker::PhantomData;
 
 use super::{Array, Expr, View, ViewMut};
+use crate::array::eval::call::{self, Arg};
 use crate::dtype::promote::{AnyScalar, WithScalar};
 use crate::dtype::{Dyn, Element, ElementType, Promote, Scalar, Sealed};
-use crate::engine::call::{self, Arg};
-use crate::engine::graph::Lazy;
-use crate::engine::operator::{Operator, ResultRule};
 use crate::error::Result;
+use crate::program::graph::Lazy;
+use crate::program::operator::{Operator, ResultRule};
 use crate::storage::Raw;
 
 /// An array, a view or an expression, owned or borrowed; or a scalar.

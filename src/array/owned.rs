@@ -4,10 +4,10 @@ use std::marker::PhantomData;
 
 use super::operand::{Operand, Storable};
 use super::{Expr, View, ViewMut};
+use crate::array::eval::call::Target;
 use crate::dtype::{DType, Dyn, Element, ElementType};
-use crate::engine::call::Target;
-use crate::engine::graph::Lazy;
 use crate::error::{Error, Result, Tuple, bail, named};
+use crate::program::graph::Lazy;
 use crate::storage::{Device, Raw};
 
 /// An n-dimensional array of `T`.

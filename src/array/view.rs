@@ -6,8 +6,8 @@ use std::marker::PhantomData;
 use super::attributes::contiguous;
 use super::operand::{Operand, Storable};
 use super::{Array, Ints};
+use crate::array::eval::call::Target;
 use crate::dtype::{Element, ElementType};
-use crate::engine::call::Target;
 use crate::error::{Result, Tuple, bail, named};
 use crate::storage::{Raw, RawMut, layout};
 

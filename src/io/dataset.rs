@@ -8,8 +8,8 @@ use std::sync::Arc;
 use super::format::{self, Container};
 use super::{fault, missing};
 use crate::array::{Array, DynArray};
+use crate::backend::cpu::threads;
 use crate::dtype::{Class, DType};
-use crate::engine::parallel;
 use crate::error::{Result, named};
 use crate::storage::{Dims, Raw};
 use crate::stream::grid::{Grid, Region};
@@ -195,8 +195,8 @@ impl Dataset {
         for first in (0..grid.len()).step_by(batch) {
             let regions = (first..first + batch).map_while(|index| grid.region(index));
             let mut parts: Vec<_> = regions.map(|region| (region, None)).collect();
-            let cost = parts.len() * parallel::THRESHOLD;
-            parallel::try_for_each_item(&mut parts, cost, |_, (region, part)| {
+            let cost = parts.len() * threads::THRESHOLD;
+            threads::try_for_each_item(&mut parts, cost, |_, (region, part)| {
                 reader.read(region).map(|read| *part = Some(read))
             })?;
             for (region, part) in parts {

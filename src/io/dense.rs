@@ -6,9 +6,9 @@ use std::sync::Arc;
 use super::bytes::Bytes;
 use super::dataset::{Part, Reader, Stored};
 use super::fault::{self, from_io};
+use crate::backend::cpu::memory::bytes::swap_bytes;
+use crate::backend::cpu::threads;
 use crate::dtype::DType;
-use crate::engine::bytes::swap_bytes;
-use crate::engine::parallel;
 use crate::error::{Result, Tuple};
 use crate::storage::{Dims, Raw, layout};
 use crate::stream::grid::{Grid, Region};
@@ -78,7 +78,7 @@ impl Reader for Dense {
         let run = from_bytes(dtype, &shape, |buffer| {
             let is_shared = buffer.len() > PIECE && !self.is_sequential();
             let cost = if is_shared { buffer.len() } else { 0 };
-            parallel::try_for_each_item(buffer.chunks_mut(PIECE), cost, |place, piece| {
+            threads::try_for_each_item(buffer.chunks_mut(PIECE), cost, |place, piece| {
                 self.bytes.fill(start + (place * PIECE) as u64, piece)?;
                 if !self.arrangement.is_native() {
                     swap_bytes(piece, dtype);

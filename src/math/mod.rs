@@ -2,11 +2,13 @@
 
 pub(crate) mod complex;
 pub(crate) mod float16;
+pub(crate) mod integer;
 #[cfg(test)]
 mod precise;
 pub(crate) mod real;
 
 use std::mem::MaybeUninit;
+use std::ops::{Add, Sub};
 
 type Binary<'a, T> = dyn Fn(&[T], &[T], &mut [MaybeUninit<T>]) + 'a;
 
@@ -25,4 +27,12 @@ pub(crate) fn with_full_slices<T: Copy>(
     for (x1, out) in x1.chunks(LANES).zip(out.chunks_mut(LANES)) {
         kernel(x1, &repeated[..x1.len()], out);
     }
+}
+
+/// The rounded sum, and exactly what the rounding lost.
+#[inline(always)]
+pub(crate) fn two_sum<T: Copy + Add<Output = T> + Sub<Output = T>>(a: T, b: T) -> (T, T) {
+    let sum = a + b;
+    let from_b = sum - a;
+    (sum, (a - (sum - from_b)) + (b - from_b))
 }

@@ -148,7 +148,7 @@ macro_rules! __operator_definition {
         $crate::__private::Kernel::blocks::<$T>(|call| {
             let ($isa, $operands, $out) = call.slices::<$T, <$crate::operand::$rule as $crate::operand::Rule>::Of<$T>, $arity>();
             let () = $body;
-            $crate::engine::kernel::Filled::BY_KERNEL
+            $crate::program::kernel::Filled::BY_KERNEL
         })
     };
     // The same, where all operands but the first may be one element that stands for all.
@@ -201,7 +201,7 @@ macro_rules! kernel_table {
 pub(crate) use kernel_table;
 
 use crate::array::operand::{Mode, Operands, Output, Rule};
-use crate::engine::operator::Operator;
+use crate::program::operator::Operator;
 
 /// The body of every elementwise function.
 #[inline]

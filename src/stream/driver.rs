@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
 use super::{Accumulator, Source};
-use crate::engine::parallel;
+use crate::backend::cpu::threads;
 use crate::error::Result;
 
 /// How far, in slabs for each thread, the others may run ahead of a slow one.
@@ -39,8 +39,8 @@ pub(super) fn push_all<A: Accumulator>(
     total: &mut A,
 ) -> Result<()> {
     let count = source.slab_count();
-    let cost = count.saturating_mul(parallel::THRESHOLD);
-    let threads = parallel::threads(cost).min(source.max_concurrency()).clamp(1, count.max(1));
+    let cost = count.saturating_mul(threads::THRESHOLD);
+    let threads = threads::threads(cost).min(source.max_concurrency()).clamp(1, count.max(1));
     let queue = Mutex::new(Queue {
         total,
         claimed: 0,
@@ -62,7 +62,7 @@ pub(super) fn push_all<A: Accumulator>(
     // Nobody blocks on a slow thread, which could deadlock under a reader that uses the pool
     // itself. The round ends instead, and another starts.
     loop {
-        parallel::for_each(threads, cost, &work);
+        threads::for_each(threads, cost, &work);
         let mut queue = lock();
         if queue.merged == count || queue.outcome.is_err() {
             return queue.outcome.clone();

@@ -1,5 +1,7 @@
 //! The summary of some values, and the merge of two summaries.
 
+use crate::math::two_sum;
+
 /// A number held as the sum of two floats, the first of which is the number rounded.
 ///
 /// It is exact for integers below 2¹⁰⁵, and orders as the number does.
@@ -10,9 +12,7 @@ impl Split {
     /// The exact sum.
     #[inline]
     pub(super) fn sum(a: f64, b: f64) -> Split {
-        let rounded = a + b;
-        let b_part = rounded - a;
-        let error = (a - (rounded - b_part)) + (b - b_part);
+        let (rounded, error) = two_sum(a, b);
         Split(rounded, if error.is_finite() { error } else { 0.0 })
     }
 

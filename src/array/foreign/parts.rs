@@ -5,8 +5,8 @@ use std::any::Any;
 
 use super::bools;
 use crate::array::{Array, DynArray};
+use crate::backend::cpu::memory::bytes::copy_slice;
 use crate::dtype::{DType, ElementType};
-use crate::engine::bytes::copy_slice;
 use crate::error::{Result, Tuple, bail};
 use crate::storage::{Raw, Strides, layout};
 

@@ -10,13 +10,13 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::{DLPack, bools, parts};
+use crate::array::eval::call::{Arg, Target};
 use crate::array::index::advanced;
 use crate::array::{Array, DynArray, Index, Operand};
+use crate::backend::cpu::memory::bytes::swap_bytes;
 use crate::dtype::{Class, DType};
-use crate::engine::bytes::swap_bytes;
-use crate::engine::call::{Arg, Target};
-use crate::engine::operator::Operator;
 use crate::error::{Result, named};
+use crate::program::operator::Operator;
 use crate::storage::{Raw, layout};
 
 /// The addresses from the first byte of the lowest element to the last of the highest.

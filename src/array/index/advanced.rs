@@ -4,9 +4,9 @@ use std::borrow::Cow;
 
 use super::basic;
 use super::item::{Index, Item};
+use crate::array::eval::call::{Arg, Target};
+use crate::backend::cpu::select::{self, AxisIndex, Combine, Selection};
 use crate::dtype::DType;
-use crate::engine::call::{Arg, Target};
-use crate::engine::select::{self, AxisIndex, Combine, Selection};
 use crate::error::{Result, Tuple, bail};
 use crate::storage::{Raw, RawMut};
 

@@ -10,12 +10,14 @@ mod logarithm;
 mod power;
 #[cfg(test)]
 mod tests;
+mod widening;
 
 pub(crate) use arithmetic::{abs, divide, quick_abs, quick_divide, reciprocal, sign, sqrt};
 pub(crate) use exponential::{cosh, exp, expm1, sinh, tanh};
 pub(crate) use inverse::{acos, acosh, asinh, atanh};
 pub(crate) use logarithm::{log, log1p, log2, log10};
 pub(crate) use power::pow;
+pub(crate) use widening::{in_two_tiers, product, widened};
 
 type C64 = num_complex::Complex<f64>;
 

@@ -1,6 +1,6 @@
 //! The inverse circular functions.
 
-use super::driver::Kernel;
+use super::driver::Formula;
 use super::lanes::{Lanes, Mask, Vector, power_of_two};
 use super::logarithm::linear_limit;
 use super::pair::Pair;
@@ -28,7 +28,7 @@ fn turn<L: Lanes>(right_angles: Vector<L>, factor: Vector<L>, angle: Pair<L>) ->
 
 pub(super) struct Asin;
 
-impl Kernel<1> for Asin {
+impl Formula<1> for Asin {
     /// The square root makes NaN of what is out of range.
     #[inline(always)]
     fn usual<L: Lanes>([x]: [Vector<L>; 1]) -> Vector<L> {
@@ -39,7 +39,7 @@ impl Kernel<1> for Asin {
 
 pub(super) struct Acos;
 
-impl Kernel<1> for Acos {
+impl Formula<1> for Acos {
     /// The square root makes NaN of what is out of range.
     #[inline(always)]
     fn usual<L: Lanes>([x]: [Vector<L>; 1]) -> Vector<L> {
@@ -84,7 +84,7 @@ fn moderate<L: Lanes>() -> (Vector<L>, Vector<L>) {
 
 pub(super) struct Atan;
 
-impl Kernel<1> for Atan {
+impl Formula<1> for Atan {
     #[inline(always)]
     fn usual<L: Lanes>([x]: [Vector<L>; 1]) -> Vector<L> {
         (angle(x.abs().min(1e18), 1.0.into()).rounded() | x.sign_bit()).only_where(x.is_number())
@@ -93,7 +93,7 @@ impl Kernel<1> for Atan {
 
 pub(super) struct Atan2;
 
-impl Kernel<2> for Atan2 {
+impl Formula<2> for Atan2 {
     #[inline(always)]
     fn usual<L: Lanes>([y, x]: [Vector<L>; 2]) -> Vector<L> {
         let (least, most) = moderate::<L>();

@@ -1,6 +1,6 @@
 //! `hypot`, and division that rounds down.
 
-use super::driver::Kernel;
+use super::driver::Formula;
 use super::lanes::{Lanes, Mask, Vector, power_of_two};
 use super::pair::Pair;
 
@@ -16,7 +16,7 @@ fn hypot<L: Lanes>(a: Vector<L>, b: Vector<L>) -> Vector<L> {
 
 pub(super) struct Hypot;
 
-impl Kernel<2> for Hypot {
+impl Formula<2> for Hypot {
     #[inline(always)]
     fn usual<L: Lanes>([a, b]: [Vector<L>; 2]) -> Vector<L> {
         let large = a.abs().max(b.abs());
@@ -63,7 +63,7 @@ fn overshoots(rest: f64, divisor: f64) -> bool {
 
 pub(super) struct FloorDivide;
 
-impl Kernel<2> for FloorDivide {
+impl Formula<2> for FloorDivide {
     #[inline(always)]
     fn usual<L: Lanes>([a, b]: [Vector<L>; 2]) -> Vector<L> {
         divide(a, b).0
@@ -84,7 +84,7 @@ impl Kernel<2> for FloorDivide {
 
 pub(super) struct Remainder;
 
-impl Kernel<2> for Remainder {
+impl Formula<2> for Remainder {
     #[inline(always)]
     fn usual<L: Lanes>([a, b]: [Vector<L>; 2]) -> Vector<L> {
         divide(a, b).1

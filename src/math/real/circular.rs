@@ -4,7 +4,7 @@
 
 use std::f64::consts::FRAC_1_PI;
 
-use super::driver::Kernel;
+use super::driver::Formula;
 use super::lanes::{Lanes, Mask, Vector};
 use super::pair::Pair;
 
@@ -51,7 +51,7 @@ macro_rules! circular {
     ($kernel:ident, $scalar:path, $reducible:ident) => {
         pub(super) struct $kernel;
 
-        impl Kernel<1> for $kernel {
+        impl Formula<1> for $kernel {
             #[inline(always)]
             fn usual<L: Lanes>([x]: [Vector<L>; 1]) -> Vector<L> {
                 $reducible(x).only_where(is_reducible(x))

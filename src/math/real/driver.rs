@@ -9,7 +9,7 @@ use crate::simd::Isa;
 
 /// A function of `N` operands, in up to three tiers. The operands of an element alone decide which
 /// tier answers, so neither its position nor its neighbours can change its result.
-pub(super) trait Kernel<const N: usize> {
+pub(super) trait Formula<const N: usize> {
     /// The result for ordinary operands, and NaN for any others.
     fn usual<L: Lanes>(x: [Vector<L>; N]) -> Vector<L>;
 
@@ -27,7 +27,7 @@ pub(super) trait Kernel<const N: usize> {
 
 /// Initialises all of `out`. Every operand must be as long.
 #[inline(always)]
-pub(super) fn apply<K: Kernel<N>, T: Real, const N: usize>(
+pub(super) fn apply<K: Formula<N>, T: Real, const N: usize>(
     isa: Isa,
     x: [&[T]; N],
     out: &mut [MaybeUninit<T>],
@@ -63,7 +63,7 @@ fn in_whole_registers<T: Real, const N: usize>(
     }
 }
 
-fn whole_registers<K: Kernel<N>, T: Real, const N: usize>(
+fn whole_registers<K: Formula<N>, T: Real, const N: usize>(
     isa: Isa,
     x: [&[T]; N],
     out: &mut [MaybeUninit<T>],
@@ -95,7 +95,7 @@ unsafe fn load<L: Lanes, const N: usize>(x: [&[L::Element]; N], start: usize) ->
 /// # Safety
 /// No operand is shorter than `out`.
 #[inline(always)]
-unsafe fn first_pass<K: Kernel<N>, L: Lanes, const N: usize>(
+unsafe fn first_pass<K: Formula<N>, L: Lanes, const N: usize>(
     x: [&[L::Element]; N],
     out: &mut [MaybeUninit<L::Element>],
 ) -> bool {
@@ -119,7 +119,7 @@ unsafe fn first_pass<K: Kernel<N>, L: Lanes, const N: usize>(
 /// # Safety
 /// As for [`first_pass`].
 #[inline(never)]
-unsafe fn first_pass_apart<K: Kernel<N>, L: Lanes, const N: usize>(
+unsafe fn first_pass_apart<K: Formula<N>, L: Lanes, const N: usize>(
     x: [&[L::Element]; N],
     out: &mut [MaybeUninit<L::Element>],
 ) -> bool {
@@ -127,7 +127,7 @@ unsafe fn first_pass_apart<K: Kernel<N>, L: Lanes, const N: usize>(
     unsafe { first_pass::<K, L, N>(x, out) }
 }
 
-impl<K: Kernel<N>, T: Real, const N: usize> Job<T> for Passes<'_, K, T, N> {
+impl<K: Formula<N>, T: Real, const N: usize> Job<T> for Passes<'_, K, T, N> {
     #[inline(always)]
     fn run<Wide: Lanes<Element = T>, Narrow: Lanes<Element = T>>(self) {
         let Passes { x, out, .. } = self;

@@ -4,7 +4,7 @@
 
 use std::f64::consts::LOG2_E;
 
-use super::driver::Kernel;
+use super::driver::Formula;
 use super::lanes::{Lanes, Mask, Vector};
 use super::pair::Pair;
 
@@ -113,7 +113,7 @@ fn expm1_pair<L: Lanes>(x: Vector<L>) -> Pair<L> {
 
 pub(super) struct Exp;
 
-impl Kernel<1> for Exp {
+impl Formula<1> for Exp {
     #[inline(always)]
     fn usual<L: Lanes>([x]: [Vector<L>; 1]) -> Vector<L> {
         exp(Pair::exactly(x)).only_where(x.abs().le(normal_limit()))
@@ -127,7 +127,7 @@ impl Kernel<1> for Exp {
 
 pub(super) struct Expm1;
 
-impl Kernel<1> for Expm1 {
+impl Formula<1> for Expm1 {
     #[inline(always)]
     fn usual<L: Lanes>([x]: [Vector<L>; 1]) -> Vector<L> {
         (expm1_pair(x.max(-40.0)).rounded() | x.sign_bit()).only_where(x.le(pair_limit()))
@@ -179,7 +179,7 @@ fn exp2_from_table<L: Lanes>(sixteenths: Vector<L>) -> (Vector<L>, Vector<L>) {
 
 pub(super) struct Sinh;
 
-impl Kernel<1> for Sinh {
+impl Formula<1> for Sinh {
     #[inline(always)]
     fn usual<L: Lanes>([x]: [Vector<L>; 1]) -> Vector<L> {
         let Hyperbolic { sinh, cosh, r, cosh_tail } = Hyperbolic::new(x.abs());
@@ -195,7 +195,7 @@ impl Kernel<1> for Sinh {
 
 pub(super) struct Cosh;
 
-impl Kernel<1> for Cosh {
+impl Formula<1> for Cosh {
     #[inline(always)]
     fn usual<L: Lanes>([x]: [Vector<L>; 1]) -> Vector<L> {
         let Hyperbolic { sinh, cosh, r, cosh_tail } = Hyperbolic::new(x.abs());
@@ -230,7 +230,7 @@ fn tanh_by_pieces<L: Lanes>(a: Vector<L>) -> Vector<L> {
     slope.fused(offset, index.look_up(constants).min(a))
 }
 
-impl Kernel<1> for Tanh {
+impl Formula<1> for Tanh {
     /// With `u = exp(-2|x|) - 1`, `tanh |x| = -u / (2 + u)`.
     #[inline(always)]
     fn usual<L: Lanes>([x]: [Vector<L>; 1]) -> Vector<L> {

@@ -1,6 +1,6 @@
 //! `ln(eᵃ + eᵇ)`, accurate even where the sum is so near 1 that the result cancels.
 
-use super::driver::Kernel;
+use super::driver::Formula;
 use super::exponential::{exp_anywhere, exp_pair, pair_limit};
 use super::fixed::expm1_plus_exp;
 use super::lanes::{Lanes, Mask, Scalar, Vector};
@@ -9,7 +9,7 @@ use super::pair::Pair;
 
 pub(super) struct LogAddExp;
 
-impl Kernel<2> for LogAddExp {
+impl Formula<2> for LogAddExp {
     /// `large + ln(1 + exp(small - large))`.
     #[inline(always)]
     fn usual<L: Lanes>([a, b]: [Vector<L>; 2]) -> Vector<L> {

@@ -5,7 +5,7 @@
 
 use std::f64::consts::LN_2;
 
-use super::driver::Kernel;
+use super::driver::Formula;
 use super::lanes::{Lanes, Mask, Vector, power_of_two};
 use super::pair::Pair;
 
@@ -135,7 +135,7 @@ impl<const BASE: u32> Logarithm<BASE> {
     }
 }
 
-impl<const BASE: u32> Kernel<1> for Logarithm<BASE> {
+impl<const BASE: u32> Formula<1> for Logarithm<BASE> {
     #[inline(always)]
     fn usual<L: Lanes>([x]: [Vector<L>; 1]) -> Vector<L> {
         if const { BASE == 0 && Vector::<L>::IS_F32 } {
@@ -152,7 +152,7 @@ impl<const BASE: u32> Kernel<1> for Logarithm<BASE> {
 
 pub(super) struct Log1p;
 
-impl Kernel<1> for Log1p {
+impl Formula<1> for Log1p {
     #[inline(always)]
     fn usual<L: Lanes>([x]: [Vector<L>; 1]) -> Vector<L> {
         let y = Reduced::of_pair(Pair::ordered_sum(x.max(1.0), x.min(1.0))).log().rounded();
@@ -173,7 +173,7 @@ fn log_of_twice<L: Lanes>(x: Vector<L>) -> Vector<L> {
 
 pub(super) struct Asinh;
 
-impl Kernel<1> for Asinh {
+impl Formula<1> for Asinh {
     #[inline(always)]
     fn usual<L: Lanes>([x]: [Vector<L>; 1]) -> Vector<L> {
         let a = x.abs();
@@ -192,7 +192,7 @@ impl Kernel<1> for Asinh {
 
 pub(super) struct Acosh;
 
-impl Kernel<1> for Acosh {
+impl Formula<1> for Acosh {
     #[inline(always)]
     fn usual<L: Lanes>([x]: [Vector<L>; 1]) -> Vector<L> {
         let square = Pair::product(x, x);
@@ -210,7 +210,7 @@ impl Kernel<1> for Acosh {
 
 pub(super) struct Atanh;
 
-impl Kernel<1> for Atanh {
+impl Formula<1> for Atanh {
     #[inline(always)]
     fn usual<L: Lanes>([x]: [Vector<L>; 1]) -> Vector<L> {
         let a = x.abs();

@@ -1,7 +1,7 @@
 //! Real functions over slices, within 1 ULP over their whole domains.
 //!
 //! Each function is written once, for both types and all instruction sets, as a
-//! [`driver::Kernel`]. `docs/accuracy.md` has the method and the measured errors.
+//! [`driver::Formula`]. `docs/accuracy.md` has the method and the measured errors.
 //!
 //! Every function initialises all of `out`. Each operand must be as long.
 

@@ -1,6 +1,7 @@
 //! Numbers of about twice the precision, as unevaluated sums.
 
 use super::lanes::{Lanes, Vector};
+use crate::math::two_sum;
 
 /// `high + low`. It is *tight* if `low` is no more than a few ULP of `high`.
 #[derive(Clone, Copy)]
@@ -29,10 +30,8 @@ impl<L: Lanes> Pair<L> {
     /// Exactly `a + b`.
     #[inline(always)]
     pub fn sum(a: Vector<L>, b: impl Into<Vector<L>>) -> Self {
-        let b = b.into();
-        let high = a + b;
-        let taken = high - a;
-        Pair { high, low: (a - (high - taken)) + (b - taken) }
+        let (high, low) = two_sum(a, b.into());
+        Pair { high, low }
     }
 
     /// Exactly `a + b`, if `a` is a multiple of the ULP of `b`, as when it is the larger.

@@ -1,6 +1,6 @@
 //! `xʸ` as `exp(y ln x)`, with the exponent carried in a pair.
 
-use super::driver::Kernel;
+use super::driver::Formula;
 use super::exponential::{exp, exp_anywhere, normal_limit};
 use super::lanes::{Lanes, Mask, Vector};
 use super::logarithm::Reduced;
@@ -27,7 +27,7 @@ fn times<L: Lanes>(y: Vector<L>, log: Pair<L>) -> Pair<L> {
 
 pub(super) struct Pow;
 
-impl Kernel<2> for Pow {
+impl Formula<2> for Pow {
     #[inline(always)]
     fn usual<L: Lanes>([x, y]: [Vector<L>; 2]) -> Vector<L> {
         let reduced = Reduced::new(x.abs());
@@ -58,7 +58,7 @@ impl Kernel<2> for Pow {
 /// `x²`.
 pub(super) struct Square;
 
-impl Kernel<1> for Square {
+impl Formula<1> for Square {
     #[inline(always)]
     fn usual<L: Lanes>([x]: [Vector<L>; 1]) -> Vector<L> {
         x * x
@@ -68,7 +68,7 @@ impl Kernel<1> for Square {
 /// `x³`, rounded about once.
 pub(super) struct Cube;
 
-impl Kernel<1> for Cube {
+impl Formula<1> for Cube {
     #[inline(always)]
     fn usual<L: Lanes>([x]: [Vector<L>; 1]) -> Vector<L> {
         let a = x.abs();
@@ -86,7 +86,7 @@ impl Kernel<1> for Cube {
 /// `x^0.5`, which differs from `sqrt` at `-0` and `-∞`.
 pub(super) struct SquareRoot;
 
-impl Kernel<1> for SquareRoot {
+impl Formula<1> for SquareRoot {
     #[inline(always)]
     fn usual<L: Lanes>([x]: [Vector<L>; 1]) -> Vector<L> {
         x.eq(f64::NEG_INFINITY).select(x, x.sqrt()).abs()

@@ -4,8 +4,8 @@ use super::filled::scalar_as;
 use super::options::{CopyOptions, Creation, ForAsarray, Keywords, keywords};
 use crate::array::foreign::DLPack;
 use crate::array::{Array, DynArray, Expr, View, ViewMut, raw_of};
+use crate::backend::cpu::memory::bytes::copy_slice;
 use crate::dtype::{DType, Dyn, Element, ElementType, Scalar};
-use crate::engine::bytes::copy_slice;
 use crate::error::{Result, bail};
 use crate::storage::Raw;
 

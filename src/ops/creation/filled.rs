@@ -2,9 +2,9 @@
 
 use super::options::{Creation, keywords};
 use crate::array::arguments::IntList;
+use crate::array::eval::call::Arg;
 use crate::array::{Array, ArrayLike, Ints};
 use crate::dtype::{Class, DType, Dyn, Element, ElementType, Scalar, with_element};
-use crate::engine::call::Arg;
 use crate::error::{Result, bail};
 use crate::storage::Raw;
 

@@ -6,10 +6,11 @@ use super::filled::whole_number;
 use super::options::{Creation, ForLinspace, Keywords, keywords};
 use crate::array::arguments::wide;
 use crate::array::{Array, Int};
+use crate::backend::cpu::threads;
 use crate::dtype::convert::cast;
 use crate::dtype::{Class, DType, Dyn, Element, Floating, Scalar, class, with_element};
-use crate::engine::parallel;
 use crate::error::{Result, bail};
+use crate::math::two_sum;
 use crate::simd::Isa;
 use crate::storage::Raw;
 
@@ -31,7 +32,7 @@ const CHUNK: usize = 1 << 14;
 fn tabulate<T: Element>(len: usize, value: impl Fn(i64, f64) -> T + Sync + Copy) -> Result<Raw> {
     let mut out = Raw::unfilled(T::DTYPE, &[len])?;
     let chunks = out.elements_mut::<T>().chunks_mut(CHUNK);
-    parallel::for_each_item(chunks, len.saturating_mul(8), |place, chunk| {
+    threads::for_each_item(chunks, len.saturating_mul(8), |place, chunk| {
         let first = (place * CHUNK) as i64;
         Isa::current().run(
             #[inline(always)]
@@ -237,9 +238,7 @@ impl Line {
         let Line { start, stop, steps, scale } = self;
         let (a, b, rest) = (start * scale, stop * scale, steps - i);
         let (left, right) = (a * rest, b * i);
-        let sum = left + right;
-        let right_in_sum = sum - left;
-        let sum_error = (left - (sum - right_in_sum)) + (right - right_in_sum);
+        let (sum, sum_error) = two_sum(left, right);
         let error = sum_error + (a.mul_add(rest, -left) + b.mul_add(i, -right));
         let quotient = sum * steps.recip();
         let remainder = quotient.mul_add(-steps, sum) + error;

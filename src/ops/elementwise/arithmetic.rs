@@ -1,8 +1,8 @@
 //! Sums, products, quotients and powers.
 
-use super::division;
-use super::numerics::{self, in_two_tiers, widened};
 use crate::dtype::convert::cast;
+use crate::math::complex::{in_two_tiers, widened};
+use crate::math::integer;
 use crate::math::{complex, float16, real};
 use crate::ops::declare::builtins;
 
@@ -47,7 +47,7 @@ builtins! {
         floats => |a, b| a * b,
         f16 => slices |isa, [a, b], out| float16::combine(isa, a, b, out, |a, b| a * b),
         bf16 => |a, b| cast(cast::<T, f32>(a) * cast::<T, f32>(b)),
-        complex => |a, b| numerics::complex_product(a, b),
+        complex => |a, b| complex::product(a, b),
     }
 
     /// `x1 / x2`. For integers, cast first or use [`floor_divide`](fn@floor_divide).
@@ -74,7 +74,7 @@ builtins! {
     /// # Ok::<(), xp::Error>(())
     /// ```
     pub fn floor_divide(x1, x2): RealValued -> Same {
-        integers => short_slices |isa, [a, b], out| division::quotients(isa, a, b, out),
+        integers => short_slices |isa, [a, b], out| integer::quotients(isa, a, b, out),
         floats => slices |isa, [a, b], out| real::floor_divide(isa, a, b, out),
     }
 
@@ -86,7 +86,7 @@ builtins! {
     /// # Ok::<(), xp::Error>(())
     /// ```
     pub fn remainder(x1, x2): RealValued -> Same {
-        integers => short_slices |isa, [a, b], out| division::remainders(isa, a, b, out),
+        integers => short_slices |isa, [a, b], out| integer::remainders(isa, a, b, out),
         floats => slices |isa, [a, b], out| real::remainder(isa, a, b, out),
     }
 
@@ -97,8 +97,8 @@ builtins! {
     /// assert_eq!(xp::pow(array![2, 3], 3)?, array![8, 27]);
     /// # Ok::<(), xp::Error>(())
     /// ```
-    pub fn pow(x1, x2): Numeric -> Same where guarded(numerics::NO_NEGATIVE_EXPONENT) {
-        integers => short_slices |isa, [a, b], out| numerics::integer_powers(isa, a, b, out),
+    pub fn pow(x1, x2): Numeric -> Same where guarded(NO_NEGATIVE_EXPONENT) {
+        integers => short_slices |isa, [a, b], out| integer::powers(isa, a, b, out),
         floats => short_slices |isa, [a, b], out| real::pow(isa, a, b, out),
         complex => |a, b| widened([a, b], |[a, b]| complex::pow(a, b)),
     }
@@ -166,7 +166,7 @@ builtins! {
     pub fn square(x): Numeric -> Same {
         integers => |x| x.wrapping_mul(x),
         floats => |x| x * x,
-        complex => |z| numerics::complex_product(z, z),
+        complex => |z| complex::product(z, z),
     }
 
     /// The square root; for a complex number, the one in the right half-plane.
@@ -203,4 +203,28 @@ builtins! {
     pub fn hypot(x1, x2): RealFloating -> Same {
         floats => slices |isa, [a, b], out| real::hypot(isa, a, b, out),
     }
+}
+
+const NO_NEGATIVE_EXPONENT: crate::program::operator::Guard = crate::program::operator::Guard {
+    applies_to: crate::DType::is_signed_integer,
+    check: refuse_negative,
+};
+
+fn refuse_negative(exponents: &crate::storage::Raw) -> crate::Result<()> {
+    if !exponents.dtype().is_signed_integer() {
+        return Ok(());
+    }
+    let distinct = (0..exponents.ndim()).filter(|&axis| exponents.strides()[axis] == 0);
+    let exponents =
+        distinct.fold(exponents.clone(), |raw, axis| raw.narrowed(axis, 0..1)).contiguous()?;
+    let least = crate::dtype::with_element!(exponents.dtype(), [Int8 Int16 Int32 Int64], T => {
+        i128::from(exponents.elements::<T>().iter().fold(0, |least, &exponent| exponent.min(least)))
+    });
+    if least < 0 {
+        crate::error::bail!(
+            Value,
+            "an integer cannot be raised to the negative power {least}; cast to a float first"
+        );
+    }
+    Ok(())
 }

@@ -6,12 +6,12 @@ use std::ops::RangeFull;
 use half::{bf16, f16};
 use num_complex::Complex;
 
+use crate::array::eval::call::Arg;
 use crate::array::operand::{Arr, Eager, Either, Mode, Operands, Pair, Promoted};
 use crate::array::{ArrayLike, Operand};
 use crate::dtype::{Class, Element, Scalar, class};
-use crate::engine::call::Arg;
-use crate::engine::kernel::{Call, Filled, Kernel};
-use crate::engine::operator::{Operator, ResultRule};
+use crate::program::kernel::{Call, Filled, Kernel};
+use crate::program::operator::{Operator, ResultRule};
 
 pub(crate) static CLIP: Operator =
     crate::__operator_definition!(clip(x, min, max): RealValued -> Same {

@@ -1,6 +1,6 @@
 //! Exponentials and logarithms.
 
-use super::numerics::widened;
+use crate::math::complex::widened;
 use crate::math::{complex, real};
 use crate::ops::declare::builtins;
 

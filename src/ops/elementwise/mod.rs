@@ -4,9 +4,7 @@ mod arithmetic;
 mod bitwise;
 pub(crate) mod choice;
 mod comparison;
-mod division;
 mod exponential;
-mod numerics;
 mod overloads;
 mod parts;
 mod trigonometric;
@@ -19,7 +17,7 @@ pub use exponential::*;
 pub use parts::*;
 pub use trigonometric::*;
 
-use crate::engine::operator::Operator;
+use crate::program::operator::Operator;
 
 pub(crate) const CHAPTERS: &[&[&Operator]] = &[
     arithmetic::OPERATORS,

@@ -8,12 +8,12 @@ use super::arithmetic::{add, divide, multiply, negative, remainder, subtract};
 use super::bitwise::{
     bitwise_and, bitwise_invert, bitwise_left_shift, bitwise_or, bitwise_right_shift, bitwise_xor,
 };
+use crate::array::eval::call::Target;
 use crate::array::operand::{Mode, Operands, Promoted, Same, Storable, or_panic};
 use crate::array::{Array, Expr, Operand, View, ViewMut};
 use crate::dtype::{ElementType, class};
-use crate::engine::call::Target;
-use crate::engine::operator::Operator;
 use crate::ops::declare::call;
+use crate::program::operator::Operator;
 
 /// An array, or an expression if any operand is one.
 type Outcome<Ops> = <<Ops as Operands>::Mode as Mode>::Op<Promoted<Ops>>;

@@ -1,6 +1,7 @@
 //! Rounding, classifying and taking apart numbers.
 
-use super::numerics::next_after;
+use num_traits::Float;
+
 use crate::ops::declare::builtins;
 
 builtins! {
@@ -156,5 +157,16 @@ builtins! {
     pub fn conj(x): Numeric -> Same {
         integers | floats => |x| x,
         complex => |z| z.conj(),
+    }
+}
+
+/// `offset` adds to the bits of `from`, and `least` is the smallest positive value.
+#[inline(always)]
+fn next_after<T: Float>(from: T, to: T, offset: impl Fn(i8) -> T, least: T) -> T {
+    match () {
+        _ if from.is_nan() | to.is_nan() => T::nan(),
+        _ if from == to => to,
+        _ if from == T::zero() => least.copysign(to),
+        _ => offset(if (from < to) == (from > T::zero()) { 1 } else { -1 }),
     }
 }

@@ -1,6 +1,6 @@
 //! Circular and hyperbolic functions and their inverses. Angles are in radians.
 
-use super::numerics::widened;
+use crate::math::complex::widened;
 use crate::math::{complex, real};
 use crate::ops::declare::builtins;
 

@@ -3,10 +3,10 @@
 use std::ops::RangeFull;
 
 use crate as xp;
+use crate::array::eval::call::{Arg, common_dtype};
 use crate::array::operand::Operands;
 use crate::array::{Array, DynArray, Operand};
 use crate::dtype::{Class, DType};
-use crate::engine::call::{Arg, common_dtype};
 use crate::error::{Result, bail, named};
 
 /// The options of [`isclose`]. Write `..`, or start with [`rtol`], [`atol`] or [`equal_nan`].

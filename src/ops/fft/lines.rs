@@ -9,8 +9,8 @@ use realfft::RealFftPlanner;
 use rustfft::{FftDirection, FftNum, FftPlanner};
 
 use super::plans::{self, Key};
+use crate::backend::cpu::threads;
 use crate::dtype::{DType, Element, with_element};
-use crate::engine::parallel;
 use crate::error::Result;
 use crate::storage::{Dims, Raw, layout, memory};
 
@@ -148,12 +148,12 @@ impl Pass {
     fn share<U: Send>(&self, input: Lines<'_>, out: &mut [U], task: &Task<'_, U>) -> Result<()> {
         let (len, count) = (self.output_len(), out.len() / self.output_len());
         let cost = size_of_val(out).saturating_mul(self.points.ilog2() as usize + 2);
-        let threads = parallel::threads(cost);
+        let threads = threads::threads(cost);
         let neighbours = NEIGHBOURS.min(input.spacing).min(count.div_ceil(threads));
         let group = (GROUP_POINTS / self.points).max(neighbours).min(count);
         let tasks = if threads > 1 { 4 * threads } else { 1 };
         let each = count.div_ceil(tasks).next_multiple_of(group);
-        parallel::try_for_each_item(out.chunks_mut(each * len), cost, |place, out| {
+        threads::try_for_each_item(out.chunks_mut(each * len), cost, |place, out| {
             task(place * each, out, group)
         })
     }

@@ -4,8 +4,8 @@ pub(crate) mod scatter;
 
 use crate::array::arguments::AxisList;
 use crate::array::{Array, ArrayLike, Axes, raw_of};
+use crate::backend::cpu::select::{AxisIndex, Selection};
 use crate::dtype::{ElementType, class};
-use crate::engine::select::{AxisIndex, Selection};
 use crate::error::{Result, Tuple, bail};
 use crate::storage::Raw;
 

@@ -2,13 +2,13 @@
 
 use super::taken;
 use crate::array::arguments::AxisList;
+use crate::array::eval::call::Arg;
 use crate::array::index::advanced;
 use crate::array::operand::Storable;
 use crate::array::{Array, ArrayLike, Axes, Index, Operand, raw_of};
+pub use crate::backend::cpu::select::Combine;
+use crate::backend::cpu::select::Selection;
 use crate::dtype::{ElementType, class};
-use crate::engine::call::Arg;
-pub use crate::engine::select::Combine;
-use crate::engine::select::Selection;
 use crate::error::{Result, named};
 use crate::storage::Raw;
 

@@ -11,8 +11,8 @@ use super::stack::{
     square_order, working_copy,
 };
 use crate::array::{Array, ArrayLike, raw_of};
+use crate::backend::cpu::matmul::{batch_of, transposed};
 use crate::dtype::class;
-use crate::engine::matmul::{batch_of, transposed};
 use crate::error::Result;
 use crate::storage::Raw;
 

@@ -9,8 +9,8 @@ use super::stack::{
     keep_hermitian_part, matrix, multiply, normalise, square_order, working_copy, working_zeros,
 };
 use crate::array::{Array, ArrayLike, raw_of};
+use crate::backend::cpu::matmul::{batch_of, stacked};
 use crate::dtype::{DType, ElementType, class};
-use crate::engine::matmul::{batch_of, stacked};
 use crate::error::{Result, named};
 use crate::storage::Raw;
 

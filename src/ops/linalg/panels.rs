@@ -11,7 +11,7 @@ use faer::reborrow::{Reborrow, ReborrowMut};
 use faer::{Accum, MatMut, MatRef, Par};
 
 use super::field::Field;
-use crate::engine::parallel;
+use crate::backend::cpu::threads;
 
 const WIDTH: usize = 48;
 
@@ -55,7 +55,7 @@ pub(super) fn factor<T: Field>(n: usize, a: &mut [T], b: &mut [T], stack: &mut M
         let updated = right.chunks_mut(n * WIDTH).map(|columns| (columns, true, leader.take()));
         let only_swapped = [left, &mut *b].map(|columns| (columns, false, None));
         let tasks = updated.chain(only_swapped);
-        parallel::for_each_item(tasks, cost, |_, (columns, is_updated, leader)| {
+        threads::for_each_item(tasks, cost, |_, (columns, is_updated, leader)| {
             pivots.apply(n, columns);
             if is_updated {
                 update(panel, below(top, n, columns));

@@ -25,8 +25,8 @@ use super::stack::{
     multiply, normalise, working_copy, working_zeros,
 };
 use crate::array::{Array, ArrayLike, raw_of};
+use crate::backend::cpu::matmul::batch_of;
 use crate::dtype::{ElementType, class};
-use crate::engine::matmul::batch_of;
 use crate::error::{Error, Result, bail, named};
 use crate::storage::Raw;
 

@@ -6,8 +6,8 @@ use super::stack::{
     Failure, Workspace, double, finished, for_each_matrix, identities, square_order, working_copy,
 };
 use crate::array::{Array, ArrayLike, raw_of};
+use crate::backend::cpu::matmul::{batch_of, last_two, stacked};
 use crate::dtype::{Class, DType, ElementType, Promote, class};
-use crate::engine::matmul::{batch_of, last_two, stacked};
 use crate::error::{Result, Tuple, bail, named};
 use crate::ops::linear_algebra::common_dtype;
 use crate::storage::{Raw, layout};

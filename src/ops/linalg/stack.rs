@@ -10,9 +10,9 @@ use faer::dyn_stack::{MemBuffer, MemStack, StackReq};
 use faer::{MatMut, Par};
 
 use super::field::{C64, Field};
+use crate::backend::cpu::matmul::{DEEPEST_SLICE, gemm_needs, stacked, transposed};
+use crate::backend::cpu::threads;
 use crate::dtype::{Class, DType};
-use crate::engine::matmul::{DEEPEST_SLICE, gemm_needs, stacked, transposed};
-use crate::engine::parallel;
 use crate::error::{Error, ErrorKind, Result, Tuple, bail};
 use crate::ops::linear_algebra::matrix_shape;
 use crate::storage::memory::reserve::obtain;
@@ -163,17 +163,17 @@ pub(super) fn for_each_matrix<const N: usize>(
     let total_cost = cost.saturating_mul(count);
     let mut run_all = || {
         let mut take = |count| take_matrices(&mut arrays, lens, count);
-        let threads = NonZeroUsize::new(parallel::threads(cost / COST_OF_A_SHARED_MATRIX));
+        let threads = NonZeroUsize::new(threads::threads(cost / COST_OF_A_SHARED_MATRIX));
         if let Some(threads) = threads.filter(|threads| 2 * count <= threads.get()) {
             // From inside the pool, each step is shared without putting this thread to sleep.
             return rayon::scope(|_| run(0, take(count), Par::Rayon(threads)));
         }
-        let each = match parallel::threads(total_cost) {
+        let each = match threads::threads(total_cost) {
             1 => count,
             threads => count.div_ceil(8 * threads),
         };
         let shares = (0..count).step_by(each).map(|first| take(each.min(count - first)));
-        parallel::try_for_each_item(shares, total_cost, |share, arrays| {
+        threads::try_for_each_item(shares, total_cost, |share, arrays| {
             run(share * each, arrays, Par::Seq)
         })
     };
@@ -183,11 +183,11 @@ pub(super) fn for_each_matrix<const N: usize>(
     if parts <= 128 {
         return run_all();
     }
-    let (depth, threads) = (parts.min(DEEPEST_SLICE), parallel::threads(total_cost));
+    let (depth, threads) = (parts.min(DEEPEST_SLICE), threads::threads(total_cost));
     let needs = gemm_needs(2 * parts.div_ceil(depth), depth, size_of::<C64>());
     // Near the limit, one thread's temporaries could for a moment take what another's `gemm` needs.
     let margin = (threads * (2 * needs + 16 * parts * size_of::<C64>())).min(1 << 30);
-    parallel::with_allowance(needs, threads, margin, &mut run_all)
+    threads::with_allowance(needs, threads, margin, &mut run_all)
 }
 
 #[inline]

@@ -13,8 +13,8 @@ use super::stack::{
     for_each_matrix, identities, matrix, multiply, normalise, working_copy, working_zeros,
 };
 use crate::array::{Array, ArrayLike, raw_of};
+use crate::backend::cpu::matmul::{batch_of, stacked, transposed};
 use crate::dtype::{DType, ElementType, class};
-use crate::engine::matmul::{batch_of, stacked, transposed};
 use crate::error::{Result, named};
 use crate::ops::linear_algebra::conjugated;
 use crate::storage::Raw;

@@ -5,8 +5,8 @@ use std::ops::RangeFull;
 
 use crate::array::arguments::wide;
 use crate::array::{Array, ArrayLike, DynArray, Int, raw_of};
+use crate::backend::cpu::matmul::{batch_of, last_two, stacked};
 use crate::dtype::{DType, Dyn, Element, ElementType, class};
-use crate::engine::matmul::{batch_of, last_two, stacked};
 use crate::error::Result;
 use crate::ops::linear_algebra::matrix_shape;
 use crate::ops::statistical::options::{SumType, Widened};

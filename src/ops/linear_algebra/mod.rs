@@ -6,8 +6,8 @@ pub use tensor::{TensordotOptions, tensordot};
 
 use crate::array::arguments::{AxisList, resolve_axis};
 use crate::array::{Array, ArrayLike, Axes, DynArray, raw_of};
+use crate::backend::cpu::matmul::{batch_of, last_two, product, transposed};
 use crate::dtype::{Class, DType, ElementType, Promote, class};
-use crate::engine::matmul::{batch_of, last_two, product, transposed};
 use crate::error::{Result, Tuple, bail};
 use crate::storage::{Raw, layout};
 

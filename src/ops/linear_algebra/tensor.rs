@@ -5,8 +5,8 @@ use std::ops::RangeFull;
 use super::common_dtype;
 use crate::array::arguments::{IntList, wide};
 use crate::array::{Array, ArrayLike, Int, Ints, raw_of};
+use crate::backend::cpu::matmul::{product, stacked};
 use crate::dtype::{Class, Promote, class};
-use crate::engine::matmul::{product, stacked};
 use crate::error::{Result, Tuple, bail};
 use crate::storage::{Dims, Raw, layout};
 

@@ -1,8 +1,8 @@
 //! Moving elements whose values do not matter, as words: one type for each size.
 
+use crate::backend::cpu::memory::bytes::copy_slice;
+use crate::backend::cpu::threads;
 use crate::dtype::{DType, Element};
-use crate::engine::bytes::copy_slice;
-use crate::engine::parallel;
 use crate::error::Result;
 use crate::storage::Raw;
 use crate::storage::memory::{try_collect, try_filled};
@@ -60,7 +60,7 @@ pub(crate) fn for_each_block<W: Element>(
     let block_len = (BLOCK_BYTES / size_of::<W>()).next_multiple_of(unit);
     let task_len = (BLOCKS_PER_TASK * BLOCK_BYTES / size_of::<W>()).next_multiple_of(block_len);
     let cost = 2 * size_of_val(out);
-    parallel::for_each_item(out.chunks_mut(task_len), cost, |place, part| {
+    threads::for_each_item(out.chunks_mut(task_len), cost, |place, part| {
         for (index, block) in part.chunks_mut(block_len).enumerate() {
             task(place * task_len + index * block_len, block);
         }

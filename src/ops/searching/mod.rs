@@ -2,12 +2,12 @@
 
 use std::ops::RangeFull;
 
+use crate::array::eval::call::{Arg, common_dtype};
 use crate::array::operand::{Arr, Pair};
 use crate::array::{Array, ArrayLike, Operand, raw_of};
+use crate::backend::cpu::select::{self, AxisIndex, Selection};
+use crate::backend::cpu::sort;
 use crate::dtype::{Class, ElementType, class};
-use crate::engine::call::{Arg, common_dtype};
-use crate::engine::select::{self, AxisIndex, Selection};
-use crate::engine::sort;
 use crate::error::{Result, Tuple, bail, named};
 use crate::storage::Raw;
 

@@ -1,9 +1,9 @@
 //! The equal elements of an array, brought together.
 
 use crate::array::{Array, DynArray};
+use crate::backend::cpu::select::{self, AxisIndex, Selection};
+use crate::backend::cpu::sort::{self, Histogram};
 use crate::dtype::{Class, DType};
-use crate::engine::select::{self, AxisIndex, Selection};
-use crate::engine::sort::{self, Histogram};
 use crate::error::Result;
 use crate::ops::elementwise::{imag, isnan, not_equal, real, where_};
 use crate::storage::Raw;

@@ -2,11 +2,11 @@
 
 use std::ops::RangeFull;
 
+use crate::array::eval::call::{Arg, common_dtype};
 use crate::array::operand::Pair;
 use crate::array::{Array, Operand};
+use crate::backend::cpu::sort;
 use crate::dtype::{Class, class};
-use crate::engine::call::{Arg, common_dtype};
-use crate::engine::sort;
 use crate::error::Result;
 use crate::storage::Raw;
 

@@ -2,8 +2,8 @@
 
 use crate::array::arguments::AxisList;
 use crate::array::{Along, Array, ArrayLike, Axes, raw_of};
+use crate::backend::cpu::sort as kernels;
 use crate::dtype::{Class, class};
-use crate::engine::sort as kernels;
 use crate::error::Result;
 use crate::storage::Raw;
 

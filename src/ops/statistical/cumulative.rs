@@ -4,8 +4,8 @@ use num_complex::Complex;
 
 use super::options::{CumulativeOptions, ReduceOptions, SumType, sum_dtypes};
 use crate::array::{Array, ArrayLike, raw_of};
+use crate::backend::cpu::scan::{Floats, Integers, scan};
 use crate::dtype::{DType, class};
-use crate::engine::scan::{Floats, Integers, scan};
 use crate::error::{Result, Tuple, bail};
 use crate::storage::Raw;
 

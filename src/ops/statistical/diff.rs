@@ -1,9 +1,9 @@
 //! Differences between neighbours.
 
 use crate::array::arguments::{AxisList, wide};
+use crate::array::eval::call::{self, Arg};
 use crate::array::{Along, Array, ArrayLike, Axes, DynArray, Int, raw_of};
 use crate::dtype::{Class, ElementType, class};
-use crate::engine::call::{self, Arg};
 use crate::error::{Result, bail};
 use crate::ops::elementwise::subtract;
 use crate::ops::manipulation::concat;

@@ -3,17 +3,19 @@
 use num_complex::Complex;
 
 use super::options::{ReduceOptions, SumOptions, SumType, VarianceOptions, sum_dtypes};
+use crate::array::eval::call::{self, Arg};
 use crate::array::{Array, ArrayLike};
+use crate::backend::cpu::reduce::extrema::{Extreme, Place};
+use crate::backend::cpu::reduce::moments::Variance;
+use crate::backend::cpu::reduce::products::{FloatProduct, IntegerProduct};
+use crate::backend::cpu::reduce::reduce;
+use crate::backend::cpu::reduce::sums::{
+    Compensated, ComplexSum, Count, Found, IntegerSum, RealSum,
+};
 use crate::dtype::{Class, DType, ElementType, Scalar, class, with_element};
-use crate::engine::call::{self, Arg};
-use crate::engine::program::Program;
-use crate::engine::reduce::extrema::{Extreme, Place};
-use crate::engine::reduce::moments::Variance;
-use crate::engine::reduce::products::{FloatProduct, IntegerProduct};
-use crate::engine::reduce::reduce;
-use crate::engine::reduce::sums::{Compensated, ComplexSum, Count, Found, IntegerSum, RealSum};
 use crate::error::{Result, Tuple, bail};
 use crate::ops::elementwise::sqrt;
+use crate::program::steps::Program;
 use crate::storage::{Dims, Raw};
 
 /// The sum over the given axes, by default all. Integers widen to 64 bits, and wrap there.

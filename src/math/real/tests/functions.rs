@@ -6,7 +6,7 @@ use std::mem::MaybeUninit;
 use astro_float::BigFloat;
 
 use crate::math::precise::{self, Elementary, ROUND, apply, big, scaled};
-use crate::math::real::driver::{Kernel, Passes};
+use crate::math::real::driver::{Formula, Passes};
 use crate::math::real::lanes::{Job, Scalar};
 use crate::math::real::{self, Real, angle, arithmetic, circular, exponential};
 use crate::math::real::{log_sum, logarithm, power};
@@ -28,7 +28,7 @@ pub struct Function<T> {
     pub precise: fn(f64, f64) -> BigFloat,
 }
 
-fn portable<K: Kernel<N>, T: Real, const N: usize>(x: [&[T]; N], out: &mut [MaybeUninit<T>]) {
+fn portable<K: Formula<N>, T: Real, const N: usize>(x: [&[T]; N], out: &mut [MaybeUninit<T>]) {
     Passes::<K, T, N> { x, out, kernel: PhantomData }.run::<Scalar<T, true>, Scalar<T, true>>();
 }
 

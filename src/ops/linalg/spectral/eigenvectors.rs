@@ -6,7 +6,7 @@ use faer::{Accum, ColRef, Par};
 use super::UNDERFLOW;
 use super::dense::{Dense, list, peak};
 use super::schur::Schur;
-use crate::engine::parallel;
+use crate::backend::cpu::threads;
 use crate::ops::linalg::field::{C64, Field};
 use crate::ops::linalg::lu::subtract_multiple;
 use crate::ops::linalg::stack::Failure;
@@ -65,7 +65,7 @@ impl Triangular {
         let (mut upper, mut vectors) = (Dense::zeros(n, n)?, Dense::zeros(n, n)?);
         let wanted = upper.columns_mut(0..n).zip(&self.is_conjugate);
         let cost = if par == Par::Seq { 0 } else { n.pow(3) };
-        parallel::for_each_item(wanted, cost, |k, (column, &is_conjugate)| {
+        threads::for_each_item(wanted, cost, |k, (column, &is_conjugate)| {
             if !is_conjugate {
                 self.write_eigenvector(&mut column[..=k]);
             }

@@ -1,0 +1,3 @@
+//! Evaluation.
+
+pub(crate) mod call;

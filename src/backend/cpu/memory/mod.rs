@@ -1,0 +1,6 @@
+//! Reading and writing elements in any layout, whatever their type.
+
+pub(crate) mod bytes;
+pub(crate) mod prefetch;
+pub(crate) mod rectangle;
+pub(crate) mod walk;

@@ -1,0 +1,4 @@
+//! Back ends.
+
+mod copy;
+pub(crate) mod cpu;

@@ -1,0 +1,156 @@
+//! What the engine knows about an elementwise operator.
+
+use std::fmt;
+
+use crate::dtype::{Class, DType};
+use crate::error::Result;
+use crate::program::kernel::Kernel;
+use crate::storage::Raw;
+
+/// How the dtype of a result follows from the operands' common dtype.
+#[derive(Clone, Copy)]
+pub enum ResultRule {
+    Same,
+    Bool,
+    Real,
+}
+
+/// A condition on the last operand's values, checked before anything is written.
+#[derive(Clone, Copy)]
+pub(crate) struct Guard {
+    pub applies_to: fn(DType) -> bool,
+    pub check: fn(&Raw) -> Result<()>,
+}
+
+/// An elementwise operator as a run-time value, for code that calls operators by name.
+///
+/// The built-in ones are listed by [`registry::operators`](crate::registry::operators).
+pub struct Operator {
+    name: &'static str,
+    parameters: &'static [&'static str],
+    class: Class,
+    rule: ResultRule,
+    kernels: [Option<Kernel>; DType::COUNT],
+    /// Whether the first operand is a bool that takes no part in promotion.
+    pub(crate) has_condition: bool,
+    /// Whether the result has the first operand's dtype, whatever the others have.
+    pub(crate) keeps_first_dtype: bool,
+    pub(crate) guard: Option<Guard>,
+}
+
+impl Operator {
+    /// The first kernel for a dtype wins. `f16` and `bf16` fall back on `f32`'s.
+    #[doc(hidden)]
+    pub const fn new(
+        name: &'static str,
+        parameters: &'static [&'static str],
+        class: Class,
+        rule: ResultRule,
+        mut arms: &[&[&[Kernel]]],
+    ) -> Operator {
+        let mut kernels = [None; DType::COUNT];
+        while let [earlier @ .., arm] = arms {
+            let mut groups = *arm;
+            while let [group, other_groups @ ..] = groups {
+                let mut group = *group;
+                while let [kernel, rest @ ..] = group {
+                    kernels[kernel.dtype as usize] = Some(*kernel);
+                    group = rest;
+                }
+                groups = other_groups;
+            }
+            arms = earlier;
+        }
+        let mut dtypes = DType::ALL;
+        while let [dtype, rest @ ..] = dtypes {
+            if dtype.is_half() && kernels[*dtype as usize].is_none() {
+                kernels[*dtype as usize] = kernels[DType::Float32 as usize];
+            }
+            assert!(
+                kernels[*dtype as usize].is_some() || !class.contains(*dtype),
+                "the operator lacks a kernel for some dtype of its class"
+            );
+            dtypes = rest;
+        }
+        Operator {
+            name,
+            parameters,
+            class,
+            rule,
+            kernels,
+            has_condition: false,
+            keeps_first_dtype: false,
+            guard: None,
+        }
+    }
+
+    pub(crate) const fn with_condition(self) -> Operator {
+        Operator { has_condition: true, ..self }
+    }
+
+    pub(crate) const fn keeping_first_dtype(self) -> Operator {
+        Operator { keeps_first_dtype: true, ..self }
+    }
+
+    pub(crate) const fn guarded(self, guard: Guard) -> Operator {
+        Operator { guard: Some(guard), ..self }
+    }
+
+    /// The name of the operator's function.
+    ///
+    /// ```
+    /// assert!(xparray::registry::operators().any(|operator| operator.name() == "add"));
+    /// ```
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// The names of the operands.
+    ///
+    /// ```
+    /// assert_eq!(xparray::registry::find("add").unwrap().parameters(), ["x1", "x2"]);
+    /// ```
+    pub fn parameters(&self) -> &'static [&'static str] {
+        self.parameters
+    }
+
+    /// The dtypes that the operator takes.
+    ///
+    /// ```
+    /// use xparray::{class::Class, registry};
+    /// assert_eq!(registry::find("add").unwrap().class(), Class::Numeric);
+    /// ```
+    pub fn class(&self) -> Class {
+        self.class
+    }
+
+    #[inline]
+    pub(crate) fn kernel(&self, common: DType) -> Result<Kernel> {
+        self.class.require(common)?;
+        Ok(self.kernels[common as usize].expect("`new` checked the class"))
+    }
+
+    /// The kernel for operands that all have `dtype`, if they need no cast and no check.
+    #[inline]
+    pub(crate) fn plain_kernel(&self, dtype: DType) -> Option<Kernel> {
+        let is_checked =
+            self.has_condition || self.guard.is_some_and(|guard| (guard.applies_to)(dtype));
+        self.kernels[dtype as usize]
+            .filter(|kernel| kernel.dtype == dtype && !is_checked && self.class.contains(dtype))
+    }
+
+    #[inline]
+    pub(crate) fn result_dtype(&self, common: DType) -> DType {
+        match self.rule {
+            ResultRule::Same => common,
+            ResultRule::Bool => DType::Bool,
+            ResultRule::Real => common.real(),
+        }
+    }
+}
+
+impl fmt::Debug for Operator {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}({})", self.name, self.parameters.join(", "))
+    }
+}
