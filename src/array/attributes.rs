@@ -2,6 +2,7 @@
 
 use super::operand::Item;
 use super::{Array, Iter, View, ViewMut};
+use crate::backend;
 use crate::dtype::{DType, Element, ElementType};
 use crate::error::{Result, Tuple, bail, named};
 use crate::storage::layout::MAX_RANK;
@@ -57,7 +58,7 @@ macro_rules! attributes {
             /// assert_eq!(xparray::array![1].device(), xparray::Device::Cpu);
             /// ```
             pub fn device(&self) -> Device {
-                Device::Cpu
+                self.raw().device()
             }
         }
 
@@ -100,7 +101,7 @@ macro_rules! attributes {
             /// They must lie in that order with no gaps, which a transpose or a stepped slice does
             /// not, nor always a result computed from one. `to_vec` and `iter` take any layout.
             pub fn as_slice(&self) -> Result<&[T]> {
-                named("as_slice", || contiguous(self.raw().as_slice()))
+                named("as_slice", || contiguous(self.raw().on_host()?.as_slice()))
             }
 
             /// The elements in row-major order.
@@ -110,7 +111,7 @@ macro_rules! attributes {
             /// # Ok::<(), xparray::Error>(())
             /// ```
             pub fn iter(&self) -> Result<Iter<'_, T>> {
-                Ok(Iter::new(self.raw()))
+                named("iter", || self.raw().on_host().map(Iter::new))
             }
 
             /// Calls `f` on each element, in row-major order and on this thread.
@@ -144,24 +145,24 @@ fn item<T: Item>(raw: &Raw) -> Result<T::Value> {
         if raw.size() != 1 {
             bail!(Shape, "needs exactly one element, not shape {}", Tuple(raw.shape()));
         }
-        Ok(T::read(raw, &[0; MAX_RANK][..raw.ndim()]))
+        Ok(T::read(raw.on_host()?, &[0; MAX_RANK][..raw.ndim()]))
     })
 }
 
 pub(super) fn to_vec<T: Element>(raw: &Raw) -> Result<Vec<T>> {
     named("to_vec", || {
         let mut vec = try_vec(raw.size())?;
-        vec.extend_from_slice(raw.contiguous()?.elements());
+        vec.extend_from_slice(raw.on_host()?.contiguous()?.elements());
         Ok(vec)
     })
 }
 
 fn map<T: Element, U: Element>(raw: &Raw, mut f: impl FnMut(T) -> U) -> Result<Array<U>> {
     Array::produce("map", || {
-        let mut out = Raw::unfilled(U::DTYPE, raw.shape())?;
-        for (out, &x) in out.elements_mut().iter_mut().zip(raw.contiguous()?.elements()) {
-            *out = f(x);
-        }
-        Ok(out)
+        let elements = raw.on_host()?.contiguous()?;
+        backend::from_host(raw.device(), raw.shape(), |out| {
+            out.iter_mut().zip(elements.elements()).for_each(|(out, &x)| *out = f(x));
+            Ok(())
+        })
     })
 }

@@ -4,10 +4,11 @@ use smallvec::smallvec;
 
 use super::operand::or_panic;
 use super::{Array, Ints};
-use crate::backend::cpu::memory::bytes::copy_slice;
+use crate::backend;
+use crate::backend::host::copy_slice;
 use crate::dtype::Element;
 use crate::error::Result;
-use crate::storage::{Dims, Raw, layout};
+use crate::storage::{Device, Dims, Raw, layout};
 
 /// An array from nested lists of elements.
 ///
@@ -68,9 +69,10 @@ impl<N: Nested> From<N> for Array<N::Element> {
 #[track_caller]
 fn copied<T: Element>(shape: &[usize], elements: &[T]) -> Array<T> {
     or_panic(Array::produce("array", || {
-        let mut raw = Raw::unfilled(T::DTYPE, shape)?;
-        copy_slice(elements, raw.elements_mut());
-        Ok(raw)
+        backend::from_host(Device::HOST, shape, |out| {
+            copy_slice(elements, out);
+            Ok(())
+        })
     }))
 }
 
@@ -113,13 +115,14 @@ impl<T: Element> Array<T> {
     pub fn from_fn(shape: impl Ints, mut element: impl FnMut(&[usize]) -> T) -> Result<Self> {
         Array::produce("from_fn", || {
             let shape = shape.into_ints().to_shape()?;
-            let mut raw = Raw::unfilled(T::DTYPE, &shape)?;
             let mut index: Dims = smallvec![0; shape.len()];
-            for out in raw.elements_mut() {
-                *out = element(&index);
-                layout::advance(&mut index, &shape);
-            }
-            Ok(raw)
+            backend::from_host(Device::HOST, &shape, |outs| {
+                for out in outs {
+                    *out = element(&index);
+                    layout::advance(&mut index, &shape);
+                }
+                Ok(())
+            })
         })
     }
 }

@@ -78,7 +78,7 @@ impl<T: Element> Array<T> {
     /// # Ok::<(), xparray::Error>(())
     /// ```
     pub fn as_ndarray(&self) -> Result<ArrayViewD<'_, T>> {
-        let (shape, strides) = (self.shape(), self.raw().strides());
+        let (shape, strides) = (self.shape(), self.raw().on_host()?.strides());
         if self.size() == 0 {
             return Ok(
                 ArrayViewD::from_shape(shape, &[]).expect("an empty shape needs no elements")

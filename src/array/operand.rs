@@ -3,11 +3,12 @@
 use std::marker::PhantomData;
 
 use super::{Array, Expr, View, ViewMut};
-use crate::array::eval::call::{self, Arg};
+use crate::array::eval;
 use crate::dtype::promote::{AnyScalar, WithScalar};
 use crate::dtype::{Dyn, Element, ElementType, Promote, Scalar, Sealed};
 use crate::error::Result;
 use crate::program::graph::Lazy;
+use crate::program::operand::Arg;
 use crate::program::operator::{Operator, ResultRule};
 use crate::storage::Raw;
 
@@ -229,7 +230,7 @@ impl Mode for Eager {
 
     #[inline]
     fn call<T: ElementType>(operator: &'static Operator, args: &mut [Arg<'_>]) -> Result<Array<T>> {
-        Array::adopt(call::apply(operator, args)?)
+        Array::adopt(eval::apply(operator, args)?)
     }
 
     #[inline]

@@ -4,7 +4,8 @@ use std::marker::PhantomData;
 
 use super::operand::{Operand, Storable};
 use super::{Expr, View, ViewMut};
-use crate::array::eval::call::Target;
+use crate::array::eval::Target;
+use crate::backend;
 use crate::dtype::{DType, Dyn, Element, ElementType};
 use crate::error::{Error, Result, Tuple, bail, named};
 use crate::program::graph::Lazy;
@@ -133,9 +134,7 @@ impl<T: ElementType> Array<T> {
     /// # Ok::<(), xparray::Error>(())
     /// ```
     pub fn to_device(&self, device: Device) -> Result<Self> {
-        match device {
-            Device::Cpu => Ok(self.clone()),
-        }
+        Array::produce("to_device", || backend::transfer(self.raw.clone(), device))
     }
 
     /// The transpose of a matrix, in O(1): the standard's `x.T`.

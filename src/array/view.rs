@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use super::attributes::contiguous;
 use super::operand::{Operand, Storable};
 use super::{Array, Ints};
-use crate::array::eval::call::Target;
+use crate::array::eval::Target;
 use crate::dtype::{Element, ElementType};
 use crate::error::{Result, Tuple, bail, named};
 use crate::storage::{Raw, RawMut, layout};
@@ -167,6 +167,9 @@ impl<'a, T: Element> ViewMut<'a, T> {
     /// # Errors
     /// They must lie in that order with no gaps.
     pub fn into_slice(self) -> Result<&'a mut [T]> {
-        named("into_slice", || contiguous(self.raw.into_slice()))
+        named("into_slice", || {
+            self.raw.on_host()?;
+            contiguous(self.raw.into_slice())
+        })
     }
 }

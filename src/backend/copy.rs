@@ -1,15 +1,25 @@
 //! Copies and casts of whole arrays.
 
+use super::{evaluate, evaluate_row_major, write, zeros};
 use crate::dtype::DType;
 use crate::error::Result;
-use crate::program::steps::Program;
-use crate::storage::{Dims, Raw, RawMut, Strides, layout};
+use crate::program::Program;
+use crate::storage::{Device, Raw, RawMut, Strides, layout};
+
+/// A row-major array with one `element`, which is on the host, throughout.
+pub(crate) fn full(device: Device, element: &Raw, shape: &[usize]) -> Result<Raw> {
+    if element.bytes().iter().all(|&byte| byte == 0) {
+        return zeros(device, element.dtype(), shape);
+    }
+    let mut program = Program::reading(element, element.dtype())?;
+    program.device = device;
+    evaluate_row_major(&program, shape)
+}
 
 impl Raw {
     /// A new, writable, row-major array of `dtype`.
     pub(crate) fn copy_as(&self, dtype: DType) -> Result<Raw> {
-        let row_major: Dims = (0..self.ndim()).collect();
-        Program::reading(self, dtype)?.evaluate_in_order(self.shape(), &row_major)
+        evaluate_row_major(&Program::reading(self, dtype)?, self.shape())
     }
 
     /// A copy in `dtype` that repeats its elements where this array does, and so is no larger.
@@ -42,7 +52,7 @@ impl Raw {
         if self.dtype() == dtype {
             Ok(self.clone())
         } else {
-            Program::reading(self, dtype)?.evaluate(self.shape())
+            evaluate(&Program::reading(self, dtype)?, self.shape())
         }
     }
 
@@ -81,7 +91,8 @@ impl RawMut<'_> {
     /// Overwrites every element with `source`, broadcast and cast.
     pub(crate) fn copy_from(&mut self, source: &Raw) -> Result<()> {
         layout::require_broadcast(source.shape(), self.shape())?;
-        Program::reading(source, self.dtype())?.write_to(self);
-        Ok(())
+        let mut program = Program::reading(source, self.dtype())?;
+        program.device = self.device();
+        write(&program, self)
     }
 }

@@ -124,6 +124,16 @@ impl DType {
         }
     }
 
+    /// For a dtype of 8 bytes or fewer.
+    pub(crate) const fn signed_of_same_size(self) -> DType {
+        match self.size() {
+            1 => DType::Int8,
+            2 => DType::Int16,
+            4 => DType::Int32,
+            _ => DType::Int64,
+        }
+    }
+
     pub(crate) const fn is_half(self) -> bool {
         matches!(self, Float16 | BFloat16)
     }

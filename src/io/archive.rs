@@ -11,8 +11,8 @@ use zip::result::ZipError;
 use zip::{CompressionMethod, ZipArchive};
 
 use super::bytes::{Bytes, Window};
+use super::container::{Container, ZARR_METADATA, with_feature};
 use super::fault::{self, damaged, from_io};
-use super::format::{Container, ZARR_METADATA, with_feature};
 use crate::error::{Error, Result, bail};
 use crate::storage::memory;
 

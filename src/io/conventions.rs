@@ -1,7 +1,7 @@
 //! netCDF's attributes that say which values are missing, and how the others are packed. xarray
 //! writes the same ones to Zarr.
 
-use super::dataset::{Part, Reader, Stored};
+use super::container::{Part, Reader, Stored};
 use super::missing;
 use crate::dtype::{Class, DType, Element, Scalar, with_element};
 use crate::error::{Result, bail};
@@ -208,7 +208,7 @@ impl Reader for Unpacking {
     fn read(&self, region: &Region) -> Result<Part> {
         let (stored, mask) = self.stored.read(region)?;
         let packed = stored.bitcast(self.packed)?.contiguous()?;
-        let mut mask = mask.map_or_else(|| Raw::zeros(DType::Bool, &region.shape), Ok)?;
+        let mut mask = mask.map_or_else(|| Raw::host_zeros(DType::Bool, &region.shape), Ok)?;
         with_element!(
             self.packed,
             [Int8 Int16 Int32 Int64 UInt8 UInt16 UInt32 UInt64 Float16 BFloat16 Float32 Float64],

@@ -1,18 +1,17 @@
 //! One array in a file, whatever the format.
 
-use std::any::Any;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::format::{self, Container};
-use super::{fault, missing};
+use super::container::{self, Container, Part, Stored};
+use super::{fault, format, missing};
 use crate::array::{Array, DynArray};
-use crate::backend::cpu::threads;
+use crate::backend::host::threads;
 use crate::dtype::{Class, DType};
 use crate::error::{Result, named};
 use crate::storage::{Dims, Raw};
-use crate::stream::grid::{Grid, Region};
+use crate::stream::grid::Region;
 use crate::stream::{self, Slab, Source};
 
 /// The memory that the slabs in use should stay within, on any number of threads.
@@ -22,35 +21,6 @@ const COPIES_OF_A_SLAB: usize = 4;
 
 /// How many slabs are read before they are copied into a whole array.
 const MOST_AT_ONCE: usize = 256;
-
-/// What a format knows about one array.
-pub(super) struct Stored {
-    pub dtype: DType,
-    pub grid: Grid,
-    pub reader: Box<dyn Reader>,
-}
-
-/// The values of a region, and a mask of those that are missing if any are.
-pub(super) type Part = (Raw, Option<Raw>);
-
-pub(super) trait Reader: Any + Send + Sync {
-    /// Reads one of the grid's regions.
-    fn read(&self, region: &Region) -> Result<Part>;
-
-    /// Whether `read` also takes the whole array, with no more memory than its result.
-    fn reads_whole(&self) -> bool {
-        false
-    }
-
-    /// Whether going back to an earlier region means starting over.
-    fn is_sequential(&self) -> bool {
-        false
-    }
-
-    fn column_names(&self) -> &[String] {
-        &[]
-    }
-}
 
 /// An array in an open file, from [`open`](super::open).
 ///
@@ -87,7 +57,7 @@ impl Dataset {
         name: Option<&str>,
         open: impl FnOnce() -> Result<Box<dyn Container>>,
     ) -> Result<Dataset> {
-        let stored = fault::about(path, || format::choose(&mut *open()?, name))?;
+        let stored = fault::about(path, || container::choose(&mut *open()?, name))?;
         Ok(Dataset { path: path.to_owned(), stored: Arc::new(stored) })
     }
 
@@ -178,7 +148,7 @@ impl Dataset {
     pub fn load_masked(&self) -> Result<(DynArray, Array<bool>)> {
         let load = || {
             let (values, mask) = self.read_all(true)?;
-            let mask = mask.map_or_else(|| Raw::zeros(DType::Bool, self.shape()), Ok)?;
+            let mask = mask.map_or_else(|| Raw::host_zeros(DType::Bool, self.shape()), Ok)?;
             Ok((Array::adopt(values)?, Array::adopt(mask)?))
         };
         named("load_masked", || fault::about(&self.path, load))
@@ -190,7 +160,7 @@ impl Dataset {
         if reader.reads_whole() {
             return reader.read(&Region::whole(grid.shape()));
         }
-        let (mut whole, mut whole_mask) = (Raw::unfilled(*dtype, grid.shape())?, None);
+        let (mut whole, mut whole_mask) = (Raw::host_unfilled(*dtype, grid.shape())?, None);
         let batch = self.max_concurrency().min(MOST_AT_ONCE);
         for first in (0..grid.len()).step_by(batch) {
             let regions = (first..first + batch).map_while(|index| grid.region(index));
@@ -205,7 +175,7 @@ impl Dataset {
                 if let Some(mask) = mask.filter(|_| wants_mask) {
                     let whole_mask = match &mut whole_mask {
                         Some(begun) => begun,
-                        None => whole_mask.insert(Raw::zeros(DType::Bool, grid.shape())?),
+                        None => whole_mask.insert(Raw::host_zeros(DType::Bool, grid.shape())?),
                     };
                     region.write(whole_mask, &mask)?;
                 }

@@ -4,10 +4,10 @@ use std::io::{self, Write};
 use std::sync::Arc;
 
 use super::bytes::Bytes;
-use super::dataset::{Part, Reader, Stored};
+use super::container::{Part, Reader, Stored};
 use super::fault::{self, from_io};
-use crate::backend::cpu::memory::bytes::swap_bytes;
-use crate::backend::cpu::threads;
+use crate::backend::host::swap_bytes;
+use crate::backend::host::threads;
 use crate::dtype::DType;
 use crate::error::{Result, Tuple};
 use crate::storage::{Dims, Raw, layout};
@@ -104,7 +104,8 @@ pub(super) fn from_bytes(
     shape: &[usize],
     fill: impl FnOnce(&mut [u8]) -> Result<()>,
 ) -> Result<Raw> {
-    let mut raw = Raw::unfilled(if dtype == DType::Bool { DType::UInt8 } else { dtype }, shape)?;
+    let mut raw =
+        Raw::host_unfilled(if dtype == DType::Bool { DType::UInt8 } else { dtype }, shape)?;
     fill(raw.bytes_mut())?;
     raw.contiguous_as(dtype)
 }

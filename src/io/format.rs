@@ -1,4 +1,4 @@
-//! Recognising a format, and choosing an array in a file.
+//! Recognising a format.
 
 use std::fs::{self, File};
 use std::io::Read;
@@ -7,43 +7,10 @@ use std::path::Path;
 #[cfg(any(feature = "npz", feature = "zarr"))]
 use super::archive::open as open_archive;
 use super::bytes::Bytes;
-use super::dataset::Stored;
+use super::container::{Container, ZARR_METADATA, with_feature};
 use super::fault::from_io;
 use super::npy;
-use crate::error::{Error, ErrorKind, Result, bail};
-
-/// How many names an error lists.
-const MOST_LISTED: usize = 50;
-
-/// A Zarr array or group has one of these files.
-pub(super) const ZARR_METADATA: [&str; 3] = ["zarr.json", ".zarray", ".zgroup"];
-
-pub(super) const UNKNOWN: &str = "this is not a .npy, .npz, safetensors, Zarr, HDF5 or netCDF file";
-
-/// An open file of any format.
-pub(super) trait Container {
-    fn names(&mut self) -> Result<Vec<String>>;
-
-    /// The array of this name, if there is one.
-    fn array(&mut self, name: &str) -> Result<Option<Stored>>;
-
-    /// What to read when no name is given, if not the only array.
-    fn whole(&mut self) -> Result<Option<Stored>> {
-        Ok(None)
-    }
-}
-
-/// The value of an expression if a feature is on, and otherwise an error that names the feature.
-macro_rules! with_feature {
-    ($feature:literal, $format:literal, $value:expr) => {{
-        #[cfg(feature = $feature)]
-        let value = $value;
-        #[cfg(not(feature = $feature))]
-        let value = Err($crate::io::fault::feature_is_off($format, $feature));
-        value
-    }};
-}
-pub(super) use with_feature;
+use crate::error::{Result, bail};
 
 pub(super) fn open(path: &Path) -> Result<Box<dyn Container>> {
     match recognise(path)? {
@@ -52,7 +19,12 @@ pub(super) fn open(path: &Path) -> Result<Box<dyn Container>> {
         Recognised::Other(file) => super::text::open(file, &super::Table::new()),
         #[cfg(not(feature = "csv"))]
         Recognised::Other(_file) => {
-            bail!(Format, "{UNKNOWN}, and {}", super::fault::feature_is_off("text", "csv"))
+            bail!(
+                Format,
+                "{}, and {}",
+                super::container::UNKNOWN,
+                super::fault::feature_is_off("text", "csv")
+            )
         }
     }
 }
@@ -112,39 +84,4 @@ fn is_hdf5(file: &File, len: u64) -> bool {
         let mut signature = [0; 8];
         file.fill(offset, &mut signature).is_ok() && signature == *b"\x89HDF\r\n\x1a\n"
     })
-}
-
-pub(super) fn sorted_names(container: &mut dyn Container) -> Result<Vec<String>> {
-    let mut names = container.names()?;
-    names.sort();
-    Ok(names)
-}
-
-pub(super) fn choose(container: &mut dyn Container, name: Option<&str>) -> Result<Stored> {
-    let found = match name {
-        Some(name) => container.array(name)?,
-        None => container.whole()?,
-    };
-    if let Some(array) = found {
-        return Ok(array);
-    }
-    let names = sorted_names(container)?;
-    let message = match (name, &names[..]) {
-        (_, []) => bail!(Format, "the file holds no arrays"),
-        (None, [only]) => return choose(container, Some(only)),
-        (None, _) => format!("choose one of its {} arrays by name: {}", names.len(), list(&names)),
-        (Some(name), [only]) if only.is_empty() => {
-            format!("there is no array named {name:?}; the only array has no name")
-        }
-        (Some(name), _) => format!("there is no array named {name:?}, only {}", list(&names)),
-    };
-    Err(Error::new(ErrorKind::Value, message))
-}
-
-pub(super) fn list(names: &[String]) -> String {
-    let shown: Vec<_> = names.iter().take(MOST_LISTED).map(|name| format!("{name:?}")).collect();
-    match names.len() - shown.len() {
-        0 => shown.join(", "),
-        more => format!("{} and {more} more", shown.join(", ")),
-    }
 }

@@ -33,6 +33,7 @@ pub(crate) mod atomic;
 mod bytes;
 #[cfg(any(feature = "hdf5", feature = "zarr"))]
 mod chunks;
+mod container;
 #[cfg(any(feature = "netcdf", feature = "zarr"))]
 mod conventions;
 mod dataset;
@@ -130,6 +131,6 @@ pub fn open<'a>(path: impl AsRef<Path>, name: impl Into<Option<&'a str>>) -> Res
 /// The file cannot be read, is damaged, or needs a feature that is off.
 pub fn names(path: impl AsRef<Path>) -> Result<Vec<String>> {
     let path = path.as_ref();
-    let names = fault::about(path, || format::sorted_names(&mut *format::open(path)?));
+    let names = fault::about(path, || container::sorted_names(&mut *format::open(path)?));
     names.map_err(|error| error.within("names"))
 }

@@ -7,8 +7,7 @@ use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
 use super::archive::{Archive, from_zip};
-use super::dataset::Stored;
-use super::format::Container;
+use super::container::{Container, Stored};
 use super::npy;
 use crate::error::{Result, bail};
 use crate::storage::Raw;

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use super::format::with_feature;
+use super::container::with_feature;
 use super::{atomic, fault, npy};
 use crate::array::{ArrayLike, raw_of};
 use crate::error::{Result, bail, named};

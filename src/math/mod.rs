@@ -3,12 +3,16 @@
 pub(crate) mod complex;
 pub(crate) mod float16;
 pub(crate) mod integer;
+pub(crate) mod line;
 #[cfg(test)]
 mod precise;
 pub(crate) mod real;
 
+use std::hint::select_unpredictable;
 use std::mem::MaybeUninit;
 use std::ops::{Add, Sub};
+
+use crate::simd::Isa;
 
 type Binary<'a, T> = dyn Fn(&[T], &[T], &mut [MaybeUninit<T>]) + 'a;
 
@@ -35,4 +39,22 @@ pub(crate) fn two_sum<T: Copy + Add<Output = T> + Sub<Output = T>>(a: T, b: T) -
     let sum = a + b;
     let from_b = sum - a;
     (sum, (a - (sum - from_b)) + (b - from_b))
+}
+
+/// The first choice where a condition is true, and the second elsewhere.
+#[inline]
+pub(crate) fn select<T: Copy>(
+    isa: Isa,
+    conditions: &[bool],
+    [x1, x2]: [&[T]; 2],
+    out: &mut [MaybeUninit<T>],
+) {
+    isa.run(
+        #[inline(always)]
+        move |_| {
+            for (((out, &condition), &a), &b) in out.iter_mut().zip(conditions).zip(x1).zip(x2) {
+                out.write(select_unpredictable(condition, a, b));
+            }
+        },
+    );
 }

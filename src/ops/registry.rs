@@ -12,12 +12,13 @@
 use smallvec::SmallVec;
 
 use super::elementwise::CHAPTERS;
-use crate::array::eval::call::{Arg, Target};
+use crate::array::eval::Target;
 use crate::array::operand::{Arr, Eager, Fused, Mode};
 use crate::array::{DynArray, Expr, Operand};
 use crate::dtype::{Dyn, Scalar};
 use crate::error::Result;
 use crate::program::kernel::MAX_OPERANDS;
+use crate::program::operand::Arg;
 pub use crate::program::operator::Operator;
 
 /// Every elementwise function of the main namespace.

@@ -1,4 +1,5 @@
-//! Loops over contiguous elements, compiled once for each operator, dtype and SIMD level.
+//! An operator's form for the host: a loop over contiguous elements, compiled once for each dtype
+//! and SIMD level. It is part of the operator because other crates write it, through `operator!`.
 #![allow(unsafe_code)]
 
 use std::array;

@@ -1,11 +1,11 @@
-//! What the engine knows about an elementwise operator.
+//! An elementwise operator: its dtype rules, and its form for each kind of device.
 
 use std::fmt;
 
 use crate::dtype::{Class, DType};
 use crate::error::Result;
 use crate::program::kernel::Kernel;
-use crate::storage::Raw;
+use crate::storage::{Device, Dims};
 
 /// How the dtype of a result follows from the operands' common dtype.
 #[derive(Clone, Copy)]
@@ -13,13 +13,6 @@ pub enum ResultRule {
     Same,
     Bool,
     Real,
-}
-
-/// A condition on the last operand's values, checked before anything is written.
-#[derive(Clone, Copy)]
-pub(crate) struct Guard {
-    pub applies_to: fn(DType) -> bool,
-    pub check: fn(&Raw) -> Result<()>,
 }
 
 /// An elementwise operator as a run-time value, for code that calls operators by name.
@@ -35,7 +28,8 @@ pub struct Operator {
     pub(crate) has_condition: bool,
     /// Whether the result has the first operand's dtype, whatever the others have.
     pub(crate) keeps_first_dtype: bool,
-    pub(crate) guard: Option<Guard>,
+    /// Whether a negative integer as the last operand is an error, found before anything is written.
+    has_exponent: bool,
 }
 
 impl Operator {
@@ -80,7 +74,7 @@ impl Operator {
             kernels,
             has_condition: false,
             keeps_first_dtype: false,
-            guard: None,
+            has_exponent: false,
         }
     }
 
@@ -92,8 +86,8 @@ impl Operator {
         Operator { keeps_first_dtype: true, ..self }
     }
 
-    pub(crate) const fn guarded(self, guard: Guard) -> Operator {
-        Operator { guard: Some(guard), ..self }
+    pub(crate) const fn with_exponent(self) -> Operator {
+        Operator { has_exponent: true, ..self }
     }
 
     /// The name of the operator's function.
@@ -124,17 +118,28 @@ impl Operator {
         self.class
     }
 
+    /// The dtype in which operands that promote to `common` are computed.
     #[inline]
-    pub(crate) fn kernel(&self, common: DType) -> Result<Kernel> {
+    pub(crate) fn working_dtype(&self, common: DType) -> Result<DType> {
         self.class.require(common)?;
-        Ok(self.kernels[common as usize].expect("`new` checked the class"))
+        Ok(self.kernel(common).dtype)
+    }
+
+    /// The host's loop for a working dtype.
+    #[inline]
+    pub(crate) fn kernel(&self, working: DType) -> Kernel {
+        self.kernels[working as usize].expect("`new` checked the class")
+    }
+
+    #[inline]
+    pub(crate) fn checks_exponent(&self, common: DType) -> bool {
+        self.has_exponent && common.is_signed_integer()
     }
 
     /// The kernel for operands that all have `dtype`, if they need no cast and no check.
     #[inline]
     pub(crate) fn plain_kernel(&self, dtype: DType) -> Option<Kernel> {
-        let is_checked =
-            self.has_condition || self.guard.is_some_and(|guard| (guard.applies_to)(dtype));
+        let is_checked = self.has_condition || self.checks_exponent(dtype);
         self.kernels[dtype as usize]
             .filter(|kernel| kernel.dtype == dtype && !is_checked && self.class.contains(dtype))
     }
@@ -147,6 +152,14 @@ impl Operator {
             ResultRule::Real => common.real(),
         }
     }
+}
+
+/// What one use of an operator computes in, and gives.
+pub(crate) struct Signature {
+    pub common: DType,
+    pub result: DType,
+    pub shape: Dims,
+    pub device: Device,
 }
 
 impl fmt::Debug for Operator {

@@ -1,4 +1,4 @@
-//! A computation as a list of kernel calls, to be run on one small block after another.
+//! An elementwise computation as a list of steps.
 //!
 //! An eager operator is a program with one step and perhaps some casts; a fused expression is a
 //! longer one; a copy has no steps.
@@ -7,12 +7,11 @@ use std::borrow::Cow;
 
 use smallvec::{SmallVec, smallvec};
 
-use crate::backend::cpu::map::casts;
+use super::kernel::MAX_OPERANDS;
+use super::operator::Operator;
 use crate::dtype::{Class, DType};
 use crate::error::{Result, bail};
-use crate::program::kernel::{Kernel, MAX_OPERANDS};
-use crate::program::operator::Operator;
-use crate::storage::{Dims, Raw, layout};
+use crate::storage::{Device, Dims, Raw, layout};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Origin {
@@ -22,57 +21,69 @@ pub(crate) enum Origin {
 
 /// An input, or the result of a step.
 #[derive(Clone, Copy)]
-pub(crate) struct Value {
-    pub(crate) origin: Origin,
-    pub(crate) dtype: DType,
-}
-
-pub(crate) struct Step {
-    pub kernel: Kernel,
-    pub operands: SmallVec<[Value; MAX_OPERANDS]>,
+pub(crate) struct Term {
+    pub origin: Origin,
     pub dtype: DType,
 }
 
-/// The result is that of the last step, or with no steps the only input.
-#[derive(Default)]
+#[derive(Clone, Copy)]
+pub(crate) enum Action<'a> {
+    /// Never from complex to real, and `f16` and `bf16` are cast only to `f32`.
+    Cast,
+    /// Every operand but a condition has the `working` dtype.
+    Apply { operator: &'a Operator, working: DType },
+}
+
+pub(crate) struct Step<'a> {
+    pub action: Action<'a>,
+    pub operands: SmallVec<[Term; MAX_OPERANDS]>,
+    pub dtype: DType,
+}
+
+/// Each step reads inputs and earlier steps. The inputs broadcast to the shape of the outputs.
 pub(crate) struct Program<'a> {
-    pub(crate) inputs: SmallVec<[Cow<'a, Raw>; MAX_OPERANDS]>,
-    pub(crate) steps: SmallVec<[Step; 4]>,
+    /// Where it runs. A scalar is an input of one element on the host.
+    pub device: Device,
+    pub inputs: SmallVec<[Cow<'a, Raw>; MAX_OPERANDS]>,
+    pub steps: SmallVec<[Step<'a>; 4]>,
+    pub outputs: SmallVec<[Term; 1]>,
 }
 
 impl<'a> Program<'a> {
+    #[inline]
+    pub(crate) fn new(device: Device) -> Self {
+        Program { device, inputs: smallvec![], steps: smallvec![], outputs: smallvec![] }
+    }
+
     /// The program that reads one array as `dtype`.
     pub(crate) fn reading(raw: &'a Raw, dtype: DType) -> Result<Self> {
-        let mut program = Program::default();
-        program.input(Cow::Borrowed(raw));
-        program.then_cast(dtype)?;
+        let mut program = Program::new(raw.device());
+        let input = program.input(Cow::Borrowed(raw));
+        let output = program.cast(input, dtype)?;
+        program.outputs.push(output);
         Ok(program)
     }
 
-    pub(crate) fn input(&mut self, raw: Cow<'a, Raw>) -> Value {
+    pub(crate) fn input(&mut self, raw: Cow<'a, Raw>) -> Term {
         let dtype = raw.dtype();
         let place =
             self.inputs.iter().position(|known| known.is_same_view(&raw)).unwrap_or_else(|| {
                 self.inputs.push(raw);
                 self.inputs.len() - 1
             });
-        Value { origin: Origin::Input(place), dtype }
+        Term { origin: Origin::Input(place), dtype }
     }
 
-    fn step(
-        &mut self,
-        kernel: Kernel,
-        operands: SmallVec<[Value; MAX_OPERANDS]>,
-        dtype: DType,
-    ) -> Value {
-        self.steps.push(Step { kernel, operands, dtype });
-        self.result()
+    fn push(&mut self, step: Step<'a>) -> Term {
+        let term = Term { origin: Origin::Step(self.steps.len()), dtype: step.dtype };
+        self.steps.push(step);
+        term
     }
 
-    pub(crate) fn cast(&mut self, value: Value, to: DType) -> Result<Value> {
-        let from = value.dtype;
+    pub(crate) fn cast(&mut self, term: Term, to: DType) -> Result<Term> {
+        let from = term.dtype;
         if from == to {
-            return Ok(value);
+            return Ok(term);
         }
         if Class::ComplexFloating.contains(from) && Class::RealValued.contains(to) {
             bail!(
@@ -80,89 +91,44 @@ impl<'a> Program<'a> {
                 "a cast from {from} to {to} would drop the imaginary part; take `real` first"
             );
         }
-        let value = match casts::stopover(from, to) {
-            Some(stopover) => self.cast(value, stopover)?,
-            None => value,
+        let term = match stopover(from, to) {
+            Some(stopover) => self.cast(term, stopover)?,
+            None => term,
         };
-        Ok(self.step(casts::kernel(value.dtype, to), smallvec![value], to))
+        Ok(self.push(Step { action: Action::Cast, operands: smallvec![term], dtype: to }))
     }
 
-    /// Casts the result.
-    pub(crate) fn then_cast(&mut self, to: DType) -> Result<()> {
-        self.cast(self.result(), to).map(drop)
-    }
-
-    /// Applies an operator to values that promote to `common`.
+    /// Applies an operator to terms that promote to `common`.
     pub(crate) fn apply(
         &mut self,
-        operator: &Operator,
+        operator: &'a Operator,
         common: DType,
-        operands: &[Value],
-    ) -> Result<Value> {
-        let kernel = operator.kernel(common)?;
-        let mut cast_operands = SmallVec::new();
-        for (place, &operand) in operands.iter().enumerate() {
+        terms: &[Term],
+    ) -> Result<Term> {
+        let working = operator.working_dtype(common)?;
+        let mut operands = SmallVec::new();
+        for (place, &term) in terms.iter().enumerate() {
             let is_condition = place == 0 && operator.has_condition;
-            cast_operands.push(if is_condition {
-                operand
-            } else {
-                self.cast(operand, kernel.dtype)?
-            });
+            operands.push(if is_condition { term } else { self.cast(term, working)? });
         }
-        let computed = self.step(kernel, cast_operands, operator.result_dtype(kernel.dtype));
-        let dtype = if operator.keeps_first_dtype {
-            operands[0].dtype
-        } else {
-            operator.result_dtype(common)
-        };
+        let action = Action::Apply { operator, working };
+        let computed = self.push(Step { action, operands, dtype: operator.result_dtype(working) });
+        let dtype =
+            if operator.keeps_first_dtype { terms[0].dtype } else { operator.result_dtype(common) };
         self.cast(computed, dtype)
     }
 
-    pub(crate) fn result(&self) -> Value {
-        match self.steps.last() {
-            Some(step) => Value { origin: Origin::Step(self.steps.len() - 1), dtype: step.dtype },
-            None => Value { origin: Origin::Input(0), dtype: self.inputs[0].dtype() },
+    /// Casts every output.
+    pub(crate) fn then_cast(&mut self, to: DType) -> Result<()> {
+        for place in 0..self.outputs.len() {
+            self.outputs[place] = self.cast(self.outputs[place], to)?;
         }
+        Ok(())
     }
 
+    /// That of the first output.
     pub(crate) fn dtype(&self) -> DType {
-        self.result().dtype
-    }
-
-    fn element_sizes(&self) -> impl Iterator<Item = usize> {
-        let inputs = self.inputs.iter().map(|input| input.dtype().size());
-        inputs.chain(self.steps.iter().map(|step| step.dtype.size()))
-    }
-
-    /// The largest element that the program handles, in bytes.
-    pub(crate) fn widest(&self) -> usize {
-        self.element_sizes().max().unwrap_or(1)
-    }
-
-    /// The smallest element that the program handles, in bytes.
-    pub(crate) fn narrowest(&self) -> usize {
-        self.element_sizes().min().unwrap_or(1)
-    }
-
-    /// The cost of one element, in the units of [`crate::backend::cpu::threads::THRESHOLD`].
-    pub(crate) fn cost(&self) -> usize {
-        let read: usize = self
-            .inputs
-            .iter()
-            .filter(|input| input.size() > 1)
-            .map(|input| input.dtype().size())
-            .sum();
-        let computed: usize = self
-            .steps
-            .iter()
-            .map(|step| usize::from(step.kernel.weight) * step.kernel.dtype.size())
-            .sum();
-        read + computed.max(self.dtype().size())
-    }
-
-    /// Whether computing takes less time than moving the elements.
-    pub(crate) fn is_memory_bound(&self) -> bool {
-        self.steps.iter().all(|step| step.kernel.weight == 1)
+        self.outputs[0].dtype
     }
 
     /// The order of axes in memory on which all inputs that fill `shape` agree, or else row-major.
@@ -180,4 +146,10 @@ impl<'a> Program<'a> {
             .map(|strides| layout::memory_order(shape, &strides));
         orders.next().filter(|first| orders.all(|order| order == *first)).unwrap_or_else(row_major)
     }
+}
+
+/// The dtype that a cast passes through on its way, which spares a kernel and loses nothing.
+fn stopover(from: DType, to: DType) -> Option<DType> {
+    let exact_in_single = from.is_half() || (from.size() <= 2 && to.is_half());
+    (exact_in_single && to != DType::Float32).then_some(DType::Float32)
 }

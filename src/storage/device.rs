@@ -11,6 +11,12 @@ pub enum Device {
     Cpu,
 }
 
+impl Device {
+    pub(crate) const ALL: &[Device] = &[Device::Cpu];
+    /// Where Rust code can read and write elements.
+    pub(crate) const HOST: Device = Device::Cpu;
+}
+
 impl fmt::Display for Device {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad("cpu")

@@ -1,19 +1,16 @@
-//! The handle itself: making one, and reaching its memory.
+//! The handle itself: where an array's elements lie, and who may write them.
 #![allow(unsafe_code)]
 
-use std::any::Any;
 use std::marker::PhantomData;
 use std::ops::{Deref, Range};
 use std::ptr::NonNull;
-use std::slice;
 use std::sync::Arc;
 
+use super::Device;
 use super::buffer::Buffer;
 use super::layout::{self, Dims, Strides};
-use super::memory::Contents;
-use super::owner::Owner;
-use crate::dtype::{DType, Element, Scalar, with_element};
-use crate::error::{Result, Tuple, bail};
+use crate::dtype::DType;
+use crate::error::Result;
 
 /// A strided array of any dtype.
 ///
@@ -23,6 +20,7 @@ use crate::error::{Result, Tuple, bail};
 /// `Array`, an expression) first calls `into_owned`.
 pub struct Raw {
     pub(super) first: NonNull<u8>,
+    pub(super) device: Device,
     pub(super) dtype: DType,
     pub(super) shape: Dims,
     pub(super) strides: Strides,
@@ -43,122 +41,9 @@ impl Clone for Raw {
 }
 
 impl Raw {
-    #[inline(always)]
-    fn allocate(dtype: DType, shape: &[usize], contents: Contents) -> Result<Raw> {
-        let size = layout::checked_size(shape, dtype)?;
-        let (buffer, first) = Buffer::allocate(size * dtype.size(), contents)?;
-        let strides = layout::row_major_strides(shape);
-        Ok(Raw { first, dtype, shape: Dims::from_slice(shape), strides, buffer: Some(buffer) })
-    }
-
-    /// A row-major array of zeros.
-    pub(crate) fn zeros(dtype: DType, shape: &[usize]) -> Result<Raw> {
-        Raw::allocate(dtype, shape, Contents::Zeros)
-    }
-
-    /// A row-major array of valid but arbitrary values, for a caller that will write them all.
-    pub(crate) fn unfilled(dtype: DType, shape: &[usize]) -> Result<Raw> {
-        let contents = if dtype == DType::Bool { Contents::Zeros } else { Contents::Arbitrary };
-        Raw::allocate(dtype, shape, contents)
-    }
-
-    /// A row-major array.
-    ///
-    /// # Safety
-    /// Every element must be written before any is read.
-    pub(crate) unsafe fn uninit(dtype: DType, shape: &[usize]) -> Result<Raw> {
-        Raw::allocate(dtype, shape, Contents::Uninitialised)
-    }
-
-    /// An array with the shape of this one, which is contiguous and has elements at least as large.
-    ///
-    /// # Safety
-    /// Every element must be written before any is read.
-    #[inline(always)]
-    pub(crate) unsafe fn uninit_like(&self, dtype: DType, size: usize) -> Result<Raw> {
-        debug_assert!(
-            self.is_contiguous() && size == self.size() && dtype.size() <= self.dtype.size()
-        );
-        let (buffer, first) = Buffer::allocate(size * dtype.size(), Contents::Uninitialised)?;
-        let (shape, strides) = (layout::copied(&self.shape), layout::copied(&self.strides));
-        Ok(Raw { first, dtype, shape, strides, buffer: Some(buffer) })
-    }
-
-    /// A dense array whose axes lie in memory in `order`, a permutation of them.
-    ///
-    /// # Safety
-    /// Every element must be written before any is read.
-    pub(crate) unsafe fn uninit_in_order(
-        dtype: DType,
-        shape: &[usize],
-        order: &[usize],
-    ) -> Result<Raw> {
-        let mut raw = Raw::allocate(dtype, shape, Contents::Uninitialised)?;
-        raw.strides = layout::dense_strides(shape, order.iter().copied());
-        Ok(raw)
-    }
-
-    /// A zero-dimensional array.
-    pub(crate) fn from_element<T: Element>(value: T) -> Raw {
-        let mut raw = Raw::unfilled(T::DTYPE, &[]).expect("one element is stored inline");
-        raw.elements_mut()[0] = value;
-        raw
-    }
-
-    /// A zero-dimensional array, if the scalar goes with `dtype` and is in its range.
-    pub(crate) fn from_scalar(scalar: Scalar, dtype: DType) -> Result<Raw> {
-        with_element!(dtype, T => Ok(Raw::from_element(scalar.to_element::<T>()?)))
-    }
-
-    /// Takes over a vector of elements in row-major order.
-    pub(crate) fn from_vec<T: Element>(mut vec: Vec<T>, shape: &[usize]) -> Result<Raw> {
-        if layout::checked_size(shape, T::DTYPE)? != vec.len() {
-            bail!(Shape, "{} elements do not fill shape {}", vec.len(), Tuple(shape));
-        }
-        Ok(Raw {
-            first: NonNull::new(vec.as_mut_ptr().cast()).expect("a vector's pointer is not null"),
-            dtype: T::DTYPE,
-            shape: Dims::from_slice(shape),
-            strides: layout::row_major_strides(shape),
-            buffer: Some(Arc::new(Buffer::Vec(Box::new(vec)))),
-        })
-    }
-
-    /// Gives back the vector that `from_vec` took, if this is still all of it and nobody shares it.
-    pub(crate) fn try_into_vec<T: Element>(mut self) -> Result<Vec<T>, Raw> {
-        let elements = self.as_slice::<T>().map(<[T]>::as_ptr_range);
-        if let Some(Buffer::Vec(vec)) = self.buffer.as_mut().and_then(Arc::get_mut)
-            && let Some(vec) = vec.downcast_mut::<Vec<T>>()
-            && elements == Some(vec.as_ptr()..vec.as_ptr().wrapping_add(vec.len()))
-        {
-            return Ok(std::mem::take(vec));
-        }
-        Err(self)
-    }
-
-    /// A handle on memory that `owner` keeps alive, or, with no owner, that is borrowed. Foreign
-    /// memory is copied before any write.
-    ///
-    /// # Safety
-    /// Every index must name an aligned, valid element (a bool is 0 or 1), which nobody writes
-    /// during a call into this crate, for as long as the owner or the borrow lasts.
-    pub(crate) unsafe fn from_parts(
-        first: *const u8,
-        dtype: DType,
-        shape: &[usize],
-        strides: &[isize],
-        owner: Option<Box<dyn Any + Send + Sync>>,
-    ) -> Result<Raw> {
-        assert_eq!(shape.len(), strides.len());
-        let size = layout::checked_size(shape, dtype)?;
-        let Some(first) = NonNull::new(first.cast_mut()).filter(|_| size > 0) else {
-            return Raw::zeros(dtype, shape);
-        };
-        // The stride of an axis of length 1 means nothing, and may be anything.
-        let strides =
-            shape.iter().zip(strides).map(|(&len, &s)| if len > 1 { s } else { 0 }).collect();
-        let buffer = owner.map(|owner| Arc::new(Buffer::Foreign { _owner: Owner::new(owner) }));
-        Ok(Raw { first, dtype, shape: Dims::from_slice(shape), strides, buffer })
+    #[inline]
+    pub(crate) fn device(&self) -> Device {
+        self.device
     }
 
     #[inline]
@@ -187,7 +72,7 @@ impl Raw {
         self.shape.iter().product()
     }
 
-    /// The address of the element whose indices are all 0.
+    /// The address, on the device, of the element whose indices are all 0.
     #[inline]
     pub(crate) fn as_ptr(&self) -> *mut u8 {
         self.first.as_ptr()
@@ -237,60 +122,6 @@ impl Raw {
         address(low)..address(high + 1)
     }
 
-    /// The elements, if they are contiguous and of type `T`.
-    pub(crate) fn as_slice<T: Element>(&self) -> Option<&[T]> {
-        // SAFETY: these are `size` adjacent, valid elements, and writing needs `&mut self`.
-        (self.dtype == T::DTYPE && self.is_contiguous())
-            .then(|| unsafe { slice::from_raw_parts(self.as_ptr().cast(), self.size()) })
-    }
-
-    /// The elements of an array that is known to be contiguous and of type `T`.
-    #[track_caller]
-    pub(crate) fn elements<T: Element>(&self) -> &[T] {
-        self.as_slice().expect("the array is contiguous and of this type")
-    }
-
-    /// The elements of an array that is known to be writable, contiguous and of type `T`.
-    #[track_caller]
-    pub(crate) fn elements_mut<T: Element>(&mut self) -> &mut [T] {
-        assert!(self.dtype == T::DTYPE && self.is_contiguous() && self.is_writable());
-        // SAFETY: these are `size` adjacent, valid elements that only this handle can reach.
-        unsafe { slice::from_raw_parts_mut(self.as_ptr().cast(), self.size()) }
-    }
-
-    /// The bytes of an array that is known to be contiguous.
-    #[track_caller]
-    pub(crate) fn bytes(&self) -> &[u8] {
-        assert!(self.is_contiguous());
-        // SAFETY: the elements are adjacent, and no element type has padding.
-        unsafe { slice::from_raw_parts(self.as_ptr(), self.size() * self.dtype.size()) }
-    }
-
-    /// The bytes of an array that is known to be writable and contiguous, and not of bool: fill
-    /// one of `UInt8` instead, and cast it.
-    #[track_caller]
-    pub(crate) fn bytes_mut(&mut self) -> &mut [u8] {
-        assert!(self.dtype != DType::Bool && self.is_contiguous() && self.is_writable());
-        // SAFETY: only this handle can reach the elements, and any bytes make a valid number.
-        unsafe { slice::from_raw_parts_mut(self.as_ptr(), self.size() * self.dtype.size()) }
-    }
-
-    /// The element at `index`.
-    #[track_caller]
-    pub(crate) fn get<T: Element>(&self, index: &[usize]) -> T {
-        assert!(self.dtype == T::DTYPE && index.len() == self.ndim());
-        assert!(index.iter().zip(self.shape()).all(|(i, len)| i < len));
-        let offset =
-            index.iter().zip(self.strides()).map(|(&i, &stride)| i as isize * stride).sum();
-        // SAFETY: the index is in bounds and the type is right.
-        unsafe { self.first.cast::<T>().offset(offset).read() }
-    }
-
-    /// The element at `index`, whatever its type.
-    pub(crate) fn get_scalar(&self, index: &[usize]) -> Scalar {
-        with_element!(self.dtype, T => self.get::<T>(index).into())
-    }
-
     /// Exclusive access, if `is_writable`.
     pub(crate) fn try_mut(&mut self) -> Option<RawMut<'_>> {
         // SAFETY: only this handle reaches the elements, and it is borrowed for the result's life.
@@ -306,9 +137,10 @@ impl Raw {
 
     #[inline]
     fn borrowed(&self) -> Raw {
-        let Raw { first, dtype, .. } = *self;
+        let Raw { first, device, dtype, .. } = *self;
         Raw {
             first,
+            device,
             dtype,
             shape: layout::copied(&self.shape),
             strides: layout::copied(&self.strides),
@@ -339,13 +171,6 @@ impl<'a> RawMut<'a> {
                 || part.is_borrowed() && layout::is_injective(&part.shape, &part.strides)
         );
         Ok(RawMut(part, PhantomData))
-    }
-
-    /// The elements, if they are contiguous and of type `T`.
-    pub(crate) fn into_slice<T: Element>(self) -> Option<&'a mut [T]> {
-        let len = self.as_slice::<T>()?.len();
-        // SAFETY: these are `len` adjacent elements of type `T`, ours alone during `'a`.
-        Some(unsafe { slice::from_raw_parts_mut(self.as_ptr().cast(), len) })
     }
 }
 

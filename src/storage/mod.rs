@@ -1,9 +1,12 @@
 //! The untyped handle under every array: buffer, layout and device.
 
+mod allocate;
 mod buffer;
 mod device;
 mod handle;
+mod host;
 pub(crate) mod layout;
+pub(crate) mod matrices;
 pub mod memory;
 mod owner;
 mod views;
@@ -11,4 +14,5 @@ mod views;
 pub use device::Device;
 pub use handle::Raw;
 pub(crate) use handle::RawMut;
+pub(crate) use host::Rows;
 pub(crate) use layout::{Dims, Strides};

@@ -100,9 +100,10 @@ impl Raw {
             layout::reshaped_strides(&self.shape, &self.strides, shape)
         };
         Ok(strides.map(|strides| {
-            let Raw { first, dtype, .. } = *self;
+            let Raw { first, device, dtype, .. } = *self;
             Raw {
                 first,
+                device,
                 dtype,
                 shape: Dims::from_slice(shape),
                 strides,

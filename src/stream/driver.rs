@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
 use super::{Accumulator, Source};
-use crate::backend::cpu::threads;
+use crate::backend::host::threads;
 use crate::error::Result;
 
 /// How far, in slabs for each thread, the others may run ahead of a slow one.
@@ -40,7 +40,7 @@ pub(super) fn push_all<A: Accumulator>(
 ) -> Result<()> {
     let count = source.slab_count();
     let cost = count.saturating_mul(threads::THRESHOLD);
-    let threads = threads::threads(cost).min(source.max_concurrency()).clamp(1, count.max(1));
+    let threads = threads::count(cost).min(source.max_concurrency()).clamp(1, count.max(1));
     let queue = Mutex::new(Queue {
         total,
         claimed: 0,

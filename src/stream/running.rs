@@ -246,7 +246,7 @@ fn tabulate<T: Element>(
     shape: &[usize],
     value: impl Fn(&Moments) -> T,
 ) -> Result<Array<T>> {
-    let mut table = Raw::unfilled(T::DTYPE, shape)?;
+    let mut table = Raw::host_unfilled(T::DTYPE, shape)?;
     table.elements_mut().iter_mut().zip(columns).for_each(|(cell, m)| *cell = value(m));
     Array::adopt(table)
 }

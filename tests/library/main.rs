@@ -1,13 +1,14 @@
 //! The library as a user meets it. This is one program, so that generic code is compiled once.
 
 mod algebra;
-mod engine;
 mod errors;
 mod files;
 mod fusion;
 mod interop;
 #[cfg(feature = "conformance")]
 mod kit;
+mod layers;
+mod maps;
 mod printing;
 mod reductions;
 mod reported;

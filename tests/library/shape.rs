@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use xparray::extra::{isclose, logsumexp, rtol, sliding_window_view};
 use xparray::{
     self as xp, Array, Complex, DType, DTypeKind, DynArray, ErrorKind, RealFloating, Result,
-    Scalar, View, array, f16,
+    Scalar, View, array, f16, s,
 };
 
 #[track_caller]
@@ -157,6 +157,46 @@ fn joins_put_every_element_in_its_place() -> Result<()> {
 }
 
 #[test]
+fn column_slices_are_joined_where_they_lie() -> Result<()> {
+    for (rows, width) in
+        [1, 50, 9000].into_iter().flat_map(|rows| [1, 3, 7, 12, 40].map(|w| (rows, w)))
+    {
+        let [x, ..] = layouts(&[rows, width + 5], 0)?;
+        let upside_down = xp::flip(x.slice(s![.., 2..2 + width])?, 0)?;
+        let first_row = xp::broadcast_to(x.slice(s![..1, ..width])?, [rows, width])?;
+        let joined = xp::concat([upside_down, first_row, x.slice(s![.., 5..])?], 1)?;
+        let expected = Array::from_fn([rows, 3 * width], |at| {
+            let [row, first] = [[rows - 1 - at[0], 2], [0, 0], [at[0], 5]][at[1] / width];
+            (row * (width + 5) + first + at[1] % width) as i32
+        })?;
+        assert_eq!(joined, expected, "{rows} rows of {width}");
+    }
+    Ok(())
+}
+
+#[test]
+fn a_column_spreads_over_short_rows_at_every_element_size() -> Result<()> {
+    for (&dtype, count) in DType::ALL.iter().flat_map(|dtype| (2..=9).map(move |n| (dtype, n))) {
+        let cast = |x: Array<i32>| xp::astype(x, dtype, ..);
+        let x = cast((0..5003).map(|i| i % 101).collect())?;
+        let expected = cast((0..5003 * count).map(|i| i / count % 101).collect())?;
+        assert_eq!(xp::repeat(x, count, 0)?, expected, "{count} times {dtype}");
+    }
+    Ok(())
+}
+
+#[test]
+fn large_items_repeat_by_their_own_counts() -> Result<()> {
+    for x in layouts(&[2, 4, 300], 0)? {
+        let source = [0, 0, 2, 3, 3, 3];
+        let expected =
+            Array::from_fn([2, 6, 300], |at| (at[0] * 1200 + source[at[1]] * 300 + at[2]) as i32)?;
+        assert_eq!(xp::repeat(&x, array![2u8, 0, 1, 3], 1)?, expected);
+    }
+    Ok(())
+}
+
+#[test]
 fn stacked_columns_alternate() -> Result<()> {
     for (count, len) in (1..=5).flat_map(|count| [0, 1, 37, 300_007].map(|len| (count, len))) {
         let columns: Vec<Array<i32>> =
@@ -239,6 +279,7 @@ fn extreme_arguments_get_a_prompt_answer() -> Result<()> {
     refuses(xp::tile(&x, [1; 65]), Shape, "tile");
     refuses(xp::repeat(&x, i128::MAX, 0), Shape, "repeat");
     refuses(xp::repeat(&x, array![u64::MAX, 2], 0), Shape, "repeat");
+    refuses(xp::repeat(array![1, 2, 3], array![i64::MAX, i64::MAX, 4], 0), Shape, "repeat");
     refuses(xp::repeat(&x, array![1, -1], 0), Value, "repeat");
     refuses(xp::expand_dims(&x, i128::MIN), Axis, "expand_dims");
     refuses(xp::moveaxis(&x, [0, 0], [0, 1]), Axis, "moveaxis");

@@ -28,7 +28,7 @@ pub fn layouts(rank: usize) -> impl Strategy<Value = Layout> + Clone {
     (order, prop::collection::vec(step, rank)).prop_map(|(order, steps)| Layout { order, steps })
 }
 
-/// Shapes on both sides of the engine's block, tile and thread thresholds.
+/// Shapes on both sides of the block, tile and thread thresholds.
 pub fn shapes() -> impl Strategy<Value = Vec<usize>> {
     let len =
         prop_oneof![4 => 1..6usize, 2 => 14..70usize, 2 => 120..600usize, 1 => 1000..70_000usize];

@@ -1,199 +1,35 @@
-//! Calling an operator at once: promotion, broadcasting, and where the result goes.
+//! Calling an operator: at once, or as a new node of an expression.
 #![allow(unsafe_code)]
 
-use std::borrow::Cow;
+use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use crate::backend::cpu::map::direct;
+use super::expression::evaluate;
+use crate::backend;
 use crate::dtype::{DType, Scalar};
-use crate::error::{Result, Tuple, bail, named};
-use crate::program::graph::Lazy;
+use crate::error::{Result, bail, named};
+use crate::program::graph::{Lazy, Node};
 use crate::program::kernel::MAX_OPERANDS;
-use crate::program::operator::Operator;
-use crate::program::steps::{Program, Value};
-use crate::storage::{Dims, Raw, RawMut, layout};
+use crate::program::lowering::Lowering;
+use crate::program::operand::Arg;
+use crate::program::operator::{Operator, Signature};
+use crate::program::reduction::{End, Fold, Reduction};
+use crate::program::{Program, Term};
+use crate::storage::layout::MAX_RANK;
+use crate::storage::{Dims, Raw, RawMut};
 
-/// An operand with its type erased.
-pub enum Arg<'a> {
-    Borrowed(&'a Raw),
-    /// An array that may give its buffer to the result.
-    Owned(Raw),
-    Scalar(Scalar),
-    Lazy(Lazy),
-}
-
-impl Arg<'_> {
-    #[inline]
-    pub(crate) fn raw(&self) -> Option<&Raw> {
-        match self {
-            Arg::Borrowed(raw) => Some(raw),
-            Arg::Owned(raw) => Some(raw),
-            Arg::Scalar(_) | Arg::Lazy(_) => None,
-        }
-    }
-
-    /// The dtype and shape of anything but a scalar.
-    #[inline]
-    pub(crate) fn describe(&self) -> Result<Option<(DType, &[usize])>> {
-        Ok(match self {
-            Arg::Lazy(lazy) => Some(lazy.describe()?),
-            other => other.raw().map(|raw| (raw.dtype(), raw.shape())),
-        })
-    }
-
-    /// The operand as an array; a scalar takes its default dtype.
-    pub(crate) fn into_raw(self) -> Result<Raw> {
-        match self {
-            Arg::Borrowed(raw) => Ok(raw.clone()),
-            Arg::Owned(raw) => Ok(raw),
-            Arg::Scalar(scalar) => Raw::from_scalar(scalar, scalar.default_dtype()),
-            Arg::Lazy(lazy) => lazy.evaluate(),
-        }
-    }
-
-    /// The operand as an array; a scalar takes `dtype`.
-    pub(crate) fn to_raw(&self, dtype: DType) -> Result<Cow<'_, Raw>> {
-        Ok(match self {
-            Arg::Borrowed(raw) => Cow::Borrowed(raw),
-            Arg::Owned(raw) => Cow::Borrowed(raw),
-            Arg::Scalar(scalar) => Cow::Owned(Raw::from_scalar(*scalar, dtype)?),
-            Arg::Lazy(lazy) => Cow::Owned(lazy.evaluate()?),
-        })
-    }
-
-    /// The program that computes the operand; a scalar takes `dtype`.
-    pub(crate) fn program(&self, dtype: DType) -> Result<Program<'_>> {
-        if let Arg::Lazy(lazy) = self {
-            return lazy.compile();
-        }
-        let mut program = Program::default();
-        program.input(self.to_raw(dtype)?);
-        Ok(program)
-    }
-
-    /// The program that computes the operand for storing in an array of this dtype and shape.
-    fn program_for(&self, dtype: DType, shape: &[usize]) -> Result<Program<'_>> {
-        if let Some((own_dtype, own_shape)) = self.describe()? {
-            require_fit(own_dtype, own_shape, dtype, shape)?;
-        }
-        let mut program = self.program(dtype)?;
-        program.then_cast(dtype)?;
-        Ok(program)
-    }
-}
-
-/// The dtype to which arrays and scalars promote. At least one must be an array.
-#[inline]
-pub(crate) fn common_dtype(args: &[Arg<'_>]) -> Result<DType> {
-    let mut common: Option<DType> = None;
-    for arg in args {
-        if let Some((dtype, _)) = arg.describe()? {
-            common = Some(common.map_or(Ok(dtype), |common| common.promote(dtype))?);
-        }
-    }
-    let Some(mut common) = common else { bail!(DType, "at least one operand must be an array") };
-    for arg in args {
-        if let Arg::Scalar(scalar) = arg {
-            common = common.promote_scalar(*scalar)?;
-        }
-    }
-    Ok(common)
-}
-
-/// A result may be stored only where it loses nothing and changes no shape.
-fn require_fit(
-    dtype: DType,
-    shape: &[usize],
-    target_dtype: DType,
-    target_shape: &[usize],
-) -> Result<()> {
-    target_dtype.require_holding(dtype)?;
-    if layout::require_broadcast(shape, target_shape).is_err() {
-        bail!(
-            Shape,
-            "an array of shape {} cannot hold values of shape {}",
-            Tuple(target_shape),
-            Tuple(shape)
-        );
-    }
-    Ok(())
-}
-
-/// The dtypes and shape of one use of an operator.
-pub(crate) struct Signature {
-    pub common: DType,
-    pub result: DType,
-    pub shape: Dims,
-}
-
-impl Signature {
-    pub(crate) fn of(operator: &Operator, args: &[Arg<'_>]) -> Result<Signature> {
-        if args.len() != operator.parameters().len() {
-            bail!(Value, "takes {} operands, not {}", operator.parameters().len(), args.len());
-        }
-        let common = common_dtype(&args[usize::from(operator.has_condition)..])?;
-        operator.class().require(common)?;
-        let mut result = operator.result_dtype(common);
-        if operator.has_condition || operator.keeps_first_dtype {
-            let Some((first, _)) = args[0].describe()? else {
-                bail!(DType, "{} must be an array, not a scalar", operator.parameters()[0]);
-            };
-            if operator.keeps_first_dtype {
-                result = first;
-            } else if first != DType::Bool {
-                bail!(DType, "the condition must be a bool array, not {first}");
-            }
-        }
-        let mut shapes: SmallVec<[&[usize]; MAX_OPERANDS]> = SmallVec::new();
-        for arg in args {
-            shapes.extend(arg.describe()?.map(|(_, shape)| shape));
-        }
-        let shape = layout::broadcast_shapes(shapes.iter().copied())?;
-        layout::checked_size(&shape, result)?;
-        Ok(Signature { common, result, shape })
-    }
-
-    fn program<'a>(&self, operator: &Operator, args: &'a [Arg<'_>]) -> Result<Program<'a>> {
-        let mut program = Program::default();
-        let mut operands: SmallVec<[Value; MAX_OPERANDS]> = SmallVec::new();
-        for (place, arg) in args.iter().enumerate() {
-            let is_checked = place + 1 == args.len() && self.is_guarded(operator);
-            operands.push(match arg {
-                Arg::Lazy(lazy) if !is_checked => lazy.compile_into(&mut program, &self.shape)?,
-                _ => {
-                    let raw = arg.to_raw(self.common)?;
-                    if is_checked {
-                        self.check_guard(operator, &raw)?;
-                    }
-                    program.input(raw)
-                }
-            });
-        }
-        program.apply(operator, self.common, &operands)?;
-        Ok(program)
-    }
-
-    pub(crate) fn is_guarded(&self, operator: &Operator) -> bool {
-        operator.guard.is_some_and(|guard| (guard.applies_to)(self.common))
-            && !self.shape.contains(&0)
-    }
-
-    pub(crate) fn check_guard(&self, operator: &Operator, last: &Raw) -> Result<()> {
-        operator
-            .guard
-            .filter(|_| self.is_guarded(operator))
-            .map_or(Ok(()), |guard| (guard.check)(last))
-    }
-}
+/// A larger expression is computed at once and becomes a leaf, which bounds recursion and buffers.
+const MOST_NODES: usize = 256;
 
 /// The operator's result, in the buffer of an owned operand if one will do.
 pub(crate) fn apply(operator: &Operator, args: &mut [Arg<'_>]) -> Result<Raw> {
-    if let Some(result) = direct::apply(operator, args) {
+    if let Some(result) = backend::shortcut::apply(operator, args) {
         return Ok(result);
     }
     named(operator.name(), || {
         let signature = Signature::of(operator, args)?;
+        check_values(operator, &signature, args)?;
         let donor = args.iter_mut().position(|arg| match arg {
             Arg::Owned(raw) => {
                 (raw.dtype(), raw.shape()) == (signature.result, &signature.shape[..])
@@ -202,85 +38,108 @@ pub(crate) fn apply(operator: &Operator, args: &mut [Arg<'_>]) -> Result<Raw> {
             }
             _ => false,
         });
-        let program = signature.program(operator, args)?;
+        let program = record(operator, &signature, args)?;
         let Some(out) = donor.and_then(|donor| args[donor].raw()) else {
-            return program.evaluate(&signature.shape);
+            return backend::evaluate(&program, &signature.shape);
         };
         // SAFETY: the donor was writable, and is read only as the very same view.
-        program.write_to(&unsafe { RawMut::new(out.clone()) });
+        backend::write(&program, &unsafe { RawMut::new(out.clone()) })?;
         Ok(out.clone())
     })
 }
 
-/// Where a result is stored. Nothing is written unless all checks pass.
-pub(crate) enum Target<'a> {
-    View(RawMut<'a>),
-    /// An array that cannot be written where it is, and so takes a new buffer.
-    Replaced(&'a mut Raw),
+/// The program for one call.
+pub(super) fn record<'a>(
+    operator: &'a Operator,
+    signature: &Signature,
+    args: &'a [Arg<'_>],
+) -> Result<Program<'a>> {
+    let mut program = Program::new(signature.device);
+    let mut lowering = Lowering::new(&mut program, &signature.shape, evaluate);
+    let mut terms: SmallVec<[Term; MAX_OPERANDS]> = SmallVec::new();
+    for arg in args {
+        terms.push(lowering.operand(arg, signature.common)?);
+    }
+    let output = program.apply(operator, signature.common, &terms)?;
+    program.outputs.push(output);
+    Ok(program)
 }
 
-impl<'a> Target<'a> {
-    pub(crate) fn array(raw: &'a mut Raw) -> Self {
-        if raw.is_writable() {
-            Target::View(raw.try_mut().expect("just checked"))
-        } else {
-            Target::Replaced(raw)
-        }
+/// Refuses a negative exponent before anything is written. One that is an expression is therefore
+/// computed, and replaced with its values.
+#[inline]
+pub(super) fn check_values(
+    operator: &Operator,
+    signature: &Signature,
+    args: &mut [Arg<'_>],
+) -> Result<()> {
+    if !operator.checks_exponent(signature.common) || signature.shape.contains(&0) {
+        return Ok(());
+    }
+    let exponent = args.last_mut().expect("an operator has operands");
+    if let Arg::Lazy(lazy) = exponent {
+        *exponent = Arg::Owned(lazy.evaluate()?);
+    }
+    let exponents = exponent.to_raw(signature.common)?;
+    if exponents.dtype().is_signed_integer()
+        && let Scalar::Int(least @ ..0) = extreme(&exponents, End::Least)?
+    {
+        bail!(
+            Value,
+            "an integer cannot be raised to the negative power {least}; cast to a float first"
+        );
+    }
+    Ok(())
+}
+
+/// The least or greatest element of a real-valued array that is not empty.
+pub(crate) fn extreme(x: &Raw, end: End) -> Result<Scalar> {
+    let (once, axes) = (x.without_repeats(), Dims::from_iter(0..x.ndim()));
+    let found = if once.size() == 1 {
+        once
+    } else {
+        backend::reduce(Reduction {
+            terms: Program::reading(&once, x.dtype())?,
+            shape: once.shape(),
+            axes: &axes,
+            fold: Fold::Extreme(end),
+            result: x.dtype(),
+        })?
+    };
+    Ok(backend::to_host(found)?.get_scalar(&[0; MAX_RANK][..x.ndim()]))
+}
+
+impl Lazy {
+    pub(crate) fn leaf(raw: Raw) -> Lazy {
+        Lazy(leaf(raw))
     }
 
-    fn current(&self) -> &Raw {
-        match self {
-            Target::View(view) => view,
-            Target::Replaced(raw) => raw,
-        }
+    pub(crate) fn cast(&self, dtype: DType) -> Lazy {
+        Lazy(self.0.clone().and_then(|node| bounded(Node::cast(node, dtype))))
     }
 
-    /// Runs the program, and returns the replacement if one is needed.
-    fn write(&self, program: &Program<'_>) -> Result<Option<Raw>> {
-        match self {
-            Target::View(view) => program.write_to(view),
-            Target::Replaced(raw) => return program.evaluate(raw.shape()).map(Some),
-        }
-        Ok(None)
+    pub(crate) fn apply(operator: &'static Operator, args: &mut [Arg<'_>]) -> Lazy {
+        // An operand's own error already names its operator.
+        let earlier = args.iter().try_for_each(|arg| arg.describe().map(drop));
+        Lazy(earlier.and_then(|()| named(operator.name(), || node(operator, args))))
     }
+}
 
-    fn finish(self, replacement: Option<Raw>) {
-        if let (Target::Replaced(raw), Some(replacement)) = (self, replacement) {
-            *raw = replacement;
-        }
-    }
+fn node(operator: &'static Operator, args: &mut [Arg<'_>]) -> Result<Arc<Node>> {
+    let signature = Signature::of(operator, args)?;
+    check_values(operator, &signature, args)?;
+    let operands = args.iter().map(|arg| match arg {
+        Arg::Lazy(lazy) => lazy.0.clone(),
+        other => leaf(other.to_raw(signature.common)?.into_owned()),
+    });
+    let operands = operands.collect::<Result<_>>()?;
+    bounded(Node::apply(operator, signature, operands))
+}
 
-    /// Overwrites every element with `source`, which must broadcast and promote to the target.
-    pub(crate) fn assign(self, source: &Arg<'_>) -> Result<()> {
-        let replacement =
-            self.write(&source.program_for(self.current().dtype(), self.current().shape())?)?;
-        self.finish(replacement);
-        Ok(())
-    }
+fn leaf(raw: Raw) -> Result<Arc<Node>> {
+    Ok(Arc::new(Node::leaf(raw.into_owned()?)))
+}
 
-    /// Applies the operator with the target as its first operand and as its result.
-    pub(crate) fn update<'b>(
-        self,
-        operator: &Operator,
-        others: impl IntoIterator<Item = Arg<'b>>,
-    ) -> Result<()> {
-        let replacement = named(operator.name(), || {
-            let current = self.current();
-            let mut args: SmallVec<[Arg<'_>; MAX_OPERANDS]> = SmallVec::new();
-            args.push(Arg::Borrowed(current));
-            others.into_iter().for_each(|other| args.push(other));
-            if let Target::View(view) = &self
-                && direct::update(operator, view, &args).is_some()
-            {
-                return Ok(None);
-            }
-            let signature = Signature::of(operator, &args)?;
-            require_fit(signature.result, &signature.shape, current.dtype(), current.shape())?;
-            let mut program = signature.program(operator, &args)?;
-            program.then_cast(current.dtype())?;
-            self.write(&program)
-        })?;
-        self.finish(replacement);
-        Ok(())
-    }
+fn bounded(node: Node) -> Result<Arc<Node>> {
+    if node.nodes > MOST_NODES { leaf(evaluate(&node)?) } else { Ok(Arc::new(node)) }
 }

@@ -5,9 +5,11 @@ use std::any::Any;
 
 use super::bools;
 use crate::array::{Array, DynArray};
-use crate::backend::cpu::memory::bytes::copy_slice;
+use crate::backend;
+use crate::backend::host::copy_slice;
 use crate::dtype::{DType, ElementType};
 use crate::error::{Result, Tuple, bail};
+use crate::storage::Device;
 use crate::storage::{Raw, Strides, layout};
 
 /// The address of the element whose indices are all 0.
@@ -113,7 +115,7 @@ pub(super) unsafe fn share(
         bail!(Shape, "strides {} do not go with shape {}", Tuple(byte_strides), Tuple(shape));
     }
     if layout::checked_size(shape, dtype)? == 0 {
-        return Raw::zeros(dtype, shape);
+        return backend::zeros(Device::HOST, dtype, shape);
     }
     if first.is_null() {
         bail!(Value, "the address of the elements is null");
@@ -144,7 +146,7 @@ unsafe fn realign(first: *const u8, dtype: DType, shape: &[usize], steps: &[isiz
     let (byte_shape, steps) = ([shape, &[dtype.size()]].concat(), [steps, &[1]].concat());
     // SAFETY: these are the elements' bytes, and the handle does not outlive this call.
     let bytes = unsafe { Raw::from_parts(first, DType::UInt8, &byte_shape, &steps, None) }?;
-    let mut aligned = Raw::unfilled(dtype, shape)?;
+    let mut aligned = backend::unfilled(Device::HOST, dtype, shape)?;
     copy_slice(bytes.contiguous()?.bytes(), aligned.bytes_mut());
     Ok(aligned)
 }

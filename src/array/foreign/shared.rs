@@ -10,12 +10,13 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::{DLPack, bools, parts};
-use crate::array::eval::call::{Arg, Target};
+use crate::array::eval::Target;
 use crate::array::index::advanced;
 use crate::array::{Array, DynArray, Index, Operand};
-use crate::backend::cpu::memory::bytes::swap_bytes;
+use crate::backend::host::swap_bytes;
 use crate::dtype::{Class, DType};
 use crate::error::{Result, named};
+use crate::program::operand::Arg;
 use crate::program::operator::Operator;
 use crate::storage::{Raw, layout};
 

@@ -4,33 +4,36 @@ use std::borrow::Cow;
 
 use super::basic;
 use super::item::{Index, Item};
-use crate::array::eval::call::{Arg, Target};
-use crate::backend::cpu::select::{self, AxisIndex, Combine, Selection};
+use crate::array::eval::Target;
+use crate::backend;
 use crate::dtype::DType;
 use crate::error::{Result, Tuple, bail};
+use crate::program::operand::Arg;
+use crate::program::selection::{AxisIndex, Combine, Selection};
 use crate::storage::{Raw, RawMut};
 
 pub(super) fn read(raw: &Raw, index: &[Index]) -> Result<Raw> {
     if !basic::has_arrays(index) {
         basic::select(raw.clone(), index)
     } else if let Some(mask) = whole_mask(raw, index) {
-        select::compress(raw, mask)
+        backend::compress(raw, mask)
     } else {
-        selection(raw.clone(), index)?.gather()
+        backend::gather(selection(raw.clone(), index)?)
     }
 }
 
-pub(crate) fn write(target: RawMut<'_>, index: &[Index], value: &Arg<'_>) -> Result<()> {
+pub(crate) fn write(mut target: RawMut<'_>, index: &[Index], value: &Arg<'_>) -> Result<()> {
     if !basic::has_arrays(index) {
         return Target::View(target.part(|raw| basic::select(raw, index))?).assign(value);
     }
     let values = storable(value, target.dtype())?;
-    match whole_mask(&target, index) {
-        Some(mask) if values.ndim() == 0 && target.is_contiguous() => {
-            select::fill_where(target, mask, &values)
-        }
-        _ => Selection::scatter(target, |raw| selection(raw, index), &values, None),
+    if values.ndim() == 0
+        && let Some(mask) = whole_mask(&target, index)
+        && backend::shortcut::fill_where(target.reborrow(), mask, &values)?
+    {
+        return Ok(());
     }
+    backend::scatter(target, |raw| selection(raw, index), &values, None)
 }
 
 /// Combines each selected element with its value, as often as it is selected.
@@ -41,7 +44,7 @@ pub(crate) fn accumulate(
     combine: Combine,
 ) -> Result<()> {
     let values = storable(value, target.dtype())?;
-    Selection::scatter(target, |raw| selection(raw, index), &values, Some(combine))
+    backend::scatter(target, |raw| selection(raw, index), &values, Some(combine))
 }
 
 /// The value as an array, if an array of `dtype` holds it without loss.
@@ -79,7 +82,7 @@ fn selection(raw: Raw, index: &[Index]) -> Result<Selection> {
             let (own, covered) = (Tuple(mask.shape()), Tuple(covered));
             bail!(Index, "a mask of shape {own} does not match {covered} at axis {shown_axis}");
         }
-        for (step, positions) in select::nonzero(&mask)?.iter().enumerate() {
+        for (step, positions) in backend::nonzero(&mask)?.iter().enumerate() {
             indices.push(AxisIndex::new(positions, axis + step, shown_axis + step)?);
         }
     }

@@ -1,11 +1,17 @@
-//! The processor.
+//! The processor's back end.
 
-pub(crate) mod map;
-pub(crate) mod matmul;
-pub(crate) mod memory;
-pub(crate) mod reduce;
-pub(crate) mod scan;
-pub(crate) mod select;
-pub(crate) mod sort;
+#[cfg(feature = "fft")]
+pub(super) mod fft;
+#[cfg(feature = "linalg")]
+pub(super) mod linalg;
+pub(super) mod map;
+pub(super) mod matmul;
+pub(super) mod memory;
+pub(super) mod reduce;
+pub(super) mod scan;
+pub(super) mod select;
+pub(super) mod sequence;
+pub(super) mod sort;
 pub(crate) mod threads;
-pub(crate) mod tuning;
+mod tuning;
+pub(super) mod words;

@@ -11,10 +11,12 @@ use std::slice;
 use num_complex::Complex;
 use num_traits::Num;
 
+use crate::backend;
 use crate::backend::cpu::threads;
-use crate::dtype::Element;
 use crate::dtype::convert::{cast, with_standard_nan};
+use crate::dtype::{DType, Element};
 use crate::error::Result;
+use crate::program::reduction::{Running, Scan};
 use crate::simd::Isa;
 use crate::storage::memory::try_vec;
 use crate::storage::{Dims, Raw};
@@ -24,7 +26,7 @@ const BLOCK: usize = 4096;
 /// The columns that one task runs down together.
 const COLUMNS: usize = 1024;
 
-pub(crate) trait Scanner {
+trait Scanner {
     type Element: Element;
     type Total: Element;
     /// The result for no elements.
@@ -35,7 +37,7 @@ pub(crate) trait Scanner {
 }
 
 /// Sums or products of 64-bit integers, which wrap.
-pub(crate) struct Integers<const PRODUCT: bool>;
+struct Integers<const PRODUCT: bool>;
 
 impl<const PRODUCT: bool> Scanner for Integers<PRODUCT> {
     type Element = i64;
@@ -49,7 +51,7 @@ impl<const PRODUCT: bool> Scanner for Integers<PRODUCT> {
 }
 
 /// Sums or products of `T`s in double precision `W`.
-pub(crate) struct Floats<T, W, const PRODUCT: bool>(PhantomData<(T, W)>);
+struct Floats<T, W, const PRODUCT: bool>(PhantomData<(T, W)>);
 
 impl<T: Element, W: Element + Num, const PRODUCT: bool> Scanner for Floats<T, W, PRODUCT> {
     type Element = T;
@@ -63,25 +65,56 @@ impl<T: Element, W: Element + Num, const PRODUCT: bool> Scanner for Floats<T, W,
     }
 }
 
-pub(crate) fn scan<S: Scanner>(x: &Raw, axis: usize, include_initial: bool) -> Result<Raw> {
-    let (len, skipped) = (x.shape()[axis], usize::from(include_initial));
-    let mut shape = Dims::from_slice(x.shape());
+pub(crate) fn scan(scan: Scan<'_>) -> Result<Raw> {
+    let result = scan.result;
+    let totals = match scan.running {
+        Running::Sum => by_dtype::<false>(scan)?,
+        Running::Product => by_dtype::<true>(scan)?,
+    };
+    if result == DType::UInt64 { totals.bitcast(result) } else { totals.cast(result) }
+}
+
+fn by_dtype<const PRODUCT: bool>(scan: Scan<'_>) -> Result<Raw> {
+    match scan.terms.dtype() {
+        DType::Float16 | DType::BFloat16 | DType::Float32 => {
+            with::<Floats<f32, f64, PRODUCT>>(scan)
+        }
+        DType::Float64 => with::<Floats<f64, f64, PRODUCT>>(scan),
+        DType::Complex64 => with::<Floats<Complex<f32>, Complex<f64>, PRODUCT>>(scan),
+        DType::Complex128 => with::<Floats<Complex<f64>, Complex<f64>, PRODUCT>>(scan),
+        _ => with::<Integers<PRODUCT>>(scan),
+    }
+}
+
+/// The terms as a row-major array of `dtype`.
+fn stored(Scan { mut terms, shape, .. }: Scan<'_>, dtype: DType) -> Result<Raw> {
+    terms.then_cast(dtype)?;
+    match &terms.inputs[..] {
+        [x] if terms.steps.is_empty() => x.contiguous(),
+        _ => backend::evaluate_row_major(&terms, shape),
+    }
+}
+
+fn with<S: Scanner>(scan: Scan<'_>) -> Result<Raw> {
+    let Scan { axis, include_initial, .. } = scan;
+    let (len, skipped) = (scan.shape[axis], usize::from(include_initial));
+    let mut shape = Dims::from_slice(scan.shape);
     shape[axis] += skipped;
-    let mut out = Raw::unfilled(S::Element::DTYPE, &shape)?;
+    let mut out = Raw::host_unfilled(S::Element::DTYPE, &shape)?;
     if include_initial {
         let mut initial = out.make_mut()?.part(|out| Ok(out.narrowed(axis, 0..1)))?;
         initial.copy_from(&Raw::from_element(S::INITIAL))?;
     }
-    if x.size() == 0 {
+    if scan.shape.contains(&0) {
         return Ok(out);
     }
-    let x = x.contiguous_as(S::Element::DTYPE)?;
+    let x = stored(scan, S::Element::DTYPE)?;
     let (terms, totals) = (x.elements::<S::Element>(), out.elements_mut::<S::Element>());
     let width: usize = shape[axis + 1..].iter().product();
     let cost = 4 * size_of_val(terms);
     if width > 1 {
         scan_columns::<S>(terms, totals, [len, width], skipped, cost);
-    } else if S::REGROUPS && terms.len() == len && threads::threads(cost) > 1 {
+    } else if S::REGROUPS && terms.len() == len && threads::count(cost) > 1 {
         scan_long_row::<S>(terms, &mut totals[skipped..], cost)?;
     } else {
         let rows = BLOCK.div_ceil(len);

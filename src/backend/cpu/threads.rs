@@ -39,7 +39,7 @@ static FORKED: AtomicBool = AtomicBool::new(false);
 
 /// How many threads a job of this cost should use. Libraries that call rayon themselves must be
 /// told to run serially when this is 1.
-pub(crate) fn threads(cost: usize) -> usize {
+pub(crate) fn count(cost: usize) -> usize {
     if cost < THRESHOLD || INSIDE_TASK.get() || FORKED.load(Relaxed) {
         return 1;
     }
@@ -122,7 +122,7 @@ fn start_pool() {
 
 /// Calls `task` with each number below `tasks`, on several threads if their total `cost` is worth it.
 pub(crate) fn for_each(tasks: usize, cost: usize, task: &(dyn Fn(usize) + Sync)) {
-    let threads = if tasks > 1 { threads(cost).min(tasks) } else { 1 };
+    let threads = if tasks > 1 { count(cost).min(tasks) } else { 1 };
     // A thread that is shutting down has no team.
     let team = if threads > 1 { TEAM.try_with(Arc::clone).ok() } else { None };
     match team {
@@ -147,7 +147,7 @@ fn share_items<I: Send>(
     task: &(dyn Fn(usize, I) + Sync),
 ) {
     let mut slots = Vec::new();
-    if threads(cost) > 1 {
+    if count(cost) > 1 {
         while slots.try_reserve(1).is_ok()
             && let Some(item) = items.next()
         {

@@ -48,7 +48,7 @@ unsafe fn view<T: H5Type + Send + Sync + 'static>(
 ) -> Result<Raw> {
     let shape = chunks::checked_shape(&dataset.shape().map_err(from_hdf5)?, dtype)?;
     if shape.contains(&0) {
-        return Raw::zeros(dtype, &shape);
+        return Raw::host_zeros(dtype, &shape);
     }
     let pages = match dataset.read_mapped::<T>() {
         Err(Hdf5Error::NotViewable(why)) => bail!(Layout, "it cannot be mapped: {why}; use load"),

@@ -15,9 +15,8 @@ use self::links::Folder;
 pub(super) use self::links::Found;
 pub(super) use self::slices::Slices;
 use super::chunks;
-use super::dataset::Stored;
+use super::container::{Container, Stored, with_feature};
 use super::fault::{damaged, from_io};
-use super::format::{Container, with_feature};
 use crate::error::{Error, Result, bail};
 use crate::stream::grid;
 

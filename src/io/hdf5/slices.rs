@@ -7,7 +7,7 @@ use super::types::ElementType;
 use super::{Found, from_hdf5};
 use crate::dtype::{DType, Element, with_element};
 use crate::error::Result;
-use crate::io::dataset::{Part, Reader};
+use crate::io::container::{Part, Reader};
 use crate::io::dense;
 use crate::storage::Raw;
 use crate::storage::memory::Allowance;

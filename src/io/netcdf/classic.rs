@@ -11,11 +11,10 @@ use crate::dtype::{DType, Scalar};
 use crate::error::{Error, Result, bail};
 use crate::io::bytes::Bytes;
 use crate::io::chunks;
+use crate::io::container::{Container, Stored};
 use crate::io::conventions::{self, Attribute, Attributes};
-use crate::io::dataset::Stored;
 use crate::io::dense::{Arrangement, Dense};
 use crate::io::fault::{self, damaged, from_io};
-use crate::io::format::Container;
 use crate::storage::memory;
 
 const MOST_HEADER_BYTES: u64 = 64 << 20;

@@ -4,9 +4,8 @@ use rust_hdf5::{DatatypeMessage, H5Dataset};
 
 use crate::dtype::Scalar;
 use crate::error::Result;
+use crate::io::container::{Container, Part, Reader, Stored};
 use crate::io::conventions::{self, Attribute, Attributes};
-use crate::io::dataset::{Part, Reader, Stored};
-use crate::io::format::Container;
 use crate::io::hdf5::{self, Hdf5, from_hdf5, is_mere_dimension};
 use crate::storage::{Dims, Raw};
 use crate::stream::grid::Region;

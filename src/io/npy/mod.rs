@@ -9,10 +9,9 @@ use std::sync::Arc;
 #[cfg(feature = "zarr")]
 pub(super) use self::header::parse_dtype;
 use super::bytes::Bytes;
-use super::dataset::Stored;
+use super::container::{Container, Stored};
 use super::dense::{self, Dense};
 use super::fault::{self, from_io};
-use super::format::Container;
 use crate::error::{Result, bail};
 use crate::storage::Raw;
 

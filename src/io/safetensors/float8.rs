@@ -4,7 +4,7 @@ use safetensors::Dtype;
 
 use crate::dtype::DType;
 use crate::error::Result;
-use crate::io::dataset::{Part, Reader, Stored};
+use crate::io::container::{Part, Reader, Stored};
 use crate::storage::Raw;
 use crate::stream::grid::Region;
 
@@ -53,7 +53,7 @@ struct Widening {
 impl Reader for Widening {
     fn read(&self, region: &Region) -> Result<Part> {
         let (bytes, _) = self.bytes.read(region)?;
-        let mut values = Raw::unfilled(DType::Float32, &region.shape)?;
+        let mut values = Raw::host_unfilled(DType::Float32, &region.shape)?;
         for (value, &bits) in values.elements_mut().iter_mut().zip(bytes.bytes()) {
             *value = self.format.0[usize::from(bits)];
         }

@@ -12,10 +12,9 @@ use safetensors::tensor::{Metadata, TensorInfo};
 
 use self::float8::Float8;
 use super::bytes::Bytes;
-use super::dataset::Stored;
+use super::container::{Container, Stored};
 use super::dense::{self, Arrangement, Dense};
 use super::fault::{self, damaged, from_io};
-use super::format::Container;
 use crate::dtype::DType;
 use crate::error::{Result, bail};
 use crate::storage::{Dims, Raw, memory};

@@ -12,8 +12,8 @@ use super::options::Table;
 use super::rows::{Row, SPACES, Text};
 use super::separator::Sample;
 use crate::error::{Error, Result, bail};
+use crate::io::container::{self, UNKNOWN};
 use crate::io::fault::damaged;
-use crate::io::format::{self, UNKNOWN};
 
 #[derive(Clone)]
 pub(super) struct Layout {
@@ -99,7 +99,7 @@ impl Layout {
                 "there is no column {name:?}; the file has no header, so choose from 1 to {}",
                 self.width
             ),
-            _ => bail!(Value, "there is no column {name:?}, only {}", format::list(&self.names)),
+            _ => bail!(Value, "there is no column {name:?}, only {}", container::list(&self.names)),
         }
     }
 }

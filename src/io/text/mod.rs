@@ -20,8 +20,7 @@ use self::layout::Layout;
 pub use self::options::Table;
 use self::rows::Text;
 pub(super) use self::write::{write_array, write_columns};
-use super::dataset::Stored;
-use super::format::Container;
+use super::container::{Container, Stored};
 use crate::error::Result;
 
 #[derive(Clone)]

@@ -8,7 +8,7 @@ use super::rows::{Row, Rows};
 use super::scan::Contents;
 use crate::dtype::{DType, Element, Scalar, with_element};
 use crate::error::{Result, bail};
-use crate::io::dataset::{Part, Reader, Stored};
+use crate::io::container::{Part, Reader, Stored};
 use crate::storage::{Raw, layout};
 use crate::stream::grid::{self, Grid, Region};
 
@@ -89,8 +89,10 @@ impl Reader for Values {
             self.advance(&mut cursor)?;
         }
         let dtype = self.contents.dtype;
-        let (mut values, mut mask) =
-            (Raw::unfilled(dtype, &region.shape)?, Raw::zeros(DType::Bool, &region.shape)?);
+        let (mut values, mut mask) = (
+            Raw::host_unfilled(dtype, &region.shape)?,
+            Raw::host_zeros(DType::Bool, &region.shape)?,
+        );
         with_element!(
             dtype,
             [Int64 UInt64 Float64],

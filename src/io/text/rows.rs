@@ -11,8 +11,8 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use super::number;
 use crate::error::{Result, bail};
 use crate::io::bytes::{Bytes, Window};
+use crate::io::container::UNKNOWN;
 use crate::io::fault::{damaged, from_io, from_stream};
-use crate::io::format::UNKNOWN;
 use crate::storage::memory;
 
 pub(super) const MOST_ROW_BYTES: usize = 256 << 20;

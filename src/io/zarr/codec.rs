@@ -38,5 +38,5 @@ pub(super) fn copy(bytes: &[u8], out: &mut [u8]) -> Result<usize> {
 
 /// A buffer of bytes from the cache of freed ones.
 pub(super) fn buffer(len: usize) -> Result<Raw> {
-    Raw::unfilled(DType::UInt8, &[len])
+    Raw::host_unfilled(DType::UInt8, &[len])
 }

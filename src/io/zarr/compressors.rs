@@ -98,7 +98,7 @@ pub(super) fn pcodec(kind: Kind, len: usize) -> Result<Codec> {
     }
     // Its tables can outweigh a small chunk.
     Ok(Codec::new(bound(len).saturating_mul(4), move |bytes, out| {
-        let mut values = Raw::unfilled(dtype, &[out.len() / dtype.size()])?;
+        let mut values = Raw::host_unfilled(dtype, &[out.len() / dtype.size()])?;
         let _room = Allowance::set_aside(out.len())?;
         let progress = with_element!(
             dtype,
@@ -124,7 +124,7 @@ pub(super) fn zfp(kind: Kind, shape: &[usize]) -> Result<Codec> {
     let padded = shape.iter().fold(16, |size: usize, len| size.saturating_mul(len + 3));
     let shape = Dims::from_slice(shape);
     Ok(Codec::new(bound(padded), move |bytes, out| {
-        let mut values = Raw::unfilled(dtype, &shape)?;
+        let mut values = Raw::host_unfilled(dtype, &shape)?;
         with_element!(
             dtype, [Int32 Int64 Float32 Float64], T => unzfp::<T>(bytes, values.elements_mut())?
         );

@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::codec::{self, Codec};
 use super::json::malformed;
 use super::metadata::element_type;
-use crate::backend::cpu::memory::bytes::swap_bytes;
+use crate::backend::host::swap_bytes;
 use crate::dtype::{Class, DType, Element, Scalar, with_element};
 use crate::error::{Result, bail};
 use crate::io::dense;

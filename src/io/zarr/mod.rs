@@ -23,9 +23,8 @@ use std::sync::Arc;
 use self::metadata::{Metadata, Node};
 use self::store::Store;
 use super::archive::Archive;
+use super::container::{Container, Stored};
 use super::conventions;
-use super::dataset::Stored;
-use super::format::Container;
 use crate::error::Result;
 use crate::storage::memory;
 

@@ -8,7 +8,7 @@ use super::store::{Blob, Store};
 use crate::error::{Error, ErrorKind, Result};
 use crate::io::bytes::Bytes;
 use crate::io::chunks;
-use crate::io::dataset::{Part, Reader, Stored};
+use crate::io::container::{Part, Reader, Stored};
 use crate::storage::Raw;
 use crate::stream::grid::Region;
 

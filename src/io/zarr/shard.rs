@@ -102,7 +102,7 @@ impl Sharding {
             };
             let (len, fill) = (shard.len() as u64, self.chunks.fill());
             let index = self.read_index(len, &read_at)?;
-            let mut whole = Raw::unfilled(fill.dtype(), &self.shape)?;
+            let mut whole = Raw::host_unfilled(fill.dtype(), &self.shape)?;
             for region in (0..).map_while(|place| grid.region(place)) {
                 let chunk = self.read_chunk(&region.start, &index, len, &read_at)?;
                 region.write(&mut whole, chunk.as_ref().unwrap_or(fill))?;

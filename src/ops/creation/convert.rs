@@ -4,10 +4,11 @@ use super::filled::scalar_as;
 use super::options::{CopyOptions, Creation, ForAsarray, Keywords, keywords};
 use crate::array::foreign::DLPack;
 use crate::array::{Array, DynArray, Expr, View, ViewMut, raw_of};
-use crate::backend::cpu::memory::bytes::copy_slice;
+use crate::backend;
+use crate::backend::host::copy_slice;
 use crate::dtype::{DType, Dyn, Element, ElementType, Scalar};
 use crate::error::{Result, bail};
-use crate::storage::Raw;
+use crate::storage::{Device, Raw};
 
 /// What [`asarray`] takes: an element or a [`Scalar`]; Rust arrays, vectors and slices nested to
 /// any depth; or an array, a view or an expression.
@@ -70,9 +71,8 @@ impl<T: Element> Rows for T {
 fn collect<R: Rows>(items: &[R]) -> Result<Source> {
     let mut shape = vec![items.len()];
     R::measure(items.first(), &mut shape);
-    let mut raw = Raw::unfilled(R::Element::DTYPE, &shape)?;
-    R::write(items, &shape[1..], raw.elements_mut())?;
-    Ok(Source::Fresh(raw))
+    backend::from_host(Device::HOST, &shape, |out| R::write(items, &shape[1..], out))
+        .map(Source::Fresh)
 }
 
 fn write_lists<R: Rows>(
@@ -178,9 +178,9 @@ pub fn asarray<S: ArraySource, O: Creation<S::Element, ForAsarray>>(
     Array::produce("asarray", || convert(obj.into_source()?, keywords(options)))
 }
 
-fn convert(source: Source, Keywords { dtype, copy, .. }: Keywords) -> Result<Raw> {
+fn convert(source: Source, Keywords { dtype, device, copy, .. }: Keywords) -> Result<Raw> {
     let target = |own: DType| dtype.unwrap_or(own);
-    match (source, copy) {
+    let converted = match (source, copy) {
         (Source::InPlace(raw), Some(false)) if target(raw.dtype()) != raw.dtype() => {
             bail!(Layout, "casting {} to {} takes a copy", raw.dtype(), target(raw.dtype()))
         }
@@ -189,7 +189,14 @@ fn convert(source: Source, Keywords { dtype, copy, .. }: Keywords) -> Result<Raw
         (Source::InPlace(raw), Some(true)) => raw.copy_as(target(raw.dtype())),
         (Source::InPlace(raw) | Source::Fresh(raw), _) => raw.cast(target(raw.dtype())),
         (Source::Scalar(value), _) => scalar_as(value, target(value.default_dtype())),
-    }
+    };
+    moved(converted?, device)
+}
+
+/// `x` on the device of a keyword, if that was given.
+pub(crate) fn moved(x: Raw, device: Option<Device>) -> Result<Raw> {
+    let device = device.unwrap_or(x.device());
+    backend::transfer(x, device)
 }
 
 /// The array that a DLPack tensor describes, over the same memory where that is possible.
@@ -209,5 +216,6 @@ fn convert(source: Source, Keywords { dtype, copy, .. }: Keywords) -> Result<Raw
 /// The tensor is not in main memory, has a dtype or a major version that this crate lacks, or
 /// needs a copy that `xp::copy(false)` forbids.
 pub fn from_dlpack(x: DLPack, options: impl Into<CopyOptions>) -> Result<DynArray> {
-    Array::produce("from_dlpack", || x.import(options.into().0))
+    let CopyOptions { copy, device } = options.into();
+    Array::produce("from_dlpack", || moved(x.import(copy)?, device))
 }

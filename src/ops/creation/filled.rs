@@ -1,12 +1,13 @@
 //! Arrays with one value throughout.
 
-use super::options::{Creation, keywords};
+use super::options::{Creation, Keywords, keywords};
 use crate::array::arguments::IntList;
-use crate::array::eval::call::Arg;
 use crate::array::{Array, ArrayLike, Ints};
+use crate::backend;
 use crate::dtype::{Class, DType, Dyn, Element, ElementType, Scalar, with_element};
 use crate::error::{Result, bail};
-use crate::storage::Raw;
+use crate::program::operand::Arg;
+use crate::storage::{Device, Raw};
 
 /// A value that makes an array of `T` when no dtype is given.
 #[diagnostic::on_unimplemented(
@@ -48,23 +49,21 @@ enum Fill {
 const ZERO: Fill = Fill::Value(Scalar::Int(0));
 const ONE: Fill = Fill::Value(Scalar::Int(1));
 
-fn filled(shape: &[usize], fill: Fill, dtype: DType) -> Result<Raw> {
-    let Fill::Value(value) = fill else { return Raw::unfilled(dtype, shape) };
-    let element = scalar_as(value, dtype)?;
-    if element.bytes().iter().all(|&byte| byte == 0) {
-        return Raw::zeros(dtype, shape);
+fn filled(device: Device, shape: &[usize], fill: Fill, dtype: DType) -> Result<Raw> {
+    match fill {
+        Fill::Anything => backend::unfilled(device, dtype, shape),
+        Fill::Value(value) => backend::full(device, &scalar_as(value, dtype)?, shape),
     }
-    element.broadcast_to(shape)?.copy_as(dtype)
 }
 
-fn shaped(shape: IntList, fill: Fill, dtype: Option<DType>) -> Result<Raw> {
-    filled(&shape.to_shape()?, fill, dtype.unwrap_or(DType::Float64))
+fn shaped(shape: IntList, fill: Fill, Keywords { dtype, device, .. }: Keywords) -> Result<Raw> {
+    filled(device.unwrap_or_default(), &shape.to_shape()?, fill, dtype.unwrap_or(DType::Float64))
 }
 
-/// An expression is not evaluated: only its shape and dtype matter.
-fn like(model: Arg<'_>, fill: Fill, dtype: Option<DType>) -> Result<Raw> {
+/// An expression is not evaluated: only its shape, dtype and device matter.
+fn like(model: Arg<'_>, fill: Fill, Keywords { dtype, device, .. }: Keywords) -> Result<Raw> {
     let (own_dtype, shape) = model.describe()?.expect("an array-like operand is no scalar");
-    filled(shape, fill, dtype.unwrap_or(own_dtype))
+    filled(device.or(model.device()).unwrap_or_default(), shape, fill, dtype.unwrap_or(own_dtype))
 }
 
 /// An array of zeros.
@@ -84,7 +83,7 @@ pub fn zeros<T: ElementType>(
     shape: impl Ints,
     options: impl Creation<T, Element = T>,
 ) -> Result<Array<T>> {
-    Array::produce("zeros", || shaped(shape.into_ints(), ZERO, keywords(options).dtype))
+    Array::produce("zeros", || shaped(shape.into_ints(), ZERO, keywords(options)))
 }
 
 /// An array of ones.
@@ -101,7 +100,7 @@ pub fn ones<T: ElementType>(
     shape: impl Ints,
     options: impl Creation<T, Element = T>,
 ) -> Result<Array<T>> {
-    Array::produce("ones", || shaped(shape.into_ints(), ONE, keywords(options).dtype))
+    Array::produce("ones", || shaped(shape.into_ints(), ONE, keywords(options)))
 }
 
 /// An array of valid but arbitrary values, which may be those of an array dropped earlier.
@@ -118,7 +117,7 @@ pub fn empty<T: ElementType>(
     shape: impl Ints,
     options: impl Creation<T, Element = T>,
 ) -> Result<Array<T>> {
-    Array::produce("empty", || shaped(shape.into_ints(), Fill::Anything, keywords(options).dtype))
+    Array::produce("empty", || shaped(shape.into_ints(), Fill::Anything, keywords(options)))
 }
 
 /// An array with `fill_value` throughout, by default of that value's type.
@@ -140,8 +139,9 @@ pub fn full<D, O: Creation<D>>(
     options: O,
 ) -> Result<Array<O::Element>> {
     let value = fill_value.into();
-    let dtype = keywords(options).dtype.or(Some(value.default_dtype()));
-    Array::produce("full", || shaped(shape.into_ints(), Fill::Value(value), dtype))
+    let mut keywords = keywords(options);
+    keywords.dtype.get_or_insert(value.default_dtype());
+    Array::produce("full", || shaped(shape.into_ints(), Fill::Value(value), keywords))
 }
 
 /// Zeros in the shape of `x`, and by default in its dtype.
@@ -156,7 +156,7 @@ pub fn zeros_like<T, O: Creation<T>>(
     x: impl ArrayLike<T>,
     options: O,
 ) -> Result<Array<O::Element>> {
-    Array::produce("zeros_like", || like(x.into_arg(), ZERO, keywords(options).dtype))
+    Array::produce("zeros_like", || like(x.into_arg(), ZERO, keywords(options)))
 }
 
 /// Ones in the shape of `x`, and by default in its dtype.
@@ -167,7 +167,7 @@ pub fn zeros_like<T, O: Creation<T>>(
 /// # Ok::<(), xp::Error>(())
 /// ```
 pub fn ones_like<T, O: Creation<T>>(x: impl ArrayLike<T>, options: O) -> Result<Array<O::Element>> {
-    Array::produce("ones_like", || like(x.into_arg(), ONE, keywords(options).dtype))
+    Array::produce("ones_like", || like(x.into_arg(), ONE, keywords(options)))
 }
 
 /// Valid but arbitrary values in the shape of `x`, and by default in its dtype.
@@ -181,7 +181,7 @@ pub fn empty_like<T, O: Creation<T>>(
     x: impl ArrayLike<T>,
     options: O,
 ) -> Result<Array<O::Element>> {
-    Array::produce("empty_like", || like(x.into_arg(), Fill::Anything, keywords(options).dtype))
+    Array::produce("empty_like", || like(x.into_arg(), Fill::Anything, keywords(options)))
 }
 
 /// `fill_value` in the shape of `x`, and by default in its dtype.
@@ -200,5 +200,5 @@ pub fn full_like<T, O: Creation<T>>(
     options: O,
 ) -> Result<Array<O::Element>> {
     let fill = Fill::Value(fill_value.into());
-    Array::produce("full_like", || like(x.into_arg(), fill, keywords(options).dtype))
+    Array::produce("full_like", || like(x.into_arg(), fill, keywords(options)))
 }

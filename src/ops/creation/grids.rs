@@ -6,10 +6,12 @@ use std::str::FromStr;
 use super::filled::scalar_as;
 use super::options::{Creation, ForEye, Keywords, keywords};
 use crate::array::arguments::{IntList, wide};
-use crate::array::{Array, ArrayLike, Int, Ints, raw_of};
-use crate::dtype::{DType, Element, ElementType, Scalar};
+use crate::array::{Array, ArrayLike, Int, Ints, eval, raw_of};
+use crate::backend;
+use crate::dtype::{DType, ElementType, Scalar};
 use crate::error::{Error, Result, Tuple, bail, named};
-use crate::ops::manipulation::words::{self, with_word};
+use crate::ops::elementwise::choice::WHERE;
+use crate::program::operand::Arg;
 use crate::storage::memory::try_collect;
 use crate::storage::{Dims, Raw, Strides, layout};
 
@@ -34,12 +36,12 @@ pub fn eye<T: ElementType>(
     Array::produce("eye", || eye_raw(&size.into_ints(), keywords(options)))
 }
 
-fn eye_raw(size: &IntList, Keywords { dtype, k, .. }: Keywords) -> Result<Raw> {
+fn eye_raw(size: &IntList, Keywords { dtype, device, k, .. }: Keywords) -> Result<Raw> {
     let ([rows @ columns] | [rows, columns]) = size.to_shape()?[..] else {
         bail!(Shape, "takes one or two lengths, not {}", Tuple(size));
     };
     let dtype = dtype.unwrap_or(DType::Float64);
-    let mut out = Raw::zeros(dtype, &[rows, columns])?;
+    let mut out = backend::zeros(device.unwrap_or_default(), dtype, &[rows, columns])?;
     let top = k.saturating_neg().clamp(0, rows as i128) as usize;
     let left = k.clamp(0, columns as i128) as usize;
     let len = (rows - top).min(columns - left);
@@ -111,28 +113,18 @@ fn band(x: &Raw, diagonals: Range<i128>) -> Result<Raw> {
     let &[.., rows, columns] = x.shape() else {
         bail!(Shape, "needs at least two axes, not shape {}", Tuple(x.shape()));
     };
-    let near = |k: i128| k.clamp(-(rows as i128), columns as i128) as isize;
-    let diagonals = near(diagonals.start)..near(diagonals.end);
-    words::build(x.dtype(), x.shape(), |out| {
-        let x = words::of(x, x.dtype())?;
-        with_word!(x.dtype(), W => copy_band::<W>(x.elements(), out.elements_mut(), rows, columns, diagonals));
-        Ok(())
-    })
-}
-
-fn copy_band<W: Element>(x: &[W], out: &mut [W], rows: usize, columns: usize, band: Range<isize>) {
-    words::for_each_block(out, columns, &|first, block| {
-        let sources = x[first..].chunks_exact(columns);
-        let mut row = first / columns % rows;
-        for (out, source) in block.chunks_exact_mut(columns).zip(sources) {
-            let column = |k: isize| (row as isize + k).clamp(0, columns as isize) as usize;
-            let (start, end) = (column(band.start), column(band.end));
-            out[..start].fill(W::default());
-            out[start..end].copy_from_slice(&source[start..end]);
-            out[end..].fill(W::default());
-            row = if row + 1 == rows { 0 } else { row + 1 };
-        }
-    });
+    if x.size() == 0 {
+        return backend::zeros(x.device(), x.dtype(), x.shape());
+    }
+    // One flag for each diagonal from the lowest, which a view spreads along it.
+    let (lowest, count) = (1 - rows as i128, rows + columns - 1);
+    let place = |k: i128| k.saturating_sub(lowest).clamp(0, count as i128) as usize;
+    let kept = place(diagonals.start)..place(diagonals.end);
+    let mut flags = backend::zeros(x.device(), DType::Bool, &[count])?;
+    flags.make_mut()?.part(|all| Ok(all.narrowed(0, kept)))?.copy_from(&Raw::from_element(true))?;
+    let mask = flags.restrided(rows as isize - 1, &[rows, columns], &[-1, 1])?;
+    let zero = scalar_as(Scalar::Int(0), x.dtype())?;
+    eval::apply(&WHERE, &mut [&mask, x, &zero].map(Arg::Borrowed))?.contiguous()
 }
 
 /// The order of the first two axes in the results of [`meshgrid`]. It parses from `"xy"` or `"ij"`.

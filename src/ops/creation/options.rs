@@ -12,6 +12,8 @@ use crate::storage::Device;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Keywords {
     pub(crate) dtype: Option<DType>,
+    /// By default that of an operand, if there is one.
+    pub(crate) device: Option<Device>,
     pub(crate) copy: Option<bool>,
     pub(super) k: i128,
     pub(super) endpoint: Option<bool>,
@@ -129,7 +131,7 @@ own_keywords!(ForEye, ForLinspace, ForAsarray);
 impl<D: ElementType> Creation<D, ForAsarray> for CopyOptions {
     type Element = D;
     fn into_keywords(self) -> Keywords {
-        Keywords { copy: self.0, ..Keywords::default() }
+        Keywords { copy: self.copy, device: self.device, ..Keywords::default() }
     }
 }
 
@@ -151,9 +153,7 @@ impl<T, K> CreationOptions<T, K> {
     /// # Ok::<(), xp::Error>(())
     /// ```
     pub fn device(self, device: impl Into<Option<Device>>) -> Self {
-        match device.into() {
-            None | Some(Device::Cpu) => self,
-        }
+        CreationOptions::new(Keywords { device: device.into(), ..self.0 })
     }
 }
 
@@ -241,7 +241,10 @@ pub fn endpoint(endpoint: bool) -> CreationOptions<Inferred, ForLinspace> {
 /// The options of [`reshape`](crate::reshape) and [`astype`](crate::astype): `..` or [`copy`].
 #[derive(Clone, Copy, Debug, Default)]
 #[must_use]
-pub struct CopyOptions(pub(crate) Option<bool>);
+pub struct CopyOptions {
+    pub(crate) copy: Option<bool>,
+    pub(crate) device: Option<Device>,
+}
 
 /// The `copy` keyword of [`asarray`](crate::asarray), [`astype`](crate::astype) and
 /// [`reshape`](crate::reshape): `true` for always, `false` for never, `None` for when needed.
@@ -256,7 +259,7 @@ pub struct CopyOptions(pub(crate) Option<bool>);
 /// # Ok::<(), xp::Error>(())
 /// ```
 pub fn copy(copy: impl Into<Option<bool>>) -> CopyOptions {
-    CopyOptions(copy.into())
+    CopyOptions { copy: copy.into(), device: None }
 }
 
 impl CopyOptions {
@@ -269,20 +272,18 @@ impl CopyOptions {
     /// # Ok::<(), xp::Error>(())
     /// ```
     pub fn device(self, device: impl Into<Option<Device>>) -> Self {
-        match device.into() {
-            None | Some(Device::Cpu) => self,
-        }
+        CopyOptions { device: device.into(), ..self }
     }
 }
 
 impl From<RangeFull> for CopyOptions {
     fn from(_: RangeFull) -> Self {
-        CopyOptions(None)
+        CopyOptions::default()
     }
 }
 
 impl From<Device> for CopyOptions {
     fn from(device: Device) -> Self {
-        CopyOptions(None).device(device)
+        CopyOptions::default().device(device)
     }
 }

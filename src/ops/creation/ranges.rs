@@ -6,12 +6,11 @@ use super::filled::whole_number;
 use super::options::{Creation, ForLinspace, Keywords, keywords};
 use crate::array::arguments::wide;
 use crate::array::{Array, Int};
-use crate::backend::cpu::threads;
-use crate::dtype::convert::cast;
-use crate::dtype::{Class, DType, Dyn, Element, Floating, Scalar, class, with_element};
+use crate::backend;
+use crate::dtype::{Class, DType, Dyn, Floating, Scalar, class};
 use crate::error::{Result, bail};
-use crate::math::two_sum;
-use crate::simd::Isa;
+use crate::math::line::Line;
+use crate::program::sequence::Sequence;
 use crate::storage::Raw;
 
 /// A limit or step of a range that holds `T` when no dtype is given.
@@ -24,28 +23,6 @@ pub trait RangeValue<T>: Into<Scalar> {}
 impl<I: Int + Into<Scalar>> RangeValue<i64> for I {}
 impl<T: Floating> RangeValue<T> for T {}
 impl RangeValue<Dyn> for Scalar {}
-
-/// Elements in one task.
-const CHUNK: usize = 1 << 14;
-
-/// Element `i` is `value(i, i as f64)`, which is inlined at every SIMD level.
-fn tabulate<T: Element>(len: usize, value: impl Fn(i64, f64) -> T + Sync + Copy) -> Result<Raw> {
-    let mut out = Raw::unfilled(T::DTYPE, &[len])?;
-    let chunks = out.elements_mut::<T>().chunks_mut(CHUNK);
-    threads::for_each_item(chunks, len.saturating_mul(8), |place, chunk| {
-        let first = (place * CHUNK) as i64;
-        Isa::current().run(
-            #[inline(always)]
-            move |_| {
-                // Most SIMD levels convert only 32-bit integers to floats.
-                for (offset, out) in chunk.iter_mut().enumerate() {
-                    *out = value(first + offset as i64, first as f64 + f64::from(offset as i32));
-                }
-            },
-        );
-    });
-    Ok(out)
-}
 
 /// The values from `start` up to but not including `stop`, `step` apart.
 ///
@@ -71,10 +48,10 @@ pub fn arange<D, O: Creation<D, Element: class::Numeric>>(
     options: O,
 ) -> Result<Array<O::Element>> {
     let range = [start.into(), stop.into(), step.into()];
-    Array::produce("arange", || arange_raw(range, keywords(options).dtype))
+    Array::produce("arange", || arange_raw(range, keywords(options)))
 }
 
-fn arange_raw(range: [Scalar; 3], dtype: Option<DType>) -> Result<Raw> {
+fn arange_raw(range: [Scalar; 3], Keywords { dtype, device, .. }: Keywords) -> Result<Raw> {
     if let Some(odd) = range.iter().find(|v| !matches!(v, Scalar::Int(_) | Scalar::Real(_))) {
         bail!(DType, "takes integers and real floats, not {odd}");
     }
@@ -84,21 +61,24 @@ fn arange_raw(range: [Scalar; 3], dtype: Option<DType>) -> Result<Raw> {
     let are_integers = range.iter().all(|value| matches!(value, Scalar::Int(_)));
     let dtype = dtype.unwrap_or(if are_integers { DType::Int64 } else { DType::Float64 });
     Class::Numeric.require(dtype)?;
-    if are_integers || Class::Integer.contains(dtype) {
+    let (sequence, len) = if are_integers || Class::Integer.contains(dtype) {
         let [start, stop, step] = range.map(|value| match value {
             Scalar::Int(value) => Ok(value),
             other => whole_number(other.cast()?, dtype),
         });
-        integer_range(start?, stop?, step?, dtype)
+        integer_range(start?, stop?, step?, dtype)?
     } else {
         let [start, stop, step] = range.map(Scalar::cast::<f64>);
-        float_range(start?, stop?, step?, dtype)
-    }
+        float_range(start?, stop?, step?)?
+    };
+    backend::tabulate(device.unwrap_or_default(), sequence, len, dtype)
 }
 
-fn integer_range(start: i128, stop: i128, step: i128, dtype: DType) -> Result<Raw> {
+const EMPTY: (Sequence, usize) = (Sequence::COUNTING, 0);
+
+fn integer_range(start: i128, stop: i128, step: i128, dtype: DType) -> Result<(Sequence, usize)> {
     if start == stop || (start < stop) != (step > 0) {
-        return Raw::zeros(dtype, &[0]);
+        return Ok(EMPTY);
     }
     let count = start.abs_diff(stop).div_ceil(step.unsigned_abs());
     let Ok(len) = usize::try_from(count) else {
@@ -110,44 +90,34 @@ fn integer_range(start: i128, stop: i128, step: i128, dtype: DType) -> Result<Ra
         Raw::from_scalar(Scalar::Int(start), dtype)?;
         Raw::from_scalar(Scalar::Int(last), dtype)?;
     } else if start.unsigned_abs().max(last.unsigned_abs()) < 1 << 52 {
-        return float_steps(start as f64, step as f64, len, dtype);
-    } else {
-        let value = move |i, _| start.wrapping_add(step.wrapping_mul(i128::from(i))) as f64;
-        return tabulate(len, value)?.cast(dtype);
+        return Ok((float_steps(start as f64, step as f64, len), len));
     }
-    let (start, step) = (start as i64, step as i64);
-    let computed = if dtype.size() < 8 { DType::Int32 } else { DType::Int64 };
-    with_element!(computed, [Int32 Int64], T => {
-        tabulate(len, move |i, _| cast::<i64, T>(start.wrapping_add(step.wrapping_mul(i))))?.cast(dtype)
-    })
+    Ok((Sequence::Integers { start, step }, len))
 }
 
-fn float_range(start: f64, stop: f64, step: f64, dtype: DType) -> Result<Raw> {
+fn float_range(start: f64, stop: f64, step: f64) -> Result<(Sequence, usize)> {
     let describe = || format!("the range from {start:?} to {stop:?} by {step:?}");
     if start.is_nan() || stop.is_nan() || step.is_nan() {
         bail!(Value, "{} has no length", describe());
     }
     if start == stop || (start < stop) != (step > 0.0) {
-        return Raw::zeros(dtype, &[0]);
+        return Ok(EMPTY);
     }
     let span = stop - start;
     let steps = if span.is_finite() { span / step } else { stop / step - start / step };
     if steps.is_nan() || steps >= isize::MAX as f64 {
         bail!(Shape, "{} is too long", describe());
     }
-    float_steps(start, step, (steps.ceil() as usize).max(1), dtype)
+    let len = (steps.ceil() as usize).max(1);
+    Ok((float_steps(start, step, len), len))
 }
 
-fn float_steps(start: f64, step: f64, len: usize, dtype: DType) -> Result<Raw> {
+fn float_steps(start: f64, step: f64, len: usize) -> Sequence {
     // A lone element needs no step, and an infinite one would make it NaN.
     let step = if len == 1 { -0.0 } else { step };
     // Halves keep the distance from `start` finite when the range spans more than `f64::MAX`.
     let scale = if (step * len as f64).is_finite() { 1.0 } else { 2.0 };
-    let (start, step) = (start / scale, step / scale);
-    let computed = if dtype == DType::Float32 { dtype } else { DType::Float64 };
-    with_element!(computed, [Float32 Float64], T => {
-        tabulate(len, move |_, i| cast::<f64, T>((start + i * step) * scale))?.cast(dtype)
-    })
+    Sequence::Steps { start: start / scale, step: step / scale, scale }
 }
 
 /// `num` evenly spaced values from `start` to `stop`, by default of their type.
@@ -190,61 +160,5 @@ fn linspace_raw(start: Scalar, stop: Scalar, num: i128, keywords: Keywords) -> R
     let (start, stop): (Complex<f64>, Complex<f64>) = (start.cast()?, stop.cast()?);
     let steps = len.saturating_sub(usize::from(keywords.endpoint.unwrap_or(true))).max(1) as f64;
     let (re, im) = (Line::new(start.re, stop.re, steps), Line::new(start.im, stop.im, steps));
-    let values = match dtype {
-        DType::Complex64 | DType::Complex128 => tabulate(
-            len,
-            #[inline(always)]
-            move |_, i| Complex::new(re.at(i), im.at(i)),
-        ),
-        DType::Float32 => tabulate(
-            len,
-            #[inline(always)]
-            move |_, i| re.at(i) as f32,
-        ),
-        _ => tabulate(
-            len,
-            #[inline(always)]
-            move |_, i| re.at(i),
-        ),
-    };
-    values?.cast(dtype)
-}
-
-/// The straight line from `start` at 0 to `stop` at `steps`.
-#[derive(Clone, Copy)]
-struct Line {
-    start: f64,
-    stop: f64,
-    steps: f64,
-    /// A power of two that keeps the products with `steps`, and their errors, in range.
-    scale: f64,
-}
-
-impl Line {
-    fn new(start: f64, stop: f64, steps: f64) -> Line {
-        let shift = (1u128 << 120) as f64;
-        let scale = match start.abs().max(stop.abs()) {
-            1e280.. => 1.0 / shift,
-            ..1e-200 => shift,
-            _ => 1.0,
-        };
-        Line { start, stop, steps, scale }
-    }
-
-    /// `(start * (steps - i) + stop * i) / steps`, carrying each rounding error along, so that
-    /// values near a change of sign are as good as the others.
-    #[inline(always)]
-    fn at(self, i: f64) -> f64 {
-        let Line { start, stop, steps, scale } = self;
-        let (a, b, rest) = (start * scale, stop * scale, steps - i);
-        let (left, right) = (a * rest, b * i);
-        let (sum, sum_error) = two_sum(left, right);
-        let error = sum_error + (a.mul_add(rest, -left) + b.mul_add(i, -right));
-        let quotient = sum * steps.recip();
-        let remainder = quotient.mul_add(-steps, sum) + error;
-        let between = remainder.mul_add(steps.recip(), quotient) * scale.recip();
-        let between = if sum.is_finite() { between } else { sum };
-        let unless_first = if rest == 0.0 { stop } else { between };
-        if i == 0.0 { start } else { unless_first }
-    }
+    backend::tabulate(keywords.device.unwrap_or_default(), Sequence::Lines { re, im }, len, dtype)
 }

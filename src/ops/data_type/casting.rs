@@ -4,6 +4,7 @@ use crate::array::{Array, ArrayLike, DynArray, View, ViewMut, raw_of};
 use crate::dtype::{DType, ElementType, Scalar, Sealed};
 use crate::error::{Result, bail, named};
 use crate::ops::creation::CopyOptions;
+use crate::ops::creation::convert::moved;
 use crate::storage::memory::try_push;
 
 /// A [`DType`], or a borrowed array or view, which stands for its dtype.
@@ -80,9 +81,11 @@ pub fn astype<T>(
     dtype: DType,
     options: impl Into<CopyOptions>,
 ) -> Result<DynArray> {
-    Array::produce("astype", || match (raw_of(x)?, options.into()) {
-        (x, CopyOptions(Some(true))) if x.dtype() == dtype => x.copy_as(dtype),
-        (x, _) => x.cast(dtype),
+    let CopyOptions { copy, device } = options.into();
+    Array::produce("astype", || {
+        let x = raw_of(x)?;
+        let must_copy = copy == Some(true) && x.dtype() == dtype;
+        moved(if must_copy { x.copy_as(dtype) } else { x.cast(dtype) }?, device)
     })
 }
 

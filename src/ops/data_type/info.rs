@@ -63,7 +63,7 @@ pub fn default_device() -> Device {
 /// assert!(xparray::info::devices().contains(&xparray::Device::Cpu));
 /// ```
 pub fn devices() -> Vec<Device> {
-    vec![Device::Cpu]
+    Device::ALL.to_vec()
 }
 
 /// The default dtypes on a device, or with `..` on the default one.
@@ -72,13 +72,12 @@ pub fn devices() -> Vec<Device> {
 /// assert_eq!(xparray::info::default_dtypes(..).indexing, xparray::DType::Int64);
 /// ```
 pub fn default_dtypes(device: impl Into<Device>) -> DefaultDTypes {
-    match device.into() {
-        Device::Cpu => DefaultDTypes {
-            real_floating: DType::Float64,
-            complex_floating: DType::Complex128,
-            integral: DType::Int64,
-            indexing: DType::Int64,
-        },
+    let _all_alike: Device = device.into();
+    DefaultDTypes {
+        real_floating: DType::Float64,
+        complex_floating: DType::Complex128,
+        integral: DType::Int64,
+        indexing: DType::Int64,
     }
 }
 
@@ -91,8 +90,6 @@ pub fn default_dtypes(device: impl Into<Device>) -> DefaultDTypes {
 /// assert_eq!(xp::info::dtypes(.., DTypeKind::RealFloating), [DType::Float32, DType::Float64]);
 /// ```
 pub fn dtypes(device: impl Into<Device>, kind: impl DTypeKinds) -> Vec<DType> {
-    let supported = match device.into() {
-        Device::Cpu => DType::ALL,
-    };
-    supported.iter().copied().filter(|&dtype| !dtype.is_half() && kind.includes(dtype)).collect()
+    let _all_alike: Device = device.into();
+    DType::ALL.iter().copied().filter(|&dtype| !dtype.is_half() && kind.includes(dtype)).collect()
 }

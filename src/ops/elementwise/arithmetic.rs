@@ -2,8 +2,7 @@
 
 use crate::dtype::convert::cast;
 use crate::math::complex::{in_two_tiers, widened};
-use crate::math::integer;
-use crate::math::{complex, float16, real};
+use crate::math::{complex, float16, integer, real};
 use crate::ops::declare::builtins;
 
 builtins! {
@@ -97,7 +96,7 @@ builtins! {
     /// assert_eq!(xp::pow(array![2, 3], 3)?, array![8, 27]);
     /// # Ok::<(), xp::Error>(())
     /// ```
-    pub fn pow(x1, x2): Numeric -> Same where guarded(NO_NEGATIVE_EXPONENT) {
+    pub fn pow(x1, x2): Numeric -> Same where with_exponent() {
         integers => short_slices |isa, [a, b], out| integer::powers(isa, a, b, out),
         floats => short_slices |isa, [a, b], out| real::pow(isa, a, b, out),
         complex => |a, b| widened([a, b], |[a, b]| complex::pow(a, b)),
@@ -203,28 +202,4 @@ builtins! {
     pub fn hypot(x1, x2): RealFloating -> Same {
         floats => slices |isa, [a, b], out| real::hypot(isa, a, b, out),
     }
-}
-
-const NO_NEGATIVE_EXPONENT: crate::program::operator::Guard = crate::program::operator::Guard {
-    applies_to: crate::DType::is_signed_integer,
-    check: refuse_negative,
-};
-
-fn refuse_negative(exponents: &crate::storage::Raw) -> crate::Result<()> {
-    if !exponents.dtype().is_signed_integer() {
-        return Ok(());
-    }
-    let distinct = (0..exponents.ndim()).filter(|&axis| exponents.strides()[axis] == 0);
-    let exponents =
-        distinct.fold(exponents.clone(), |raw, axis| raw.narrowed(axis, 0..1)).contiguous()?;
-    let least = crate::dtype::with_element!(exponents.dtype(), [Int8 Int16 Int32 Int64], T => {
-        i128::from(exponents.elements::<T>().iter().fold(0, |least, &exponent| exponent.min(least)))
-    });
-    if least < 0 {
-        crate::error::bail!(
-            Value,
-            "an integer cannot be raised to the negative power {least}; cast to a float first"
-        );
-    }
-    Ok(())
 }

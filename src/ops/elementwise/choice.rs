@@ -1,16 +1,16 @@
 //! `clip` and `where_`, whose three operands do not all promote alike.
 
-use std::hint::select_unpredictable;
 use std::ops::RangeFull;
 
 use half::{bf16, f16};
 use num_complex::Complex;
 
-use crate::array::eval::call::Arg;
 use crate::array::operand::{Arr, Eager, Either, Mode, Operands, Pair, Promoted};
 use crate::array::{ArrayLike, Operand};
 use crate::dtype::{Class, Element, Scalar, class};
+use crate::math;
 use crate::program::kernel::{Call, Filled, Kernel};
+use crate::program::operand::Arg;
 use crate::program::operator::{Operator, ResultRule};
 
 pub(crate) static CLIP: Operator =
@@ -99,7 +99,7 @@ macro_rules! selections {
     ($($type:ty),*) => { &[&[&[$(Kernel { weight: 1, ..Kernel::blocks::<$type>(select::<$type>) }),*]]] };
 }
 
-static WHERE: Operator = Operator::new(
+pub(crate) static WHERE: Operator = Operator::new(
     "where",
     &["condition", "x1", "x2"],
     Class::Any,
@@ -125,17 +125,8 @@ static WHERE: Operator = Operator::new(
 .with_condition();
 
 fn select<T: Element>(call: Call<'_>) -> Filled<'_> {
-    let (isa, conditions, x1, x2) =
-        (call.isa(), call.slice::<bool>(0), call.slice::<T>(1), call.slice::<T>(2));
-    let out = call.into_out::<T>();
-    isa.run(
-        #[inline(always)]
-        move |_| {
-            for (((out, &condition), &a), &b) in out.iter_mut().zip(conditions).zip(x1).zip(x2) {
-                out.write(select_unpredictable(condition, a, b));
-            }
-        },
-    );
+    let (isa, conditions, choices) = (call.isa(), call.slice(0), [call.slice(1), call.slice(2)]);
+    math::select::<T>(isa, conditions, choices, call.into_out());
     Filled::BY_KERNEL
 }
 

@@ -8,7 +8,7 @@ use super::arithmetic::{add, divide, multiply, negative, remainder, subtract};
 use super::bitwise::{
     bitwise_and, bitwise_invert, bitwise_left_shift, bitwise_or, bitwise_right_shift, bitwise_xor,
 };
-use crate::array::eval::call::Target;
+use crate::array::eval::Target;
 use crate::array::operand::{Mode, Operands, Promoted, Same, Storable, or_panic};
 use crate::array::{Array, Expr, Operand, View, ViewMut};
 use crate::dtype::{ElementType, class};

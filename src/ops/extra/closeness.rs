@@ -3,11 +3,11 @@
 use std::ops::RangeFull;
 
 use crate as xp;
-use crate::array::eval::call::{Arg, common_dtype};
 use crate::array::operand::Operands;
 use crate::array::{Array, DynArray, Operand};
 use crate::dtype::{Class, DType};
 use crate::error::{Result, bail, named};
+use crate::program::operand::{Arg, common_dtype};
 
 /// The options of [`isclose`]. Write `..`, or start with [`rtol`], [`atol`] or [`equal_nan`].
 #[derive(Clone, Copy, Debug)]

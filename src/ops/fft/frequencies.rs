@@ -6,8 +6,12 @@ use crate::array::arguments::{AxisList, wide};
 use crate::array::{Array, ArrayLike, Axes, Int, raw_of};
 use crate::dtype::{Class, DType, ElementType, class};
 use crate::error::{Result, bail};
-use crate::ops::creation::options::{Choice, Creation, CreationOptions, keywords};
-use crate::storage::Raw;
+use crate::ops::creation::options::{Choice, Creation, CreationOptions, Keywords, keywords};
+use crate::ops::elementwise::divide;
+use crate::ops::manipulation::roll::rolled;
+use crate::program::sequence::Sequence;
+use crate::storage::{Device, Dims, Raw};
+use crate::{backend, s};
 
 /// The keywords of [`fftfreq`] and [`rfftfreq`]: `..`, the spacing of the samples, or a list that
 /// starts with [`dtype`](crate::dtype()) and goes on with `d`. `T` is the result's element type.
@@ -16,19 +20,21 @@ use crate::storage::Raw;
 pub struct FrequencyOptions<T = f64> {
     spacing: f64,
     dtype: DType,
+    device: Device,
     result: PhantomData<T>,
 }
 
 impl<O: Creation<f64>> From<O> for FrequencyOptions<O::Element> {
     fn from(options: O) -> Self {
-        let dtype = keywords(options).dtype.unwrap_or(DType::Float64);
-        FrequencyOptions { spacing: 1.0, dtype, result: PhantomData }
+        let Keywords { dtype, device, .. } = keywords(options);
+        let (dtype, device) = (dtype.unwrap_or(DType::Float64), device.unwrap_or_default());
+        FrequencyOptions { spacing: 1.0, dtype, device, result: PhantomData }
     }
 }
 
 impl From<f64> for FrequencyOptions {
     fn from(spacing: f64) -> Self {
-        FrequencyOptions { spacing, dtype: DType::Float64, result: PhantomData }
+        FrequencyOptions { spacing, ..(..).into() }
     }
 }
 
@@ -61,8 +67,8 @@ pub fn fftfreq<T: class::RealFloating>(
     n: impl Int,
     options: impl Into<FrequencyOptions<T>>,
 ) -> Result<Array<T>> {
-    let FrequencyOptions { spacing, dtype, .. } = options.into();
-    Array::produce("fftfreq", || frequencies(wide(n), spacing, dtype, true))
+    let FrequencyOptions { spacing, dtype, device, .. } = options.into();
+    Array::produce("fftfreq", || frequencies(wide(n), spacing, dtype, device, true))
 }
 
 /// The frequency of each of the `n / 2 + 1` bins of [`rfft`](super::rfft) over `n` samples.
@@ -79,11 +85,17 @@ pub fn rfftfreq<T: class::RealFloating>(
     n: impl Int,
     options: impl Into<FrequencyOptions<T>>,
 ) -> Result<Array<T>> {
-    let FrequencyOptions { spacing, dtype, .. } = options.into();
-    Array::produce("rfftfreq", || frequencies(wide(n), spacing, dtype, false))
+    let FrequencyOptions { spacing, dtype, device, .. } = options.into();
+    Array::produce("rfftfreq", || frequencies(wide(n), spacing, dtype, device, false))
 }
 
-fn frequencies(n: i128, spacing: f64, dtype: DType, has_negatives: bool) -> Result<Raw> {
+fn frequencies(
+    n: i128,
+    spacing: f64,
+    dtype: DType,
+    device: Device,
+    has_negatives: bool,
+) -> Result<Raw> {
     Class::RealFloating.require(dtype)?;
     let Ok(n @ 1..) = usize::try_from(n) else {
         bail!(Value, "a window cannot have {n} samples");
@@ -91,16 +103,20 @@ fn frequencies(n: i128, spacing: f64, dtype: DType, has_negatives: bool) -> Resu
     if spacing == 0.0 {
         bail!(Value, "the sample spacing d must not be {spacing}");
     }
-    let (bins, first_negative) =
-        if has_negatives { (n, n.div_ceil(2)) } else { (n / 2 + 1, usize::MAX) };
-    let duration = n as f64 * spacing;
-    let mut out = Raw::unfilled(DType::Float64, &[bins])?;
-    for (bin, frequency) in out.elements_mut::<f64>().iter_mut().enumerate() {
-        let cycles = if bin < first_negative { bin as f64 } else { bin as f64 - n as f64 };
-        *frequency =
-            if duration.is_finite() { cycles / duration } else { cycles / n as f64 / spacing };
+    let bins = if has_negatives { n } else { n / 2 + 1 };
+    let counting = Sequence::Steps { start: 0.0, step: 1.0, scale: 1.0 };
+    let mut cycles =
+        Array::<f64>::adopt(backend::tabulate(device, counting, bins, DType::Float64)?)?;
+    if has_negatives {
+        let mut negatives = cycles.slice_mut(s![n.div_ceil(2)..])?;
+        negatives -= n as f64;
     }
-    out.cast(dtype)
+    let duration = n as f64 * spacing;
+    let frequencies = match duration.is_finite() {
+        true => divide(cycles, duration)?,
+        false => divide(divide(cycles, n as f64)?, spacing)?,
+    };
+    frequencies.into_raw().cast(dtype)
 }
 
 /// Rolls the zero frequency to the middle of each of `axes`, by default all.
@@ -114,7 +130,7 @@ fn frequencies(n: i128, spacing: f64, dtype: DType, has_negatives: bool) -> Resu
 /// # Errors
 /// The axes must exist and be distinct.
 pub fn fftshift<T: ElementType>(x: impl ArrayLike<T>, axes: impl Axes) -> Result<Array<T>> {
-    Array::produce("fftshift", || shifted(raw_of(x)?, &axes.into_axes(), |len| len.div_ceil(2)))
+    Array::produce("fftshift", || shifted(raw_of(x)?, &axes.into_axes(), |len| len / 2))
 }
 
 /// Undoes [`fftshift`], from which it differs for odd lengths.
@@ -128,19 +144,14 @@ pub fn fftshift<T: ElementType>(x: impl ArrayLike<T>, axes: impl Axes) -> Result
 /// # Errors
 /// The axes must exist and be distinct.
 pub fn ifftshift<T: ElementType>(x: impl ArrayLike<T>, axes: impl Axes) -> Result<Array<T>> {
-    Array::produce("ifftshift", || shifted(raw_of(x)?, &axes.into_axes(), |len| len / 2))
+    Array::produce("ifftshift", || shifted(raw_of(x)?, &axes.into_axes(), |len| len.div_ceil(2)))
 }
 
-/// `new_first` gives, for a length, the index that moves to the front.
-fn shifted(mut x: Raw, axes: &AxisList, new_first: fn(usize) -> usize) -> Result<Raw> {
+/// `shift` gives, for a length, how many places its elements move.
+fn shifted(x: Raw, axes: &AxisList, shift: fn(usize) -> usize) -> Result<Raw> {
+    let mut shifts = Dims::from_elem(0, x.ndim());
     for axis in axes.or_all(x.ndim())? {
-        let (len, first) = (x.shape()[axis], new_first(x.shape()[axis]));
-        let mut out = Raw::unfilled(x.dtype(), x.shape())?;
-        for (to, from) in [(0..len - first, first..len), (len - first..len, 0..first)] {
-            let mut part = out.make_mut()?.part(|out| Ok(out.narrowed(axis, to)))?;
-            part.copy_from(&x.clone().narrowed(axis, from))?;
-        }
-        x = out;
+        shifts[axis] = shift(x.shape()[axis]) % x.shape()[axis].max(1);
     }
-    Ok(x)
+    rolled(x, &shifts)
 }

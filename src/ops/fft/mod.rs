@@ -15,19 +15,17 @@
 //! kept, up to four million points in all, or else the newest alone.
 
 mod frequencies;
-mod lines;
 mod options;
-mod plans;
 mod transform;
 
 pub use frequencies::{FrequencyOptions, fftfreq, fftshift, ifftshift, rfftfreq};
 pub use options::{FftOptions, Norm};
 
-use self::lines::Kind;
 use self::transform::{Direction, Over, transform};
 use crate::array::{Array, ArrayLike, raw_of};
 use crate::dtype::class;
 use crate::error::Result;
+use crate::program::fourier::Kind;
 
 macro_rules! transforms {
     ($($(#[$doc:meta])* $name:ident($class:ident) -> $result:ty: $kind:ident, $direction:ident, $over:ident;)*) => {$(

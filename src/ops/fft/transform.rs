@@ -2,10 +2,11 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::lines::{Kind, Pass};
 use super::options::{FftOptions, Norm};
+use crate::backend;
 use crate::dtype::Class;
 use crate::error::{Result, Tuple, bail};
+use crate::program::fourier::{Kind, Pass};
 use crate::storage::{Dims, Raw, layout};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -68,7 +69,7 @@ pub(super) fn transform(
             _ => 1.0,
         };
     }
-    passes.iter().try_fold(x, |x, pass| pass.apply(x))
+    passes.iter().try_fold(x, backend::fft)
 }
 
 /// The axes, which are as many as any lengths given.

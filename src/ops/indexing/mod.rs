@@ -4,9 +4,10 @@ pub(crate) mod scatter;
 
 use crate::array::arguments::AxisList;
 use crate::array::{Array, ArrayLike, Axes, raw_of};
-use crate::backend::cpu::select::{AxisIndex, Selection};
+use crate::backend;
 use crate::dtype::{ElementType, class};
 use crate::error::{Result, Tuple, bail};
+use crate::program::selection::{AxisIndex, Selection};
 use crate::storage::Raw;
 
 /// The elements at `indices` along an axis, which may be `..` if `x` has only one.
@@ -29,7 +30,9 @@ pub fn take<T: ElementType, I: class::Integer>(
     indices: impl ArrayLike<I>,
     axis: impl Axes,
 ) -> Result<Array<T>> {
-    Array::produce("take", || taken(raw_of(x)?, &raw_of(indices)?, &axis.into_axes())?.gather())
+    Array::produce("take", || {
+        backend::gather(taken(raw_of(x)?, &raw_of(indices)?, &axis.into_axes())?)
+    })
 }
 
 fn taken(x: Raw, indices: &Raw, axis: &AxisList) -> Result<Selection> {
@@ -65,6 +68,6 @@ pub fn take_along_axis<T: ElementType, I: class::Integer>(
     Array::produce("take_along_axis", || {
         let x = raw_of(x)?;
         let axis = axis.into_axes().single_or(-1, x.ndim())?;
-        Selection::along(x, AxisIndex::new(&raw_of(indices)?, axis, axis)?)?.gather()
+        backend::gather(Selection::along(x, AxisIndex::new(&raw_of(indices)?, axis, axis)?)?)
     })
 }

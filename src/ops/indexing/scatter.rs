@@ -2,14 +2,14 @@
 
 use super::taken;
 use crate::array::arguments::AxisList;
-use crate::array::eval::call::Arg;
 use crate::array::index::advanced;
 use crate::array::operand::Storable;
 use crate::array::{Array, ArrayLike, Axes, Index, Operand, raw_of};
-pub use crate::backend::cpu::select::Combine;
-use crate::backend::cpu::select::Selection;
+use crate::backend;
 use crate::dtype::{ElementType, class};
 use crate::error::{Result, named};
+use crate::program::operand::Arg;
+pub use crate::program::selection::Combine;
 use crate::storage::Raw;
 
 /// Writes `values` to the elements that [`take`](crate::take) would read. Where an index repeats,
@@ -38,7 +38,7 @@ pub fn put<T: ElementType, I: class::Integer>(
 
 fn put_raw(x: &mut Raw, indices: &Raw, values: &Arg<'_>, axis: &AxisList) -> Result<()> {
     let values = advanced::storable(values, x.dtype())?;
-    Selection::scatter(x.make_mut()?, |x| taken(x, indices, axis), &values, None)
+    backend::scatter(x.make_mut()?, |x| taken(x, indices, axis), &values, None)
 }
 
 /// Combines `values` into the elements that an index selects, so that repeated indices accumulate.

@@ -19,16 +19,12 @@
 
 mod cholesky;
 mod eigen;
-mod field;
-mod lu;
 mod norm;
-mod panels;
 mod products;
 mod qr;
 mod rank;
+mod shapes;
 mod solve;
-mod spectral;
-mod stack;
 mod svd;
 mod trace;
 

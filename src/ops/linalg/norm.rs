@@ -3,14 +3,16 @@
 use std::ops::RangeFull;
 use std::str::FromStr;
 
-use super::stack::{double, floating_shape};
+use super::shapes::floating_shape;
 use super::svd::singular_values;
 use crate::array::arguments::AxisList;
-use crate::array::{Along, Array, ArrayLike, DynArray, raw_of};
-use crate::backend::cpu::matmul::{batch_of, stacked};
+use crate::array::{Along, Array, ArrayLike, DynArray, eval, raw_of};
 use crate::dtype::{Class, DType, class};
 use crate::error::{Error, Result, bail};
 use crate::ops::statistical::ReduceOptions;
+use crate::program::decomposition::double;
+use crate::program::reduction::End;
+use crate::storage::matrices::{batch_of, stacked};
 use crate::storage::{Dims, Raw};
 use crate::{self as xp};
 
@@ -127,8 +129,8 @@ fn norms(x: &DynArray, axes: &[usize], ord: f64) -> Result<DynArray> {
 /// Whether no sum of squares has overflowed, or is small enough to have lost terms to underflow.
 fn is_out_of_danger(sums: &DynArray) -> Result<bool> {
     let least = if sums.dtype() == DType::Float32 { 1e-20 } else { 1e-280 };
-    let sums = sums.raw().contiguous_as(DType::Float64)?;
-    Ok(sums.elements::<f64>().iter().all(|sum| (least..f64::INFINITY).contains(sum)))
+    let extreme = |end| eval::extreme(sums.raw(), end)?.cast::<f64>();
+    Ok(sums.size() == 0 || extreme(End::Least)? >= least && extreme(End::Greatest)?.is_finite())
 }
 
 /// Divides by the magnitude that contributes most, so that no term exceeds 1.
@@ -138,7 +140,9 @@ fn scaled_norms(x: &DynArray, axes: &[usize], ord: f64) -> Result<DynArray> {
     let magnitudes: Array<f64> = magnitudes.try_into()?;
     let peaks =
         if ord > 0.0 { xp::max(&magnitudes, along())? } else { xp::min(&magnitudes, along())? };
-    let scales = peaks.map(|peak| if peak > 0.0 && peak.is_finite() { peak } else { 1.0 })?;
+    let scales =
+        xp::where_(xp::greater(peaks.lazy(), 0.0) & xp::isfinite(peaks.lazy()), &peaks, 1.0)
+            .eval()?;
     let sums = xp::sum(xp::pow(magnitudes.lazy() / &scales, ord), along())?;
     Ok(xp::multiply(xp::pow(sums, ord.recip())?, scales)?.into_dyn())
 }

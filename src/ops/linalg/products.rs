@@ -1,10 +1,10 @@
 //! Cross products, outer products and powers.
 
+use super::shapes::square_order;
 use super::solve::inverse;
-use super::stack::{identities, square_order};
 use crate::array::arguments::{AxisList, wide};
-use crate::array::{Array, ArrayLike, Axes, DynArray, Int, raw_of};
-use crate::backend::cpu::matmul::{batch_of, product, stacked};
+use crate::array::{Array, ArrayLike, Axes, DynArray, Int, Operand, eval, raw_of};
+use crate::backend;
 use crate::dtype::{Class, DType, Promote, class};
 use crate::error::{Result, Tuple, bail};
 use crate::ops::linear_algebra::{common_dtype, paired_vectors};
@@ -43,12 +43,11 @@ fn cross_raw(x1: Raw, x2: Raw, axis: &AxisList) -> Result<Raw> {
     let part = |x: &Raw, i: usize| {
         DynArray::adopt(x.clone().indexed(x.ndim() - 1, i % 3)).map(|x| x.lazy())
     };
-    let mut out = DynArray::adopt(Raw::unfilled(wide, &stacked(&[3], &shape[..last]))?)?;
-    for i in 0..3 {
-        let component = part(&a, i + 1)? * part(&b, i + 2)? - part(&a, i + 2)? * part(&b, i + 1)?;
-        out.slice_mut(crate::s![i])?.assign(component)?;
-    }
-    out.into_raw().moved(0, last - after).cast(dtype)
+    let component = |i: usize| -> Result<_> {
+        Ok((part(&a, i + 1)? * part(&b, i + 2)? - part(&a, i + 2)? * part(&b, i + 1)?).into_arg())
+    };
+    let components = [component(0)?, component(1)?, component(2)?];
+    eval::evaluate_stacked(&components, wide, &shape[..last])?.moved(0, last - after).cast(dtype)
 }
 
 /// The matrix of the products of each element of `x1` with each of `x2`. Neither is conjugated.
@@ -100,15 +99,16 @@ pub fn matrix_power<T: class::Floating>(x: impl ArrayLike<T>, n: impl Int) -> Re
 fn power(x: &Raw, exponent: i128) -> Result<Raw> {
     let (n, dtype) = (square_order(x)?, x.dtype());
     if exponent == 0 {
-        return identities(dtype, batch_of(x), n)?.cast(dtype);
+        let identity = crate::eye(n, crate::dtype_of(dtype).device(x.device()))?;
+        return identity.into_raw().broadcast_to(x.shape())?.contiguous();
     }
     let wide = if dtype.is_half() { DType::Float32 } else { dtype };
     let base = if exponent < 0 { inverse(&x.cast(wide)?)? } else { x.cast(wide)? };
     let (mut result, exponent) = (base.clone(), exponent.unsigned_abs());
     for bit in (0..exponent.ilog2()).rev() {
-        result = product(&result, &result, wide)?;
+        result = backend::matmul(&result, &result, wide)?;
         if exponent >> bit & 1 == 1 {
-            result = product(&result, &base, wide)?;
+            result = backend::matmul(&result, &base, wide)?;
         }
     }
     result.cast(dtype)

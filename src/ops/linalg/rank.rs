@@ -2,15 +2,15 @@
 
 use std::ops::RangeFull;
 
-use super::stack::{double, floating_shape, matrix_error};
-use super::svd::{Vectors, decompose_scaled};
-use crate::array::{Array, ArrayLike, DynArray, raw_of};
-use crate::backend::cpu::matmul::{batch_of, product, stacked, transposed};
+use super::shapes::floating_shape;
+use crate::array::{Array, ArrayLike, DynArray, Expr, raw_of};
 use crate::dtype::{Class, DType, class};
 use crate::error::{Result, Tuple, bail};
 use crate::ops::linear_algebra::conjugated;
-use crate::storage::Raw;
-use crate::{bf16, f16};
+use crate::program::decomposition::{Decomposition, Vectors, double, matrix_error};
+use crate::storage::matrices::{batch_of, transposed};
+use crate::storage::{Device, Raw};
+use crate::{self as xp, backend, bf16, f16, s};
 
 /// The `rtol` of [`matrix_rank`] and [`pinv`]: singular values up to this fraction of the largest
 /// count as zero.
@@ -63,7 +63,7 @@ impl Rtol {
             let (shape, batch) = (Tuple(rtol.shape()), Tuple(batch_of(x)));
             bail!(Shape, "rtol of shape {shape} does not broadcast to the stack's shape {batch}");
         };
-        each.contiguous_as(DType::Float64)
+        each.cast(DType::Float64)
     }
 }
 
@@ -87,26 +87,38 @@ pub fn matrix_rank<T: class::Floating>(
 }
 
 fn ranks(x: &Raw, rtol: Rtol) -> Result<Raw> {
-    let (rtol, mut scales) = (rtol.for_each_of(x)?, Raw::zeros(DType::Float64, batch_of(x))?);
-    let [_, s, _] = decompose_scaled(x, Vectors::None, double(x.dtype()), &mut scales)?;
-    let mut out = Raw::zeros(DType::Int64, batch_of(x))?;
-    let each = s.elements::<f64>().chunks(s.shape()[s.ndim() - 1].max(1));
-    for (place, (values, rank)) in each.zip(out.elements_mut::<i64>()).enumerate() {
-        if !values[0].is_finite() {
-            return Err(matrix_error(
-                batch_of(x),
-                place,
-                "has singular values that are not finite",
-            ));
-        }
-        let cutoff = values[0] * rtol.elements::<f64>()[place];
-        *rank = values.iter().filter(|&&value| !is_negligible(value, cutoff)).count() as i64;
+    let rtol = rtol.for_each_of(x)?;
+    let [_, s, _, _] = scaled_svd(x, Vectors::None)?;
+    let s = Array::<f64>::adopt(s)?;
+    let is_broken = xp::logical_not(xp::isfinite(greatest(&s)?)?)?;
+    if xp::any(&is_broken, ..)?.to_device(Device::HOST)?.item()? {
+        let place = xp::argmax(is_broken.astype::<u8>()?, ..)?.to_device(Device::HOST)?.item()?;
+        let reason = "has singular values that are not finite";
+        return Err(matrix_error(batch_of(x), place as usize, reason));
     }
-    Ok(out)
+    Ok(xp::count_nonzero(!is_negligible(&s, rtol)?, -1)?.into_raw())
 }
 
-fn is_negligible(value: f64, cutoff: f64) -> bool {
-    value <= cutoff || value == 0.0
+/// `u`, `s`, `vh` and the scale of each matrix, in double precision.
+fn scaled_svd(x: &Raw, vectors: Vectors) -> Result<[Raw; 4]> {
+    let dtype = double(x.dtype());
+    backend::decompose(x, Decomposition::Singular { vectors, dtype, is_scaled: true })
+}
+
+/// The first singular value of each matrix, if there is any, with its axis kept.
+fn greatest(s: &Array<f64>) -> Result<Array<f64>> {
+    s.slice(s![..., ..1])
+}
+
+/// One value for each matrix, as a column beside its singular values.
+fn beside(each: Raw) -> Result<Array<f64>> {
+    let last = each.ndim();
+    Array::adopt(each.expanded(last)?)
+}
+
+fn is_negligible(s: &Array<f64>, rtol: Raw) -> Result<Expr<bool>> {
+    let cutoff = greatest(s)?.lazy() * beside(rtol)?;
+    Ok(xp::less_equal(s, cutoff) | xp::equal(s.lazy(), 0.0))
 }
 
 /// The Moore-Penrose pseudo-inverse of each matrix, without negligible singular values. See [`Rtol`].
@@ -125,18 +137,13 @@ pub fn pinv<T: class::Floating>(x: impl ArrayLike<T>, rtol: impl Into<Rtol>) -> 
 }
 
 fn pseudo_inverse(x: &Raw, rtol: Rtol) -> Result<Raw> {
-    let (rtol, wide) = (rtol.for_each_of(x)?, double(x.dtype()));
-    let mut scales = Raw::zeros(DType::Float64, batch_of(x))?;
-    let [u, mut s, vh] = decompose_scaled(x, Vectors::Thin, wide, &mut scales)?;
-    let k = s.shape()[s.ndim() - 1];
-    let each = rtol.elements::<f64>().iter().zip(scales.elements::<f64>());
-    for (values, (rtol, scale)) in s.elements_mut::<f64>().chunks_mut(k.max(1)).zip(each) {
-        let cutoff = values[0] * rtol;
-        for value in values {
-            *value = if is_negligible(*value, cutoff) { 0.0 } else { value.recip() / scale };
-        }
-    }
-    let reciprocals = DynArray::adopt(s.reshaped(&stacked(batch_of(x), &[1, k]))?)?;
-    let scaled = crate::multiply(DynArray::adopt(u)?, reciprocals)?.into_raw();
-    conjugated(product(&transposed(vh), &transposed(scaled), wide)?)?.cast(x.dtype())
+    let rtol = rtol.for_each_of(x)?;
+    let [u, s, vh, scales] = scaled_svd(x, Vectors::Thin)?;
+    let s = Array::<f64>::adopt(s)?;
+    let inverted = xp::reciprocal(s.lazy()) / beside(scales)?;
+    let reciprocals = xp::where_(is_negligible(&s, rtol)?, 0.0, inverted).eval()?;
+    let row = xp::expand_dims(reciprocals, -2)?.into_dyn();
+    let scaled = xp::multiply(DynArray::adopt(u)?, row)?.into_raw();
+    let product = backend::matmul(&transposed(vh), &transposed(scaled), double(x.dtype()))?;
+    conjugated(product)?.cast(x.dtype())
 }

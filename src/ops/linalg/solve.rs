@@ -1,15 +1,13 @@
 //! Linear systems, inverses and determinants.
 
-use super::field::{Field, for_field};
-use super::lu;
-use super::stack::{
-    Failure, Workspace, double, finished, for_each_matrix, identities, square_order, working_copy,
-};
+use super::shapes::square_order;
 use crate::array::{Array, ArrayLike, raw_of};
-use crate::backend::cpu::matmul::{batch_of, last_two, stacked};
-use crate::dtype::{Class, DType, ElementType, Promote, class};
+use crate::backend;
+use crate::dtype::{Class, ElementType, Promote, class};
 use crate::error::{Result, Tuple, bail, named};
 use crate::ops::linear_algebra::common_dtype;
+use crate::program::decomposition::Decomposition;
+use crate::storage::matrices::{batch_of, last_two, stacked};
 use crate::storage::{Raw, layout};
 
 /// The `x` for which `matmul(x1, x)` is `x2`.
@@ -48,21 +46,8 @@ fn solve_raw(a: Raw, x2: Raw) -> Result<Raw> {
     // One matrix is factored once, and all the columns of the stack are its right-hand sides.
     let is_shared = a.size() == n * n && !batch.contains(&0);
     let a = if is_shared { a } else { a.broadcast_to(&stacked(&batch, &[n, n]))? };
-    let x = solved(working_copy(&a.cast(dtype)?)?, working_copy(&b)?, dtype)?;
+    let [x] = backend::decompose(&a.cast(dtype)?, Decomposition::Solve { right: &b })?;
     Ok(if x2.ndim() == 1 { x.indexed(batch.len() + 1, 0) } else { x })
-}
-
-/// Both are working arrays.
-fn solved(mut a: Raw, mut b: Raw, dtype: DType) -> Result<Raw> {
-    if a.size() > 0 {
-        use lu::solve;
-        let (batch, [n, _], solve) =
-            (stacked(batch_of(&a), &[]), last_two(a.shape()), for_field!(a, solve));
-        for_each_matrix(&batch, [&mut a, &mut b], 1, &|parts, workspace| {
-            solve(n, parts, workspace)
-        })?;
-    }
-    finished(b, dtype)
 }
 
 /// The inverse of each matrix. To apply an inverse, [`solve`] is faster and more accurate.
@@ -83,8 +68,8 @@ pub fn inv<T: class::Floating>(x: impl ArrayLike<T>) -> Result<Array<T>> {
 }
 
 pub(super) fn inverse(x: &Raw) -> Result<Raw> {
-    let n = square_order(x)?;
-    solved(working_copy(x)?, identities(x.dtype(), batch_of(x), n)?, x.dtype())
+    square_order(x)?;
+    backend::decompose(x, Decomposition::Inverse).map(|[inverse]| inverse)
 }
 
 /// The determinant of each matrix; 1 for an empty one.
@@ -133,33 +118,6 @@ pub fn slogdet<T: class::Floating>(x: impl ArrayLike<T>) -> Result<Slogdet<T>> {
 
 /// The determinants; or, if `is_split`, their signs and logarithms.
 fn determinants(x: &Raw, is_split: bool) -> Result<(Raw, Raw)> {
-    let (n, batch, dtype) = (square_order(x)?, batch_of(x), x.dtype());
-    let mut logarithms = Raw::zeros(DType::Float64, if is_split { batch } else { &[0] })?;
-    let mut values = Raw::from_element(1.0).broadcast_to(batch)?.copy_as(double(dtype))?;
-    if x.size() > 0 {
-        // A transpose has the same determinant, so rows can stand for columns.
-        let mut a = x.copy_as(double(dtype))?;
-        let one = for_field!(a, one_determinant);
-        let arrays = [&mut a, &mut values, &mut logarithms];
-        for_each_matrix(batch, arrays, 1, &|parts, workspace| one(n, parts, workspace))?;
-    }
-    Ok((values.cast(dtype)?, logarithms.cast(dtype.real())?))
-}
-
-fn one_determinant<T: Field>(
-    n: usize,
-    [a, out, logarithm]: [&mut [f64]; 3],
-    workspace: &mut Workspace,
-) -> Result<(), Failure> {
-    let (value, exponent) = lu::determinant::<T>(n, a, workspace)?;
-    bytemuck::cast_slice_mut(out)[0] = match logarithm {
-        [logarithm] => {
-            let magnitude = value.magnitude();
-            *logarithm = magnitude.ln() + exponent as f64 * std::f64::consts::LN_2;
-            if magnitude == 0.0 { value } else { value.map_parts(|part| part / magnitude) }
-        }
-        _ if exponent == 0 => value,
-        _ => value.map_parts(|part| libm::scalbn(part, exponent.clamp(-4096, 4096) as i32)),
-    };
-    Ok(())
+    square_order(x)?;
+    backend::decompose::<2>(x, Decomposition::Determinant { is_split }).map(Into::into)
 }

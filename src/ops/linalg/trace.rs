@@ -5,11 +5,12 @@ use std::ops::RangeFull;
 
 use crate::array::arguments::wide;
 use crate::array::{Array, ArrayLike, DynArray, Int, raw_of};
-use crate::backend::cpu::matmul::{batch_of, last_two, stacked};
+use crate::backend;
 use crate::dtype::{DType, Dyn, Element, ElementType, class};
 use crate::error::Result;
 use crate::ops::linear_algebra::matrix_shape;
 use crate::ops::statistical::options::{SumType, Widened};
+use crate::storage::matrices::{batch_of, last_two, stacked};
 use crate::storage::{Raw, Strides};
 
 /// Which diagonal: an integer, positive above the main diagonal and negative below, or `..` for 0.
@@ -107,7 +108,7 @@ fn diagonal_raw(x: Raw, Offset(offset): Offset) -> Result<Raw> {
     let (row, column) = ((-offset).max(0) as usize, offset.max(0) as usize);
     let shape = stacked(batch_of(&x), &[(m - row).min(n - column)]);
     if shape.contains(&0) {
-        return Raw::zeros(x.dtype(), &shape);
+        return backend::zeros(x.device(), x.dtype(), &shape);
     }
     let mut strides = Strides::from_slice(&x.strides()[..x.ndim() - 2]);
     strides.push(row_stride + column_stride);

@@ -6,9 +6,10 @@ pub use tensor::{TensordotOptions, tensordot};
 
 use crate::array::arguments::{AxisList, resolve_axis};
 use crate::array::{Array, ArrayLike, Axes, DynArray, raw_of};
-use crate::backend::cpu::matmul::{batch_of, last_two, product, transposed};
+use crate::backend;
 use crate::dtype::{Class, DType, ElementType, Promote, class};
 use crate::error::{Result, Tuple, bail};
+use crate::storage::matrices::{batch_of, last_two, transposed};
 use crate::storage::{Raw, layout};
 
 /// The matrix product: the standard's `x1 @ x2`.
@@ -50,7 +51,7 @@ pub(crate) fn matmul_raw(x1: &Raw, x2: &Raw) -> Result<Raw> {
     if layout::broadcast_shapes([batch_of(&a), batch_of(&b)].into_iter()).is_err() {
         bail!(Shape, "the stacks of shapes {shape1} and {shape2} do not broadcast");
     }
-    let mut result = product(&a, &b, dtype)?;
+    let mut result = backend::matmul(&a, &b, dtype)?;
     let row_axis = result.ndim() - 2;
     if x2.ndim() == 1 {
         result = result.indexed(row_axis + 1, 0);
@@ -103,7 +104,8 @@ fn vecdot_raw(x1: Raw, x2: Raw, axis: &AxisList) -> Result<Raw> {
     let dtype = common_dtype(&x1, &x2, Class::Numeric)?;
     let (a, b, _) = paired_vectors(x1, x2, axis)?;
     let (row_axis, column_axis) = (a.ndim() - 1, b.ndim());
-    let result = product(&conjugated(a)?.expanded(row_axis)?, &b.expanded(column_axis)?, dtype)?;
+    let result =
+        backend::matmul(&conjugated(a)?.expanded(row_axis)?, &b.expanded(column_axis)?, dtype)?;
     let last = result.ndim() - 1;
     Ok(result.indexed(last, 0).indexed(last - 1, 0))
 }

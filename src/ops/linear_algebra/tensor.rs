@@ -5,9 +5,10 @@ use std::ops::RangeFull;
 use super::common_dtype;
 use crate::array::arguments::{IntList, wide};
 use crate::array::{Array, ArrayLike, Int, Ints, raw_of};
-use crate::backend::cpu::matmul::{product, stacked};
+use crate::backend;
 use crate::dtype::{Class, Promote, class};
 use crate::error::{Result, Tuple, bail};
+use crate::storage::matrices::stacked;
 use crate::storage::{Dims, Raw, layout};
 
 /// The `axes` of [`tensordot`]: a count, a pair of lists such as `([0, 2], [1, 0])`, or `..` for 2.
@@ -97,5 +98,5 @@ fn tensordot_raw(x1: Raw, x2: Raw, contraction: Contraction) -> Result<Raw> {
         x.clone().permuted(&stacked(rows, columns)).reshaped(&shape)
     };
     let (a, b) = (as_matrix(&x1, &kept1, &summed1)?, as_matrix(&x2, &summed2, &kept2)?);
-    product(&a, &b, dtype)?.reshaped(&shape)
+    backend::matmul(&a, &b, dtype)?.reshaped(&shape)
 }

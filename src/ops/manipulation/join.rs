@@ -2,19 +2,13 @@
 
 use std::ops::RangeFull;
 
-use super::words::{self, Columns};
 use crate::array::arguments::AxisList;
 use crate::array::{Along, Array, ArrayLike, Axes, Int, raw_of};
+use crate::backend;
 use crate::dtype::{DType, ElementType};
 use crate::error::{Result, Tuple, bail};
 use crate::storage::memory::try_collect;
 use crate::storage::{Dims, Raw};
-
-/// From this size, and this length of its rows, a piece repays planning a loop for it alone.
-pub(super) const LARGE_BYTES: usize = 256 << 10;
-pub(super) const LONG_ROW_BYTES: usize = 512;
-/// The most pieces that are made contiguous before they are joined.
-const MOST_COPIES: usize = 256;
 
 /// The options of [`concat()`]: an axis, `..` for axis 0, or `None` to flatten the arrays first.
 #[derive(Clone, Debug)]
@@ -133,29 +127,16 @@ fn common_dtype(pieces: &[Raw]) -> Result<DType> {
 }
 
 /// The pieces along `axis` of a new array, which they fill.
-fn join(pieces: &[Raw], dtype: DType, shape: &[usize], axis: usize) -> Result<Raw> {
-    let pieces = || pieces.iter().filter(|piece| piece.size() > 0);
-    let width = |piece: &Raw| piece.shape()[axis..].iter().product::<usize>();
-    let is_ready = |piece: &Raw| piece.dtype() == dtype && piece.is_contiguous();
-    let is_large = |piece: &Raw| {
-        piece.size() >= LARGE_BYTES / dtype.size() && width(piece) >= LONG_ROW_BYTES / dtype.size()
-    };
-    // Such pieces are read where they lie, which saves contiguous copies of them.
-    let mut unready = pieces().filter(|piece| !is_ready(piece)).enumerate();
-    if unready.any(|(count, piece)| count >= MOST_COPIES || is_large(piece)) {
-        let mut out = Raw::unfilled(dtype, shape)?;
-        let mut start = 0;
-        for piece in pieces() {
-            let range = start..start + piece.shape()[axis];
-            start = range.end;
-            out.make_mut()?.part(|all| Ok(all.narrowed(axis, range)))?.copy_from(piece)?;
-        }
-        return Ok(out);
+pub(super) fn join(pieces: &[Raw], dtype: DType, shape: &[usize], axis: usize) -> Result<Raw> {
+    if let Some(joined) = backend::shortcut::join(pieces, dtype, shape, axis)? {
+        return Ok(joined);
     }
-    words::build(dtype, shape, |out| {
-        let sources = try_collect(pieces().map(|piece| words::of(piece, dtype)))?;
-        let columns =
-            |words| Columns { words, row_len: width(words), first: 0, width: width(words) };
-        words::side_by_side(&try_collect(sources.iter().map(columns).map(Ok))?, out)
-    })
+    let mut out = backend::unfilled(pieces[0].device(), dtype, shape)?;
+    let mut start = 0;
+    for piece in pieces {
+        let range = start..start + piece.shape()[axis];
+        start = range.end;
+        out.make_mut()?.part(|all| Ok(all.narrowed(axis, range)))?.copy_from(piece)?;
+    }
+    Ok(out)
 }

@@ -3,9 +3,8 @@
 mod axes;
 mod join;
 pub(crate) mod repeat;
-mod roll;
+pub(crate) mod roll;
 mod shapes;
-pub(crate) mod words;
 
 pub use axes::{expand_dims, flip, moveaxis, permute_dims, squeeze, unstack};
 pub use join::{ConcatOptions, concat, stack};

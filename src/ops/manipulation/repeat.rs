@@ -1,11 +1,14 @@
 //! Repeating elements, and whole arrays.
 
-use super::words::{self, with_word};
 use crate::array::arguments::{AxisList, IntList, wide};
-use crate::array::{Array, ArrayLike, Axes, Expr, Int, Ints, View, raw_of};
-use crate::dtype::{Class, DType, Element, ElementType, Scalar, class};
+use crate::array::{Array, ArrayLike, Axes, Expr, Int, Ints, View, eval, raw_of};
+use crate::backend;
+use crate::dtype::{Class, DType, ElementType, Scalar, class};
 use crate::error::{Result, Tuple, bail};
-use crate::storage::memory::try_vec;
+use crate::program::Program;
+use crate::program::reduction::{End, Running, Scan};
+use crate::program::selection::{AxisIndex, Selection};
+use crate::program::sequence::Sequence;
 use crate::storage::{Dims, Raw, Strides, layout};
 
 /// How often [`repeat`] repeats each element: an integer, or an array of integers.
@@ -68,107 +71,78 @@ fn repeat_raw(x: Raw, counts: Counts, axis: &AxisList) -> Result<Raw> {
     };
     Class::Integer.require(counts.dtype())?;
     layout::require_broadcast(counts.shape(), &[x.shape()[axis]])?;
-    if counts.size() > 0
-        && counts.broadcast_strides(1)[0] == 0
-        && let Scalar::Int(count) = counts.get_scalar(&[0][..counts.ndim()])
-    {
-        return repeat_evenly(x, count, axis);
+    let len = x.shape()[axis];
+    if counts.size() == 0 {
+        return repeat_evenly(x, 0, axis);
     }
-    let ends = match counts.dtype() {
-        DType::UInt64 => running_totals::<u64>(counts.contiguous()?.elements())?,
-        _ => running_totals::<i64>(counts.contiguous_as(DType::Int64)?.elements())?,
-    };
+    if counts.broadcast_strides(1)[0] == 0 {
+        return repeat_evenly(x, integer(&counts, End::Least)?, axis);
+    }
+    let ends = running_totals(&counts)?;
     let mut shape = Dims::from_slice(x.shape());
-    shape[axis] = ends.last().copied().unwrap_or(0);
-    words::build(x.dtype(), &shape, |out| {
-        let (x, inner) = (words::of(&x, x.dtype())?, shape[axis + 1..].iter().product());
-        with_word!(x.dtype(), W => repeat_items::<W>(x.elements(), &ends, inner, out.elements_mut()));
-        Ok(())
-    })
+    shape[axis] = integer(&ends.clone().indexed(0, len - 1), End::Least)? as usize;
+    if layout::checked_size(&shape, x.dtype())? == 0 {
+        return backend::zeros(x.device(), x.dtype(), &shape);
+    }
+    if let Some(repeated) = backend::shortcut::repeat(&x, &ends, &shape, axis)? {
+        return Ok(repeated);
+    }
+    let places = backend::tabulate(x.device(), Sequence::COUNTING, shape[axis], DType::Int64)?;
+    let sources = AxisIndex::new(&backend::search(&ends, &places, true)?, axis, axis)?;
+    backend::gather(Selection::zipped(x, vec![sources], axis)?)
 }
 
-/// The length of `count` times `len` elements after `before` others.
-#[inline]
-fn grown(before: usize, len: usize, count: i128) -> Result<usize> {
+fn integer(x: &Raw, end: End) -> Result<i128> {
+    match eval::extreme(x, end)? {
+        Scalar::Int(value) => Ok(value),
+        _ => unreachable!("the dtype was checked"),
+    }
+}
+
+/// Of a vector of counts that is not empty, as `i64`.
+fn running_totals(counts: &Raw) -> Result<Raw> {
+    let is_signed = counts.dtype().is_signed_integer();
+    let riskiest = integer(counts, if is_signed { End::Least } else { End::Greatest })?;
+    grown(1, riskiest)?;
+    let ends = backend::scan(Scan {
+        terms: Program::reading(counts, DType::Int64)?,
+        shape: counts.shape(),
+        axis: 0,
+        running: Running::Sum,
+        include_initial: false,
+        result: DType::Int64,
+    })?;
+    // With no count beyond `i64`, the first total to pass it wraps to a negative one.
+    if riskiest > i64::MAX.into() || integer(&ends, End::Least)? < 0 {
+        bail!(Shape, "the size overflows with the count {}", integer(counts, End::Greatest)?);
+    }
+    Ok(ends)
+}
+
+/// The length of `count` times `len` elements.
+fn grown(len: usize, count: i128) -> Result<usize> {
     if count < 0 {
         bail!(Value, "the count {count} is negative");
     }
-    let total = || len.checked_mul(usize::try_from(count).ok()?)?.checked_add(before);
-    match total() {
+    match usize::try_from(count).ok().and_then(|count| len.checked_mul(count)) {
         Some(total) => Ok(total),
         None => bail!(Shape, "the size overflows with the count {count}"),
     }
 }
 
-fn running_totals<I: Copy + Into<i128>>(counts: &[I]) -> Result<Vec<usize>> {
-    let (mut ends, mut total) = (try_vec(counts.len())?, 0);
-    for &count in counts {
-        total = grown(total, 1, count.into())?;
-        ends.push(total);
-    }
-    Ok(ends)
-}
-
-/// Writes each item of `inner` words until its end, for every row of `ends.len()` items.
-fn repeat_items<W: Element>(x: &[W], ends: &[usize], inner: usize, out: &mut [W]) {
-    /// A short run is written at this fixed length, and the next overwrites the excess.
-    const SHORT: usize = 8;
-    let total = ends[ends.len() - 1];
-    words::for_each_block(out, inner, &|offset, mut block| {
-        let (mut row, mut done) = (offset / inner / total, offset / inner % total);
-        let mut item = ends.partition_point(|&end| end <= done);
-        while !block.is_empty() {
-            let source = (row * ends.len() + item) * inner;
-            let len = block.len().min((ends[item] - done) * inner);
-            match block.first_chunk_mut::<SHORT>() {
-                Some(run) if inner == 1 && len <= SHORT => *run = [x[source]; SHORT],
-                _ if inner == 1 => block[..len].fill(x[source]),
-                _ => block[..len]
-                    .chunks_exact_mut(inner)
-                    .for_each(|copy| copy.copy_from_slice(&x[source..][..inner])),
-            }
-            block = &mut block[len..];
-            (row, done, item) =
-                if item + 1 == ends.len() { (row + 1, 0, 0) } else { (row, ends[item], item + 1) };
-        }
-    });
-}
-
 fn repeat_evenly(x: Raw, count: i128, axis: usize) -> Result<Raw> {
     let mut shape = Dims::from_slice(x.shape());
-    shape[axis] = grown(0, shape[axis], count)?;
+    shape[axis] = grown(shape[axis], count)?;
     let count = count as usize;
-    if (2..=64).contains(&count) && shape[axis + 1..].iter().all(|&len| len == 1) {
-        return words::build(x.dtype(), &shape, |out| {
-            let x = words::of(&x, x.dtype())?;
-            with_word!(x.dtype(), W => repeat_words::<W>(x.elements(), count, out.elements_mut()));
-            Ok(())
-        });
-    }
     let mut axes: Vec<_> = x.shape().iter().copied().zip(x.strides().iter().copied()).collect();
     axes.insert(axis + 1, (count, 0));
     unfold(x, axes, &shape)
 }
 
-fn repeat_words<W: Element>(x: &[W], count: usize, out: &mut [W]) {
-    fn fixed<W: Copy, const N: usize>(x: &[W], out: &mut [W]) {
-        out.as_chunks_mut::<N>().0.iter_mut().zip(x).for_each(|(run, &word)| *run = [word; N]);
-    }
-    words::for_each_block(out, count, &|offset, block| {
-        let x = &x[offset / count..];
-        match count {
-            2 => fixed::<W, 2>(x, block),
-            3 => fixed::<W, 3>(x, block),
-            4 => fixed::<W, 4>(x, block),
-            _ => block.chunks_exact_mut(count).zip(x).for_each(|(run, &word)| run.fill(word)),
-        }
-    });
-}
-
 /// An array of `shape` with the elements of `x` that these lengths and strides visit.
 fn unfold(x: Raw, axes: Vec<(usize, isize)>, shape: &[usize]) -> Result<Raw> {
     if layout::checked_size(shape, x.dtype())? == 0 {
-        return Raw::zeros(x.dtype(), shape);
+        return backend::zeros(x.device(), x.dtype(), shape);
     }
     // Without axes of length 1, a size that fits cannot pass the limit on rank.
     let (lengths, strides): (Dims, Strides) = axes.into_iter().filter(|&(len, _)| len > 1).unzip();
@@ -202,7 +176,7 @@ fn tile_raw(mut x: Raw, counts: &IntList) -> Result<Raw> {
     let counts = std::iter::repeat_n(1, x.ndim() - counts.len()).chain(counts.iter().copied());
     let (mut shape, mut axes) = (Dims::new(), Vec::new());
     for ((&len, &stride), count) in x.shape().iter().zip(x.strides()).zip(counts) {
-        shape.push(grown(0, len, count)?);
+        shape.push(grown(len, count)?);
         axes.extend([(count as usize, 0), (len, stride)]);
     }
     unfold(x, axes, &shape)

@@ -1,12 +1,16 @@
 //! Rotating elements along axes.
 
-use super::join::{LARGE_BYTES, LONG_ROW_BYTES};
-use super::words::{self, Columns};
+use super::join::join;
 use crate::array::arguments::{AxisList, resolve_axis};
 use crate::array::{Array, ArrayLike, Axes, Ints, raw_of};
+use crate::backend;
 use crate::dtype::ElementType;
 use crate::error::{Result, Tuple, bail};
 use crate::storage::{Dims, Raw, RawMut};
+
+/// From this size, and this length of its rows, each corner of an array repays a copy of its own.
+const LARGE_CORNER_BYTES: usize = 256 << 10;
+const LONG_ROW_BYTES: usize = 1024;
 
 /// The elements moved `shift` places toward higher indices; those that leave come in at the start.
 ///
@@ -48,21 +52,25 @@ fn roll_raw(x: Raw, shifts: &[i128], AxisList(axes): &AxisList) -> Result<Raw> {
         let len = x.shape()[axis].max(1);
         totals[axis] = (totals[axis] + shift.rem_euclid(len as i128) as usize) % len;
     }
+    rolled(x, &totals)
+}
+
+/// There is a shift for each axis, from 0 up to but not including its length.
+pub(crate) fn rolled(x: Raw, shifts: &[usize]) -> Result<Raw> {
     let moves: Vec<(usize, usize)> =
-        totals.into_iter().enumerate().filter(|&(_, shift)| shift > 0).collect();
+        shifts.iter().copied().enumerate().filter(|&(_, shift)| shift > 0).collect();
     let Some(&(innermost, _)) = moves.last().filter(|_| x.size() > 0) else { return Ok(x) };
 
     let bytes = |shape: &[usize]| shape.iter().product::<usize>() * x.dtype().size();
-    let saves_a_pass = moves.len() > 1 || !x.is_contiguous();
-    if saves_a_pass
-        && bytes(x.shape()) >> moves.len() >= LARGE_BYTES
-        && bytes(&x.shape()[innermost..]) >= 2 * LONG_ROW_BYTES
+    if moves.len() > 1
+        && bytes(x.shape()) >> moves.len() >= LARGE_CORNER_BYTES
+        && bytes(&x.shape()[innermost..]) >= LONG_ROW_BYTES
     {
-        let mut out = Raw::unfilled(x.dtype(), x.shape())?;
+        let mut out = backend::unfilled(x.device(), x.dtype(), x.shape())?;
         copy_corners(&x, out.make_mut()?, &moves)?;
         return Ok(out);
     }
-    moves.iter().try_fold(x, |x, &(axis, shift)| roll_axis(&x, axis, shift))
+    moves.into_iter().try_fold(x, roll_axis)
 }
 
 /// Cuts `x` in two along each axis, and copies every part to its new place.
@@ -76,13 +84,8 @@ fn copy_corners(x: &Raw, mut out: RawMut<'_>, moves: &[(usize, usize)]) -> Resul
     Ok(())
 }
 
-fn roll_axis(x: &Raw, axis: usize, shift: usize) -> Result<Raw> {
-    let inner: usize = x.shape()[axis + 1..].iter().product();
-    let (row_len, moved) = (x.shape()[axis] * inner, shift * inner);
-    words::build(x.dtype(), x.shape(), |out| {
-        let words = &words::of(x, x.dtype())?;
-        let tail = Columns { words, row_len, first: row_len - moved, width: moved };
-        let head = Columns { words, row_len, first: 0, width: row_len - moved };
-        words::side_by_side(&[tail, head], out)
-    })
+fn roll_axis(x: Raw, (axis, shift): (usize, usize)) -> Result<Raw> {
+    let (dtype, shape) = (x.dtype(), Dims::from_slice(x.shape()));
+    let (len, cut) = (shape[axis], shape[axis] - shift);
+    join(&[x.clone().narrowed(axis, cut..len), x.narrowed(axis, 0..cut)], dtype, &shape, axis)
 }

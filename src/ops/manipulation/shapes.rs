@@ -5,6 +5,7 @@ use crate::array::{Array, ArrayLike, Ints, raw_of};
 use crate::dtype::{DType, ElementType};
 use crate::error::{Result, Tuple, bail, named};
 use crate::ops::creation::CopyOptions;
+use crate::ops::creation::convert::moved;
 use crate::storage::memory::try_collect;
 use crate::storage::{Dims, Raw, layout};
 
@@ -28,16 +29,21 @@ pub fn reshape<T: ElementType>(
     Array::produce("reshape", || reshape_raw(&raw_of(x)?, &shape.into_ints(), options.into()))
 }
 
-fn reshape_raw(x: &Raw, lengths: &IntList, CopyOptions(copy): CopyOptions) -> Result<Raw> {
+fn reshape_raw(
+    x: &Raw,
+    lengths: &IntList,
+    CopyOptions { copy, device }: CopyOptions,
+) -> Result<Raw> {
     let shape = infer_shape(x, lengths)?;
-    match copy {
+    let reshaped = match copy {
         None => x.reshaped(&shape),
         Some(true) => x.copy_as(x.dtype())?.reshaped(&shape),
         Some(false) => match x.reshaped_view(&shape)? {
             Some(view) if !view.is_borrowed() => Ok(view),
             _ => bail!(Layout, "giving these elements shape {} takes a copy", Tuple(&shape)),
         },
-    }
+    };
+    moved(reshaped?, device)
 }
 
 fn infer_shape(x: &Raw, lengths: &IntList) -> Result<Dims> {

@@ -21,16 +21,22 @@ use rand_distr::StandardNormal;
 
 use crate::array::arguments::IntList;
 use crate::array::{Array, Ints};
+use crate::backend;
 use crate::dtype::{Class, DType, Element, Scalar, class};
 use crate::error::{Result, bail};
-use crate::ops::creation::options::Creation;
-use crate::ops::creation::options::keywords;
-use crate::storage::Raw;
+use crate::ops::creation::options::{Creation, Keywords, keywords};
+use crate::storage::{Device, Raw};
 
-fn drawn<T: Element>(shape: &IntList, draw: impl FnMut() -> T) -> Result<Raw> {
-    let mut out = Raw::unfilled(T::DTYPE, &shape.to_shape()?)?;
-    out.elements_mut().fill_with(draw);
-    Ok(out)
+/// The user's generator runs on the host.
+fn drawn<T: Element>(
+    shape: &IntList,
+    device: Option<Device>,
+    draw: impl FnMut() -> T,
+) -> Result<Raw> {
+    backend::from_host(device.unwrap_or_default(), &shape.to_shape()?, |out| {
+        out.fill_with(draw);
+        Ok(())
+    })
 }
 
 fn real_dtype(dtype: Option<DType>) -> Result<DType> {
@@ -54,13 +60,17 @@ pub fn uniform<T: class::RealFloating>(
     shape: impl Ints,
     options: impl Creation<T, Element = T>,
 ) -> Result<Array<T>> {
-    Array::produce("uniform", || uniform_raw(&mut rng, &shape.into_ints(), keywords(options).dtype))
+    Array::produce("uniform", || uniform_raw(&mut rng, &shape.into_ints(), keywords(options)))
 }
 
-fn uniform_raw(rng: &mut dyn Rng, shape: &IntList, dtype: Option<DType>) -> Result<Raw> {
+fn uniform_raw(
+    rng: &mut dyn Rng,
+    shape: &IntList,
+    Keywords { dtype, device, .. }: Keywords,
+) -> Result<Raw> {
     match real_dtype(dtype)? {
-        DType::Float64 => drawn::<f64>(shape, || StandardUniform.sample(rng)),
-        DType::Float32 => drawn::<f32>(shape, || StandardUniform.sample(rng)),
+        DType::Float64 => drawn::<f64>(shape, device, || StandardUniform.sample(rng)),
+        DType::Float32 => drawn::<f32>(shape, device, || StandardUniform.sample(rng)),
         half => {
             // With more digits than the dtype holds, a value could round up to 1.
             let digits = match half {
@@ -68,7 +78,7 @@ fn uniform_raw(rng: &mut dyn Rng, shape: &IntList, dtype: Option<DType>) -> Resu
                 _ => crate::bf16::MANTISSA_DIGITS,
             };
             let draw = || (rng.next_u32() >> (32 - digits)) as f32 / (1 << digits) as f32;
-            drawn(shape, draw)?.cast(half)
+            drawn(shape, device, draw)?.cast(half)
         }
     }
 }
@@ -88,13 +98,17 @@ pub fn normal<T: class::RealFloating>(
     shape: impl Ints,
     options: impl Creation<T, Element = T>,
 ) -> Result<Array<T>> {
-    Array::produce("normal", || normal_raw(&mut rng, &shape.into_ints(), keywords(options).dtype))
+    Array::produce("normal", || normal_raw(&mut rng, &shape.into_ints(), keywords(options)))
 }
 
-fn normal_raw(rng: &mut dyn Rng, shape: &IntList, dtype: Option<DType>) -> Result<Raw> {
+fn normal_raw(
+    rng: &mut dyn Rng,
+    shape: &IntList,
+    Keywords { dtype, device, .. }: Keywords,
+) -> Result<Raw> {
     match real_dtype(dtype)? {
-        DType::Float64 => drawn::<f64>(shape, || StandardNormal.sample(rng)),
-        narrow => drawn::<f32>(shape, || StandardNormal.sample(rng))?.cast(narrow),
+        DType::Float64 => drawn::<f64>(shape, device, || StandardNormal.sample(rng)),
+        narrow => drawn::<f32>(shape, device, || StandardNormal.sample(rng))?.cast(narrow),
     }
 }
 
@@ -118,16 +132,18 @@ pub fn integers<I: Into<Scalar> + Copy + Ord, O: Creation<i64, Element: class::I
     options: O,
 ) -> Result<Array<O::Element>> {
     let range = [range.start_bound(), range.end_bound()].map(|bound| bound.map(|&end| end.into()));
-    let dtype = keywords(options).dtype.unwrap_or(DType::Int64);
-    Array::produce("integers", || integers_raw(&mut rng, range, &shape.into_ints(), dtype))
+    Array::produce("integers", || {
+        integers_raw(&mut rng, range, &shape.into_ints(), keywords(options))
+    })
 }
 
 fn integers_raw(
     rng: &mut dyn Rng,
     [start, end]: [Bound<Scalar>; 2],
     shape: &IntList,
-    dtype: DType,
+    Keywords { dtype, device, .. }: Keywords,
 ) -> Result<Raw> {
+    let dtype = dtype.unwrap_or(DType::Int64);
     let Some((min, max)) = dtype.integer_range() else {
         bail!(DType, "takes an integer dtype, not {dtype}");
     };
@@ -145,5 +161,5 @@ fn integers_raw(
         bail!(Overflow, "the range {low}..={high} is outside that of {dtype}, {min} to {max}");
     }
     let offsets = Uniform::new_inclusive(0, (high - low) as u64).expect("0 is the least u64");
-    drawn(shape, || (low as i64).wrapping_add_unsigned(offsets.sample(rng)))?.cast(dtype)
+    drawn(shape, device, || (low as i64).wrapping_add_unsigned(offsets.sample(rng)))?.cast(dtype)
 }

@@ -1,14 +1,16 @@
 //! The standard's searching functions, but for `where` and the reductions.
 
+mod probing;
+
 use std::ops::RangeFull;
 
-use crate::array::eval::call::{Arg, common_dtype};
 use crate::array::operand::{Arr, Pair};
 use crate::array::{Array, ArrayLike, Operand, raw_of};
-use crate::backend::cpu::select::{self, AxisIndex, Selection};
-use crate::backend::cpu::sort;
+use crate::backend;
 use crate::dtype::{Class, ElementType, class};
 use crate::error::{Result, Tuple, bail, named};
+use crate::program::operand::{Arg, common_dtype};
+use crate::program::selection::Selection;
 use crate::storage::Raw;
 
 /// The indices of the elements that are not zero, in row-major order: one array for each axis.
@@ -29,7 +31,7 @@ fn nonzero_raw(x: &Raw) -> Result<Vec<Array<i64>>> {
     if x.ndim() == 0 {
         bail!(Shape, "needs at least one axis, not shape ()");
     }
-    select::nonzero(x)?.into_iter().map(Array::adopt).collect()
+    backend::nonzero(x)?.into_iter().map(Array::adopt).collect()
 }
 
 /// Where [`searchsorted`] puts a value among those that equal it.
@@ -125,7 +127,7 @@ fn search(args: [Arg<'_>; 2], options: SearchOptions) -> Result<Raw> {
     }
     // The elements at some places of the sorted order, or at all of them.
     let pick = |x: &Raw, places: Option<&Raw>| match places {
-        Some(places) => Selection::along(x.clone(), AxisIndex::new(places, 0, 0)?)?.gather(),
+        Some(places) => backend::gather(Selection::of_vector(x.clone(), places)?),
         None => Ok(x.clone()),
     };
     let elements = |places: Option<&Raw>| match &sorter {
@@ -134,7 +136,7 @@ fn search(args: [Arg<'_>; 2], options: SearchOptions) -> Result<Raw> {
     };
     let is_ready = sorter.is_none() && sorted.dtype() == dtype;
     if is_ready || sorted.size() < values.size().saturating_mul(256).max(SHORTEST_PROBED) {
-        return sort::search(&elements(None)?, &values, after_ties);
+        return backend::search(&elements(None)?, &values, after_ties);
     }
-    sort::search_by_probing(sorted.size(), &|places| elements(Some(places)), &values, after_ties)
+    probing::search(sorted.size(), &|places| elements(Some(places)), &values, after_ties)
 }

@@ -1,100 +1,72 @@
 //! The equal elements of an array, brought together.
 
 use crate::array::{Array, DynArray};
-use crate::backend::cpu::select::{self, AxisIndex, Selection};
-use crate::backend::cpu::sort::{self, Histogram};
 use crate::dtype::{Class, DType};
 use crate::error::Result;
 use crate::ops::elementwise::{imag, isnan, not_equal, real, where_};
+use crate::program::distinct::{Distinct, Wanted};
+use crate::program::selection::Selection;
 use crate::storage::Raw;
+use crate::{self as xp, backend, s};
 
-pub(super) enum Groups {
-    Counted(Histogram),
-    Sorted {
-        sorted: Raw,
-        /// The stable order that gives `sorted`, if it was asked for.
-        order: Option<Raw>,
-        /// Whether each sorted element differs from the one before.
-        is_first: Raw,
-    },
+/// The inverse indices have the shape of `x`.
+pub(super) fn distinct(x: &Raw, wanted: Wanted) -> Result<Distinct> {
+    let flat = x.contiguous()?.reshaped(&[x.size()])?;
+    let mut found = match backend::shortcut::distinct(&flat, wanted)? {
+        Some(found) => found,
+        None => by_sorting(&flat, wanted)?,
+    };
+    found.inverse_indices =
+        found.inverse_indices.map(|flat| flat.reshaped(x.shape())).transpose()?;
+    Ok(found)
 }
 
-impl Groups {
-    /// Only groups made `with_indices` can give any.
-    pub(super) fn of(x: &Raw, with_indices: bool) -> Result<Groups> {
-        let x = x.contiguous()?.reshaped(&[x.size()])?;
-        if let Some(histogram) = Histogram::of(&x)? {
-            return Ok(Groups::Counted(histogram));
-        }
-        let order = if Class::ComplexFloating.contains(x.dtype()) {
-            Some(complex_order(&x)?)
-        } else {
-            with_indices.then(|| sort::argsort(&x, false)).transpose()?
-        };
-        let sorted = match &order {
-            Some(order) => reordered(&x, order)?,
-            None => sort::sort(&x, false, true)?,
-        };
-        let len = sorted.size();
-        let mut is_first = Raw::zeros(DType::Bool, &[len])?;
-        if let Some((first, rest)) = is_first.elements_mut().split_first_mut() {
-            let part = |range| DynArray::adopt(sorted.clone().narrowed(0, range));
-            *first = true;
-            rest.copy_from_slice(not_equal(part(1..len)?, part(0..len - 1)?)?.as_slice()?);
-        }
-        Ok(Groups::Sorted { sorted, order, is_first })
-    }
+fn by_sorting(x: &Raw, wanted: Wanted) -> Result<Distinct> {
+    let order = if Class::ComplexFloating.contains(x.dtype()) {
+        Some(complex_order(x)?)
+    } else {
+        let needs_order = wanted.first_indices || wanted.inverse_indices;
+        needs_order.then(|| backend::argsort(x, false)).transpose()?
+    };
+    let sorted = DynArray::adopt(match &order {
+        Some(order) => reordered(x, order)?,
+        None => backend::sort(x, false, true)?,
+    })?;
+    let mut is_first = Array::adopt(backend::zeros(x.device(), DType::Bool, x.shape())?)?;
+    is_first.set(s![..1], true)?;
+    is_first.set(s![1..], not_equal(sorted.slice(s![1..])?.lazy(), sorted.slice(s![..-1])?))?;
+    let order_for = |is_wanted: bool| order.as_ref().filter(|_| is_wanted);
+    let firsts = |all: &Raw| backend::compress(all, is_first.raw());
+    Ok(Distinct {
+        values: firsts(sorted.raw())?,
+        counts: wanted.counts.then(|| counts(&is_first)).transpose()?,
+        first_indices: order_for(wanted.first_indices).map(firsts).transpose()?,
+        inverse_indices: order_for(wanted.inverse_indices)
+            .map(|order| inverse(order, &is_first))
+            .transpose()?,
+    })
+}
 
-    pub(super) fn values(&self) -> Result<Raw> {
-        match self {
-            Groups::Counted(histogram) => histogram.values(),
-            Groups::Sorted { sorted, is_first, .. } => select::compress(sorted, is_first),
-        }
-    }
+/// The distance from the start of each group to that of the next.
+fn counts(is_first: &Array<bool>) -> Result<Raw> {
+    let starts = xp::nonzero(is_first)?.remove(0);
+    let mut counts = xp::empty_like(&starts, ..)?;
+    counts.set(s![..-1], starts.slice(s![1..])?.lazy() - starts.slice(s![..-1])?)?;
+    counts.set(s![-1..], is_first.size() as i64 - starts.slice(s![-1..])?.lazy())?;
+    Ok(counts.into_raw())
+}
 
-    pub(super) fn counts(&self) -> Result<Array<i64>> {
-        Array::adopt(match self {
-            Groups::Counted(histogram) => histogram.counts()?,
-            Groups::Sorted { is_first, .. } => {
-                let mut starts = select::flat_nonzero(is_first)?;
-                let mut end = is_first.size() as i64;
-                for start in starts.elements_mut::<i64>().iter_mut().rev() {
-                    (*start, end) = (end - *start, *start);
-                }
-                starts
-            }
-        })
-    }
-
-    pub(super) fn first_indices(&self) -> Result<Array<i64>> {
-        Array::adopt(match self {
-            Groups::Counted(histogram) => histogram.first_indices()?,
-            Groups::Sorted { order, is_first, .. } => {
-                select::compress(order.as_ref().expect("made with indices"), is_first)?
-            }
-        })
-    }
-
-    pub(super) fn inverse_indices(&self, shape: &[usize]) -> Result<Array<i64>> {
-        let flat = match self {
-            Groups::Counted(histogram) => histogram.inverse_indices()?,
-            Groups::Sorted { order, is_first, .. } => {
-                let order = order.as_ref().expect("made with indices").elements::<i64>();
-                let mut inverse = Raw::unfilled(DType::Int64, &[order.len()])?;
-                let (slots, mut group) = (inverse.elements_mut::<i64>(), -1);
-                for (&index, &is_first) in order.iter().zip(is_first.elements::<bool>()) {
-                    group += i64::from(is_first);
-                    slots[index as usize] = group;
-                }
-                inverse
-            }
-        };
-        Array::adopt(flat.reshaped(shape)?)
-    }
+/// Numbers the groups, and gives each element's number the place that it had before sorting.
+fn inverse(order: &Raw, is_first: &Array<bool>) -> Result<Raw> {
+    let steps = is_first.slice(s![1..])?.lazy().astype::<i64>();
+    let groups = xp::cumulative_sum(steps, xp::axis(0).include_initial(true))?.into_raw();
+    let mut inverse = backend::unfilled(order.device(), DType::Int64, order.shape())?;
+    backend::scatter(inverse.make_mut()?, |all| Selection::of_vector(all, order), &groups, None)?;
+    Ok(inverse)
 }
 
 fn reordered(x: &Raw, order: &Raw) -> Result<Raw> {
-    Selection::along(x.clone(), AxisIndex::new(order, 0, 0)?)?.gather()
+    backend::gather(Selection::of_vector(x.clone(), order)?)
 }
 
 /// Sorts by the imaginary part and then, stably, by the real one. Numbers with a NaN tie.
@@ -102,7 +74,7 @@ fn complex_order(x: &Raw) -> Result<Raw> {
     let x = DynArray::adopt(x.clone())?;
     let has_nan = isnan(&x)?;
     let key = |part: DynArray| where_(&has_nan, f64::NAN, part);
-    let by_imaginary = sort::argsort(key(imag(&x)?)?.raw(), false)?;
-    let by_real = sort::argsort(&reordered(key(real(&x)?)?.raw(), &by_imaginary)?, false)?;
+    let by_imaginary = backend::argsort(key(imag(&x)?)?.raw(), false)?;
+    let by_real = backend::argsort(&reordered(key(real(&x)?)?.raw(), &by_imaginary)?, false)?;
     reordered(&by_imaginary, &by_real)
 }

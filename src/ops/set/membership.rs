@@ -2,12 +2,12 @@
 
 use std::ops::RangeFull;
 
-use crate::array::eval::call::{Arg, common_dtype};
 use crate::array::operand::Pair;
 use crate::array::{Array, Operand};
-use crate::backend::cpu::sort;
+use crate::backend;
 use crate::dtype::{Class, class};
 use crate::error::Result;
+use crate::program::operand::{Arg, common_dtype};
 use crate::storage::Raw;
 
 /// The keyword of [`isin`]: `..`, or [`invert`].
@@ -64,5 +64,5 @@ fn isin_raw(args: [Arg<'_>; 2], invert: bool) -> Result<Raw> {
     let dtype = common_dtype(&args)?;
     Class::RealValued.require(dtype)?;
     let (values, set) = (args[0].to_raw(dtype)?.cast(dtype)?, args[1].to_raw(dtype)?.cast(dtype)?);
-    sort::contains(&set.reshaped(&[set.size()])?, &values, invert)
+    backend::contains(&set.reshaped(&[set.size()])?, &values, invert)
 }

@@ -1,9 +1,11 @@
 //! The distinct elements of an array.
 
-use super::groups::Groups;
+use super::groups::distinct;
 use crate::array::{Array, ArrayLike, raw_of};
 use crate::dtype::ElementType;
 use crate::error::{Result, named};
+use crate::program::distinct::Wanted;
+use crate::storage::Raw;
 
 macro_rules! results {
     ($($(#[$doc:meta])* $name:ident { $($(#[$field_doc:meta])* $field:ident,)* })*) => {$(
@@ -60,7 +62,7 @@ results! {
 /// # Ok::<(), xp::Error>(())
 /// ```
 pub fn unique_values<T: ElementType>(x: impl ArrayLike<T>) -> Result<Array<T>> {
-    Array::produce("unique_values", || Groups::of(&raw_of(x)?, false)?.values())
+    Array::produce("unique_values", || Ok(distinct(&raw_of(x)?, Wanted::default())?.values))
 }
 
 /// The [distinct elements](unique_values) of `x`, and how often each occurs.
@@ -74,8 +76,8 @@ pub fn unique_values<T: ElementType>(x: impl ArrayLike<T>) -> Result<Array<T>> {
 /// ```
 pub fn unique_counts<T: ElementType>(x: impl ArrayLike<T>) -> Result<UniqueCounts<T>> {
     named("unique_counts", || {
-        let groups = Groups::of(&raw_of(x)?, false)?;
-        Ok(UniqueCounts { values: Array::adopt(groups.values()?)?, counts: groups.counts()? })
+        let found = distinct(&raw_of(x)?, Wanted { counts: true, ..Wanted::default() })?;
+        Ok(UniqueCounts { values: Array::adopt(found.values)?, counts: asked_for(found.counts)? })
     })
 }
 
@@ -90,11 +92,10 @@ pub fn unique_counts<T: ElementType>(x: impl ArrayLike<T>) -> Result<UniqueCount
 /// ```
 pub fn unique_inverse<T: ElementType>(x: impl ArrayLike<T>) -> Result<UniqueInverse<T>> {
     named("unique_inverse", || {
-        let x = raw_of(x)?;
-        let groups = Groups::of(&x, true)?;
+        let found = distinct(&raw_of(x)?, Wanted { inverse_indices: true, ..Wanted::default() })?;
         Ok(UniqueInverse {
-            values: Array::adopt(groups.values()?)?,
-            inverse_indices: groups.inverse_indices(x.shape())?,
+            values: Array::adopt(found.values)?,
+            inverse_indices: asked_for(found.inverse_indices)?,
         })
     })
 }
@@ -112,13 +113,17 @@ pub fn unique_inverse<T: ElementType>(x: impl ArrayLike<T>) -> Result<UniqueInve
 /// ```
 pub fn unique_all<T: ElementType>(x: impl ArrayLike<T>) -> Result<UniqueAll<T>> {
     named("unique_all", || {
-        let x = raw_of(x)?;
-        let groups = Groups::of(&x, true)?;
+        let wanted = Wanted { counts: true, first_indices: true, inverse_indices: true };
+        let found = distinct(&raw_of(x)?, wanted)?;
         Ok(UniqueAll {
-            values: Array::adopt(groups.values()?)?,
-            indices: groups.first_indices()?,
-            inverse_indices: groups.inverse_indices(x.shape())?,
-            counts: groups.counts()?,
+            values: Array::adopt(found.values)?,
+            indices: asked_for(found.first_indices)?,
+            inverse_indices: asked_for(found.inverse_indices)?,
+            counts: asked_for(found.counts)?,
         })
     })
+}
+
+fn asked_for(part: Option<Raw>) -> Result<Array<i64>> {
+    Array::adopt(part.expect("it was wanted"))
 }

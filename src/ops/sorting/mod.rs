@@ -2,7 +2,7 @@
 
 use crate::array::arguments::AxisList;
 use crate::array::{Along, Array, ArrayLike, Axes, raw_of};
-use crate::backend::cpu::sort as kernels;
+use crate::backend;
 use crate::dtype::{Class, class};
 use crate::error::Result;
 use crate::storage::Raw;
@@ -54,11 +54,11 @@ macro_rules! keywords {
 keywords!(Along, SortOptions);
 
 impl SortOptions {
-    /// Calls `kernel` with the axis moved to the end, and moves it back.
-    fn apply(&self, x: Raw, kernel: fn(&Raw, &Self) -> Result<Raw>) -> Result<Raw> {
+    /// Calls `sort` with the axis moved to the end, and moves it back.
+    fn apply(&self, x: Raw, sort: fn(&Raw, &Self) -> Result<Raw>) -> Result<Raw> {
         Class::RealValued.require(x.dtype())?;
         let (axis, last) = (self.axis.single_or(-1, x.ndim())?, x.ndim() - 1);
-        Ok(kernel(&x.moved(axis, last), self)?.moved(last, axis))
+        Ok(sort(&x.moved(axis, last), self)?.moved(last, axis))
     }
 }
 
@@ -85,7 +85,7 @@ pub fn sort<T: class::RealValued>(
 }
 
 fn sort_rows(x: &Raw, options: &SortOptions) -> Result<Raw> {
-    kernels::sort(x, options.descending, options.stable)
+    backend::sort(x, options.descending, options.stable)
 }
 
 /// The indices that [`sort`] `x` along an axis, by default the last.
@@ -108,5 +108,5 @@ pub fn argsort<T: class::RealValued>(
 }
 
 fn argsort_rows(x: &Raw, options: &SortOptions) -> Result<Raw> {
-    kernels::argsort(x, options.descending)
+    backend::argsort(x, options.descending)
 }

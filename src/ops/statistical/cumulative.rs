@@ -1,12 +1,12 @@
 //! Running sums and products.
 
-use num_complex::Complex;
-
 use super::options::{CumulativeOptions, ReduceOptions, SumType, sum_dtypes};
-use crate::array::{Array, ArrayLike, raw_of};
-use crate::backend::cpu::scan::{Floats, Integers, scan};
+use crate::array::{Array, ArrayLike};
+use crate::backend;
 use crate::dtype::{DType, class};
 use crate::error::{Result, Tuple, bail};
+use crate::program::operand::Arg;
+use crate::program::reduction::{Running, Scan};
 use crate::storage::Raw;
 
 /// The running sum along one axis. Integers widen to 64 bits, and wrap there; narrow floats
@@ -24,10 +24,7 @@ pub fn cumulative_sum<T: class::Numeric, D: SumType<T>>(
     x: impl ArrayLike<T>,
     options: impl Into<CumulativeOptions<D>>,
 ) -> Result<Array<D::Output>> {
-    Array::produce("cumulative_sum", || {
-        let CumulativeOptions { sum, include_initial } = options.into();
-        accumulate(raw_of(x)?, sum.reduce, sum.dtype, include_initial, false)
-    })
+    Array::produce("cumulative_sum", || accumulate(x.into_arg(), options.into(), Running::Sum))
 }
 
 /// The running product along one axis. Integers widen to 64 bits, and wrap there; narrow floats
@@ -45,39 +42,32 @@ pub fn cumulative_prod<T: class::Numeric, D: SumType<T>>(
     x: impl ArrayLike<T>,
     options: impl Into<CumulativeOptions<D>>,
 ) -> Result<Array<D::Output>> {
-    Array::produce("cumulative_prod", || {
-        let CumulativeOptions { sum, include_initial } = options.into();
-        accumulate(raw_of(x)?, sum.reduce, sum.dtype, include_initial, true)
-    })
+    Array::produce("cumulative_prod", || accumulate(x.into_arg(), options.into(), Running::Product))
 }
 
-fn scanning<const PRODUCT: bool>(dtype: DType) -> fn(&Raw, usize, bool) -> Result<Raw> {
-    match dtype {
-        DType::Float16 | DType::BFloat16 | DType::Float32 => scan::<Floats<f32, f64, PRODUCT>>,
-        DType::Float64 => scan::<Floats<f64, f64, PRODUCT>>,
-        DType::Complex64 => scan::<Floats<Complex<f32>, Complex<f64>, PRODUCT>>,
-        DType::Complex128 => scan::<Floats<Complex<f64>, Complex<f64>, PRODUCT>>,
-        _ => scan::<Integers<PRODUCT>>,
-    }
+fn accumulate<D>(x: Arg<'_>, options: CumulativeOptions<D>, running: Running) -> Result<Raw> {
+    let CumulativeOptions { sum, include_initial } = options;
+    scan(x, sum.reduce, sum.dtype, include_initial, running)
 }
 
-fn accumulate(
-    x: Raw,
+fn scan(
+    x: Arg<'_>,
     along: ReduceOptions,
-    dtype: Option<DType>,
+    requested: Option<DType>,
     include_initial: bool,
-    product: bool,
+    running: Running,
 ) -> Result<Raw> {
-    let (result, terms) = sum_dtypes(x.dtype(), dtype)?;
+    let (dtype, shape) = x.describe()?.expect("an array-like operand is no scalar");
+    let (result, working) = sum_dtypes(dtype, requested)?;
     if along.keepdims {
         bail!(Value, "takes no keepdims");
     }
-    let axis = match along.axes.single(x.ndim())? {
+    let axis = match along.axes.single(shape.len())? {
         Some(axis) => axis,
-        None if x.ndim() == 1 => 0,
-        None => bail!(Axis, "needs an axis for shape {}", Tuple(x.shape())),
+        None if shape.len() == 1 => 0,
+        None => bail!(Axis, "needs an axis for shape {}", Tuple(shape)),
     };
-    let scan = if product { scanning::<true>(terms) } else { scanning::<false>(terms) };
-    let totals = scan(&x.cast(terms)?, axis, include_initial)?;
-    if result == DType::UInt64 { totals.bitcast(result) } else { totals.cast(result) }
+    let mut terms = x.program(dtype)?;
+    terms.then_cast(working)?;
+    backend::scan(Scan { terms, shape, axis, running, include_initial, result })
 }

@@ -1,12 +1,13 @@
 //! Differences between neighbours.
 
 use crate::array::arguments::{AxisList, wide};
-use crate::array::eval::call::{self, Arg};
+use crate::array::eval;
 use crate::array::{Along, Array, ArrayLike, Axes, DynArray, Int, raw_of};
 use crate::dtype::{Class, ElementType, class};
 use crate::error::{Result, bail};
 use crate::ops::elementwise::subtract;
 use crate::ops::manipulation::concat;
+use crate::program::operand::Arg;
 use crate::storage::Raw;
 
 /// The keywords of [`diff`]. Write `..`, an axis, or start with [`axis`](crate::axis).
@@ -106,7 +107,7 @@ fn differences(mut x: Raw, options: DiffOptions) -> Result<Raw> {
     while x.shape()[axis] > left {
         let len = x.shape()[axis];
         let (later, earlier) = (x.clone().narrowed(axis, 1..len), x.narrowed(axis, 0..len - 1));
-        x = call::apply(
+        x = eval::apply(
             &subtract::OPERATOR,
             &mut [Arg::Borrowed(&later), Arg::Borrowed(&earlier)],
         )?;

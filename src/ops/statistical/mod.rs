@@ -4,6 +4,7 @@
 mod cumulative;
 mod diff;
 pub(crate) mod options;
+mod reducing;
 mod reductions;
 
 pub use cumulative::{cumulative_prod, cumulative_sum};

@@ -7,16 +7,11 @@ use crate::dtype::{DType, Element, with_element};
 use crate::math::float16;
 use crate::program::kernel::{Call, Filled, Kernel, Run};
 
-/// The dtype that a cast passes through on its way, which spares a kernel and loses nothing.
-pub(crate) fn stopover(from: DType, to: DType) -> Option<DType> {
-    let exact_in_single = from.is_half() || (from.size() <= 2 && to.is_half());
-    (exact_in_single && to != DType::Float32).then_some(DType::Float32)
-}
-
-/// The kernel for a pair of different dtypes with no stopover, and not from complex to real.
-pub(crate) fn kernel(from: DType, to: DType) -> Kernel {
+/// The kernel for a cast that a program may have, or for a copy.
+pub(super) fn kernel(from: DType, to: DType) -> Kernel {
     use DType::*;
     let run: Run = match (from, to) {
+        _ if from == to => with_element!(from, T => copy::<T>),
         (Float16, _) => widen_f16,
         (Float32, Float16) => narrow_to_f16,
         (BFloat16, _) => convert::<half::bf16, f32>,
@@ -37,6 +32,12 @@ pub(crate) fn kernel(from: DType, to: DType) -> Kernel {
         }
     };
     Kernel { dtype: from, run, in_place: false, takes_short_slices: false, weight: 1 }
+}
+
+fn copy<T: Element>(call: Call<'_>) -> Filled<'_> {
+    let (_, [from], to) = call.slices::<T, T, 1>();
+    to.write_copy_of_slice(from);
+    Filled::BY_KERNEL
 }
 
 fn convert<F: Element, T: Element>(call: Call<'_>) -> Filled<'_> {

@@ -6,9 +6,9 @@
 use std::mem::MaybeUninit;
 use std::ptr;
 
-use crate::array::eval::call::Arg;
 use crate::dtype::{DType, Scalar, with_element};
 use crate::program::kernel::{Call, Kernel, MAX_OPERANDS};
+use crate::program::operand::Arg;
 use crate::program::operator::Operator;
 use crate::simd::Isa;
 use crate::storage::{Raw, RawMut};
@@ -28,7 +28,7 @@ pub(crate) fn apply(operator: &Operator, args: &[Arg<'_>]) -> Option<Raw> {
     let (kernel, operands, len) = prepare(operator, model, args, &mut room)?;
     // SAFETY: every operand is `len` adjacent elements, and the kernel fills the new array.
     unsafe {
-        let out = model.uninit_like(operator.result_dtype(model.dtype()), len).ok()?;
+        let out = model.host_uninit_like(operator.result_dtype(model.dtype()), len).ok()?;
         (kernel.run)(Call::new(
             Isa::current(),
             &operands[..args.len()],

@@ -1,57 +1,22 @@
-//! Runs a program's steps on one block, with the intermediate results in the cache.
+//! Runs a routine's steps on one block, with the intermediate results in the cache.
 #![allow(unsafe_code)]
 
-use std::cell::Cell;
-use std::mem::MaybeUninit;
 use std::ptr;
 
 use smallvec::{SmallVec, smallvec};
 
-use crate::backend::cpu::map::scalars::ScalarInputs;
+use super::routine::Routine;
+use super::scalars::ScalarInputs;
+use super::scratch::Scratch;
 use crate::backend::cpu::memory::walk::Walk;
 use crate::dtype::DType;
+use crate::program::Origin;
 use crate::program::kernel::{Call, MAX_OPERANDS, Scalars};
-use crate::program::steps::{Origin, Program};
 use crate::simd::Isa;
 
-#[repr(align(64))]
-struct Line(#[allow(dead_code)] [MaybeUninit<u8>; 64]);
-
-thread_local! {
-    static SPARE: Cell<Vec<Line>> = const { Cell::new(Vec::new()) };
-}
-
-/// Equal, aligned, uninitialised buffers, in memory that the thread reuses.
-pub(crate) struct Scratch {
-    lines: Vec<Line>,
-    first: *mut Line,
-    pitch: usize,
-}
-
-impl Scratch {
-    pub(crate) fn new(buffers: usize, bytes: usize) -> Scratch {
-        // The padding keeps buffers from falling into the same cache sets.
-        let pitch = bytes.div_ceil(size_of::<Line>()) + 5;
-        let mut lines = SPARE.try_with(Cell::take).unwrap_or_default();
-        lines.reserve(buffers * pitch);
-        Scratch { first: lines.as_mut_ptr(), lines, pitch }
-    }
-
-    pub(crate) fn buffer(&self, place: usize) -> *mut u8 {
-        self.first.wrapping_add(place * self.pitch).cast()
-    }
-}
-
-impl Drop for Scratch {
-    fn drop(&mut self) {
-        // A thread that is shutting down just frees the memory.
-        let _ = SPARE.try_with(|spare| spare.set(std::mem::take(&mut self.lines)));
-    }
-}
-
-/// One thread's state for running a program on blocks of a bounded length.
-pub(crate) struct Interpreter<'p, 'a> {
-    program: &'p Program<'a>,
+/// One thread's state for running a routine on blocks of a bounded length.
+pub(in crate::backend::cpu) struct Interpreter<'p> {
+    routine: &'p Routine<'p>,
     isa: Isa,
     scalars: Option<&'p ScalarInputs>,
     scratch: Scratch,
@@ -64,15 +29,19 @@ pub(crate) struct Interpreter<'p, 'a> {
     first_spare: usize,
 }
 
-impl<'p, 'a> Interpreter<'p, 'a> {
+impl<'p> Interpreter<'p> {
     /// For blocks of up to `len` elements, with `spare_bytes` more for the caller.
-    pub(crate) fn new(program: &'p Program<'a>, len: usize, spare_bytes: usize) -> Self {
-        let (slots, slot_count) = assign_slots(program);
-        let (inputs, bytes) = (program.inputs.len(), len * program.widest());
+    pub(in crate::backend::cpu) fn new(
+        routine: &'p Routine<'p>,
+        len: usize,
+        spare_bytes: usize,
+    ) -> Self {
+        let (slots, slot_count) = assign_slots(routine);
+        let (inputs, bytes) = (routine.inputs.len(), len * routine.widest());
         let first_spare = inputs + slot_count;
         let scratch = Scratch::new(first_spare + spare_bytes.div_ceil(bytes), bytes);
         Interpreter {
-            program,
+            routine,
             isa: Isa::current(),
             scalars: None,
             inputs: smallvec![ptr::null(); inputs],
@@ -84,11 +53,16 @@ impl<'p, 'a> Interpreter<'p, 'a> {
     }
 
     /// Each of these inputs must then be constant within any range that is loaded.
-    pub(crate) fn take_scalars(&mut self, scalars: &'p ScalarInputs) {
+    pub(super) fn take_scalars(&mut self, scalars: &'p ScalarInputs) {
         self.scalars = Some(scalars);
     }
 
-    pub(crate) fn spare(&self) -> *mut u8 {
+    /// Where `compute` left the result of a step that the routine keeps.
+    pub(super) fn result_of(&self, step: usize) -> *const u8 {
+        self.temporaries[step]
+    }
+
+    pub(in crate::backend::cpu) fn spare(&self) -> *mut u8 {
         self.scratch.buffer(self.first_spare)
     }
 
@@ -98,7 +72,12 @@ impl<'p, 'a> Interpreter<'p, 'a> {
     /// The range must be within the walks, and no longer than a block unless all are adjacent
     /// or scalars.
     #[inline]
-    pub(crate) unsafe fn load(&mut self, walks: &[Walk], start: usize, len: usize) {
+    pub(in crate::backend::cpu) unsafe fn load(
+        &mut self,
+        walks: &[Walk],
+        start: usize,
+        len: usize,
+    ) {
         for (place, walk) in walks.iter().enumerate() {
             if self.scalars.is_some_and(|scalars| scalars.has(place)) {
                 self.inputs[place] = walk.address(start);
@@ -123,10 +102,16 @@ impl<'p, 'a> Interpreter<'p, 'a> {
     /// # Safety
     /// As for `load` and `compute`.
     #[inline]
-    pub(crate) unsafe fn fill(&mut self, walks: &[Walk], start: usize, len: usize, out: *mut u8) {
+    pub(in crate::backend::cpu) unsafe fn fill(
+        &mut self,
+        walks: &[Walk],
+        start: usize,
+        len: usize,
+        out: *mut u8,
+    ) {
         // SAFETY: passed on. An input that is not `out` itself does not overlap it.
         unsafe {
-            if self.program.steps.is_empty() && out != walks[0].address(start) {
+            if self.routine.steps.is_empty() && out != walks[0].address(start) {
                 walks[0].gather(self.isa, start, len, out);
             } else {
                 self.load(walks, start, len);
@@ -139,10 +124,14 @@ impl<'p, 'a> Interpreter<'p, 'a> {
     ///
     /// # Safety
     /// `inputs` must be scalars or reach `len` elements, and `out` room for as many, overlapping no
-    /// input except exactly. `len` is at most a block unless the program `writes_directly` to `out`.
+    /// input except exactly. `len` is at most a block unless the routine `writes_directly` to `out`.
     #[inline]
-    pub(crate) unsafe fn compute(&mut self, len: usize, out: Option<*mut u8>) -> *const u8 {
-        let steps = &self.program.steps;
+    pub(in crate::backend::cpu) unsafe fn compute(
+        &mut self,
+        len: usize,
+        out: Option<*mut u8>,
+    ) -> *const u8 {
+        let steps = &self.routine.steps;
         let mut result = self.inputs[0];
         for (place, step) in steps.iter().enumerate() {
             let mut operands = [(ptr::null(), DType::Bool); MAX_OPERANDS];
@@ -170,7 +159,7 @@ impl<'p, 'a> Interpreter<'p, 'a> {
         match out {
             Some(out) if result != out => {
                 // SAFETY: both hold `len` elements, and they are not the same, so they are apart.
-                unsafe { ptr::copy_nonoverlapping(result, out, len * self.program.dtype().size()) };
+                unsafe { ptr::copy_nonoverlapping(result, out, len * self.routine.dtype().size()) };
                 out
             }
             _ => result,
@@ -178,32 +167,17 @@ impl<'p, 'a> Interpreter<'p, 'a> {
     }
 }
 
-impl Program<'_> {
-    /// Whether the result reaches `out` with no temporary, when every input is read where it lies.
-    pub(crate) fn writes_directly(&self, out: *const u8) -> bool {
-        let is_out = |origin| matches!(origin, Origin::Input(place) if self.inputs[place].as_ptr().cast_const() == out);
-        match self.steps.as_slice() {
-            [] => true,
-            [step] => {
-                let shared_with_first =
-                    usize::from(step.kernel.in_place && step.operands.len() > 1);
-                !step.operands[shared_with_first..].iter().any(|operand| is_out(operand.origin))
-            }
-            _ => false,
-        }
-    }
-}
-
 /// A buffer for each step, reusing those whose values are no longer needed, and their number.
-fn assign_slots(program: &Program<'_>) -> (SmallVec<[usize; 4]>, usize) {
-    let mut last_use: SmallVec<[usize; 4]> = smallvec![usize::MAX; program.steps.len()];
-    for (place, step) in program.steps.iter().enumerate() {
+fn assign_slots(routine: &Routine<'_>) -> (SmallVec<[usize; 4]>, usize) {
+    let mut last_use: SmallVec<[usize; 4]> = smallvec![usize::MAX; routine.steps.len()];
+    for (place, step) in routine.steps.iter().enumerate() {
         for operand in &step.operands {
             if let Origin::Step(earlier) = operand.origin {
                 last_use[earlier] = place;
             }
         }
     }
+    routine.kept.iter().for_each(|&step| last_use[step] = usize::MAX);
     let mut busy_until: SmallVec<[usize; 4]> = SmallVec::new();
     let mut slots = SmallVec::new();
     for (place, &last) in last_use.iter().enumerate() {

@@ -1,26 +1,27 @@
-//! Which inputs of a program reach its kernels as one element, with no buffer that repeats it.
+//! Which inputs of a routine reach its kernels as one element, with no buffer that repeats it.
 
 use smallvec::SmallVec;
 
+use super::routine::{Instruction, Routine};
+use crate::program::Origin;
 use crate::program::kernel::Scalars;
-use crate::program::steps::{Origin, Program, Step};
 use crate::simd::Isa;
 
 /// The default has no such input.
 #[derive(Default)]
-pub(crate) struct ScalarInputs {
+pub(super) struct ScalarInputs {
     inputs: SmallVec<[bool; 16]>,
     steps: SmallVec<[Scalars; 16]>,
 }
 
 impl ScalarInputs {
     /// Those of the inputs that are constant within each block, and that all their kernels take.
-    pub(crate) fn plan(program: &Program<'_>, is_constant: impl Iterator<Item = bool>) -> Self {
+    pub(super) fn plan(routine: &Routine<'_>, is_constant: impl Iterator<Item = bool>) -> Self {
         let mut plan = ScalarInputs { inputs: is_constant.collect(), steps: SmallVec::new() };
-        if program.steps.is_empty() || !plan.inputs.contains(&true) {
+        if routine.steps.is_empty() || !plan.inputs.contains(&true) {
             return ScalarInputs::default();
         }
-        while let Some(step) = program.steps.get(plan.steps.len()) {
+        while let Some(step) = routine.steps.get(plan.steps.len()) {
             match plan.pattern(step).filter(|&found| step.kernel.takes(found, Isa::current())) {
                 Some(scalars) => plan.steps.push(scalars),
                 None => {
@@ -37,7 +38,7 @@ impl ScalarInputs {
         plan
     }
 
-    fn pattern(&self, step: &Step) -> Option<Scalars> {
+    fn pattern(&self, step: &Instruction) -> Option<Scalars> {
         let is_scalar = |origin| matches!(origin, Origin::Input(place) if self.inputs[place]);
         let operands = step.operands.iter().map(|operand| is_scalar(operand.origin));
         match SmallVec::<[bool; 4]>::from_iter(operands)[..] {
@@ -48,12 +49,12 @@ impl ScalarInputs {
     }
 
     #[inline]
-    pub(crate) fn has(&self, input: usize) -> bool {
+    pub(super) fn has(&self, input: usize) -> bool {
         self.inputs.get(input).is_some_and(|&is_scalar| is_scalar)
     }
 
     #[inline]
-    pub(crate) fn of_step(&self, step: usize) -> Scalars {
+    pub(super) fn of_step(&self, step: usize) -> Scalars {
         self.steps.get(step).copied().unwrap_or(Scalars::None)
     }
 }

@@ -4,58 +4,50 @@
 use std::marker::PhantomData;
 use std::ptr;
 
-use crate::backend::cpu::tuning::Processor;
-use crate::program::steps::Program;
+use super::routine::Routine;
+use crate::backend::cpu::tuning::Streaming;
 use crate::simd::Isa;
 use crate::storage::memory::CACHE_LINE;
 
-/// A smaller result may still be in the cache when it is next read.
-const LEAST_BYTES: usize = 18 << 20;
 /// Each row leaves a line in two parts, which shorter rows do not repay.
 const LEAST_ROW_BYTES: usize = 2048;
 
-/// The bytes in a block if bypassing pays. Short blocks keep reads and writes in flight together.
-///
-/// It was measured to save a quarter of the time on AMD's Zen, and none on Intel's Skylake.
-pub(crate) fn block_bytes(program: &Program<'_>, size: usize, row_len: usize) -> Option<usize> {
-    let element_size = program.dtype().size();
-    let is_large = size * element_size >= LEAST_BYTES && row_len * element_size >= LEAST_ROW_BYTES;
-    if !(is_large && program.is_memory_bound() && Isa::current().has_fma()) {
-        return None;
-    }
-    match Processor::current() {
-        Processor::AmdBeforeZen4 | Processor::Zen4 => Some(2048),
-        // With longer blocks, Zen 5 takes up to twice the time of ordinary stores. Work on
-        // elements of mixed sizes does not repay the fixed cost of such short ones.
-        Processor::AmdAfterZen4 => (program.narrowest() == program.widest()).then_some(512),
-        Processor::Other => None,
+impl Streaming {
+    /// Whether it pays for a result of `size` elements in rows of `row_len`.
+    pub(super) fn suits(&self, routine: &Routine<'_>, size: usize, row_len: usize) -> bool {
+        let element_size = routine.dtype().size();
+        size * element_size >= self.least_bytes
+            && row_len * element_size >= LEAST_ROW_BYTES
+            && routine.is_memory_bound()
+            && (self.takes_mixed_sizes || routine.narrowest() == routine.widest())
+            && Isa::current().has_fma()
     }
 }
 
 /// The most of `len` elements at `to` that end with a cache line, or else all of them. A line that
 /// is written in two parts goes to memory twice.
 #[inline]
-pub(crate) fn to_line_end(to: *const u8, len: usize, element_size: usize) -> usize {
+pub(super) fn to_line_end(to: *const u8, len: usize, element_size: usize) -> usize {
     let bytes = len * element_size;
     let past = (to.addr() + bytes) % CACHE_LINE;
     if past < bytes { len - past / element_size } else { len }
 }
 
 /// One thread's stores. They are ordered with its others only once this is dropped.
-pub(crate) struct Streamer(
+pub(super) struct Streamer(
     #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))] Isa,
     PhantomData<*const ()>,
 );
 
 impl Streamer {
-    pub(crate) fn new(isa: Isa) -> Streamer {
+    pub(super) fn new(isa: Isa) -> Streamer {
         Streamer(isa, PhantomData)
     }
 
     /// # Safety
     /// As for [`ptr::copy_nonoverlapping`], and nobody may touch the bytes at `to` while `self` lives.
     #[inline]
-    pub(crate) unsafe fn copy(&self, from: *const u8, to: *mut u8, bytes: usize) {
+    pub(super) unsafe fn copy(&self, from: *const u8, to: *mut u8, bytes: usize) {
         // SAFETY: passed on, and levels with FMA have AVX.
         unsafe {
             #[cfg(target_arch = "x86_64")]
@@ -115,7 +107,7 @@ mod tests {
         for (offset, len) in (0..64).flat_map(|offset| (0..200).map(move |len| (offset, len))) {
             let (mut to, mut expected) = ([0; 300], [0; 300]);
             let target = to[offset..].as_mut_ptr();
-            // SAFETY: both have `len` bytes there, and the statement ends the bypass.
+            // SAFETY: both have `len` bytes there, and the statement drops the streamer.
             unsafe { Streamer::new(Isa::current()).copy(from.as_ptr(), target, len) };
             expected[offset..][..len].copy_from_slice(&from[..len]);
             assert_eq!(to, expected);

@@ -1,13 +1,13 @@
-//! Runs a program tile by tile, when an input lies across the output's rows.
+//! Runs a routine tile by tile, when an input lies across the output's rows.
 #![allow(unsafe_code)]
 
 use smallvec::SmallVec;
 
-use crate::backend::cpu::map::interpreter::Interpreter;
+use super::interpreter::Interpreter;
+use super::routine::Routine;
 use crate::backend::cpu::memory::rectangle::{self, Grid};
 use crate::backend::cpu::memory::walk::Walk;
 use crate::backend::cpu::threads;
-use crate::program::steps::Program;
 use crate::simd::Isa;
 use crate::storage::{Dims, Raw};
 
@@ -18,14 +18,14 @@ const COLUMNS: usize = 256;
 const SHORTEST_SIDE: usize = 32;
 
 /// The axis along which some input is adjacent in memory, if that is not the innermost of `order`.
-pub(crate) fn transposed_axis(
-    program: &Program<'_>,
+pub(super) fn transposed_axis(
+    routine: &Routine<'_>,
     shape: &[usize],
     order: &[usize],
 ) -> Option<usize> {
     let mut axes = order.iter().rev().copied().filter(|&axis| shape[axis] > 1);
     let inner = axes.next().filter(|&inner| shape[inner] >= SHORTEST_SIDE)?;
-    program
+    routine
         .inputs
         .iter()
         .filter(|input| !input.is_contiguous() || inner + 1 != shape.len())
@@ -62,25 +62,25 @@ impl Planes {
 
 /// # Safety
 /// `out` must be ours to write, and overlap no input except element for element.
-pub(crate) unsafe fn run(program: &Program<'_>, out: &Raw, order: &[usize], across: usize) {
+pub(super) unsafe fn run(routine: &Routine<'_>, out: &Raw, order: &[usize], across: usize) {
     let shape = out.shape();
     let mut outer: Dims =
         order.iter().copied().filter(|&axis| axis != across && shape[axis] > 1).collect();
     let plane = [across, outer.pop().expect("a transposed input has two axes")];
     let [rows, columns] = plane.map(|axis| shape[axis]);
     let inputs: SmallVec<[Planes; 3]> =
-        program.inputs.iter().map(|input| Planes::new(input, shape, &outer, plane)).collect();
+        routine.inputs.iter().map(|input| Planes::new(input, shape, &outer, plane)).collect();
     let output = Planes::new(out, shape, &outer, plane);
 
-    let tile_rows = COLUMN_BYTES / program.widest();
+    let tile_rows = COLUMN_BYTES / routine.widest();
     // An odd number of cache lines keeps a tile's rows out of each other's cache sets.
-    let pitch = COLUMNS * program.widest() + 64;
+    let pitch = COLUMNS * routine.widest() + 64;
     let bands = rows.div_ceil(tile_rows);
-    let cost = out.size().saturating_mul(2 * program.cost());
+    let cost = out.size().saturating_mul(2 * routine.cost());
     threads::for_each(out.size() / (rows * columns) * bands, cost, &|task| {
         let isa = Isa::current();
         let mut interpreter =
-            Interpreter::new(program, COLUMNS, (inputs.len() + 1) * tile_rows * pitch);
+            Interpreter::new(routine, COLUMNS, (inputs.len() + 1) * tile_rows * pitch);
         let spare = interpreter.spare();
         let staging = |place: usize, array: &Planes| Grid {
             first: spare.wrapping_add(place * tile_rows * pitch),

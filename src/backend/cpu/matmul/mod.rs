@@ -10,6 +10,7 @@ mod ring;
 use self::ring::Ring;
 use crate::dtype::{DType, with_element};
 use crate::error::Result;
+use crate::storage::matrices::{batch_of, last_two, stacked, transposed};
 use crate::storage::{Dims, Raw, Strides, layout, memory};
 
 /// A long sum with few results is cut into pieces of this length, which are added in pairs. That
@@ -17,25 +18,6 @@ use crate::storage::{Dims, Raw, Strides, layout, memory};
 const PIECE: usize = 8192;
 /// The most terms of each sum that `gemm` packs at a time.
 pub(crate) const DEEPEST_SLICE: usize = 1024;
-
-/// The lengths, or the strides, of the matrices in a stack.
-pub(crate) fn last_two<T: Copy>(items: &[T]) -> [T; 2] {
-    *items.last_chunk().expect("a stack of matrices has two axes or more")
-}
-
-/// The shape of a stack, without that of its matrices.
-pub(crate) fn batch_of(x: &Raw) -> &[usize] {
-    &x.shape()[..x.ndim() - 2]
-}
-
-pub(crate) fn stacked(batch: &[usize], each: &[usize]) -> Dims {
-    batch.iter().chain(each).copied().collect()
-}
-
-pub(crate) fn transposed(x: Raw) -> Raw {
-    let ndim = x.ndim();
-    x.swapped(ndim - 2, ndim - 1)
-}
 
 /// The most bytes that `gemm` allocates on one thread, with no way to fail. The rows and columns of
 /// the result come to `sides`, and each element is a sum of `depth` terms of `size` bytes.
@@ -52,7 +34,7 @@ pub(crate) fn product(a: &Raw, b: &Raw, dtype: DType) -> Result<Raw> {
     let batch = layout::broadcast_shapes([batch_of(a), batch_of(b)].into_iter())?;
     let shape = stacked(&batch, &[m, n]);
     if layout::checked_size(&shape, dtype)? == 0 || k == 0 {
-        return Raw::zeros(dtype, &shape);
+        return Raw::host_zeros(dtype, &shape);
     }
     let wide = if dtype.is_half() { DType::Float32 } else { dtype };
     let ring = match wide {
@@ -62,7 +44,7 @@ pub(crate) fn product(a: &Raw, b: &Raw, dtype: DType) -> Result<Raw> {
         DType::Int64 => DType::UInt64,
         other => other,
     };
-    let mut out = Raw::unfilled(ring, &shape)?;
+    let mut out = Raw::host_unfilled(ring, &shape)?;
     let prepare = |x: &Raw, each| x.cast(wide)?.bitcast(ring)?.broadcast_to(&stacked(&batch, each));
     let (a, b) = simplified(prepare(a, &[m, k])?, prepare(b, &[k, n])?)?;
     with_element!(

@@ -117,7 +117,7 @@ pub(super) fn multiply<T: Ring>(a: Raw, b: Raw, out: &mut [T]) -> Result<()> {
     let cost = traffic.saturating_mul(size_of::<T>()).saturating_mul(count);
     let (rows, columns) = match method {
         _ if work <= GRAIN => (m, n),
-        Method::Gemm => match threads::threads(cost) {
+        Method::Gemm => match threads::count(cost) {
             threads if count.is_multiple_of(threads) || count >= 4 * threads => (m, n),
             threads => squarest_block(m, n, threads),
         },
@@ -165,6 +165,6 @@ pub(super) fn multiply<T: Ring>(a: Raw, b: Raw, out: &mut [T]) -> Result<()> {
     if method != Method::Gemm {
         return run_all();
     }
-    let threads = if tasks > 1 { threads::threads(cost).min(tasks) } else { 1 };
+    let threads = if tasks > 1 { threads::count(cost).min(tasks) } else { 1 };
     threads::with_allowance(gemm_needs(rows + columns, k, size_of::<T>()), threads, 0, &mut run_all)
 }

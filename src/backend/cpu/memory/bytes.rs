@@ -3,7 +3,7 @@
 
 use std::ptr;
 
-use crate::backend::cpu::tuning::Processor;
+use crate::backend::cpu::tuning::Tuning;
 use crate::dtype::DType;
 
 const PAGE_BYTES: usize = 4096;
@@ -36,7 +36,7 @@ pub(crate) unsafe fn copy(from: *const u8, to: *mut u8, bytes: usize) {
 #[inline]
 fn stalls(from: *const u8, to: *const u8) -> bool {
     let lead = to.addr().wrapping_sub(from.addr()) % PAGE_BYTES;
-    (1..32).contains(&lead) && Processor::current() != Processor::Other
+    (1..32).contains(&lead) && Tuning::current().splits_shifted_copies
 }
 
 /// # Safety

@@ -1,7 +1,7 @@
 //! Asking for memory before it is read.
 #![allow(unsafe_code)]
 
-use crate::backend::cpu::tuning::Processor;
+use crate::backend::cpu::tuning::Tuning;
 #[cfg(target_arch = "x86_64")]
 use crate::storage::memory::CACHE_LINE;
 
@@ -15,14 +15,7 @@ pub(crate) struct ReadAhead {
 impl ReadAhead {
     #[inline(always)]
     pub(crate) fn new() -> ReadAhead {
-        let distance = match Processor::current() {
-            // It follows a stream by itself, and takes a third longer with help.
-            Processor::Zen4 => 0,
-            // Zen 5 gains only from asking for what lies beyond its own reach.
-            Processor::AmdAfterZen4 => 16 << 10,
-            Processor::AmdBeforeZen4 | Processor::Other => 2 << 10,
-        };
-        ReadAhead { distance }
+        ReadAhead { distance: Tuning::current().read_ahead }
     }
 
     #[inline(always)]

@@ -43,14 +43,50 @@ pub(crate) unsafe fn copy(
         8 => copy_as::<u64>,
         _ => copy_as::<u128>,
     };
+    let repeats_a_column = from.strides == [size as isize, 0]
+        && to.strides == [columns * size, size].map(|n| n as isize);
     // SAFETY: transposing both sides names the same pairs of elements.
     unsafe {
+        if repeats_a_column && spread(size, from.first, to.first, rows, columns) {
+            return;
+        }
         if columns < SHORT_ROW && rows > columns {
             copy(isa, from.transposed(), to.transposed(), columns, rows);
         } else {
             copy(isa, from, to, rows, columns);
         }
     }
+}
+
+/// Writes each of `len` adjacent elements `count` times over, if that is few. Says whether it did.
+///
+/// # Safety
+/// `to` must have room for them, apart from `from`.
+unsafe fn spread(size: usize, from: *const u8, to: *mut u8, len: usize, count: usize) -> bool {
+    unsafe fn fixed<T: Copy, const N: usize>(from: *const u8, to: *mut u8, len: usize) {
+        let (from, to) = (from.cast::<T>(), to.cast::<[T; N]>());
+        // SAFETY: `i` is below `len`.
+        (0..len)
+            .for_each(|i| unsafe { to.add(i).write_unaligned([from.add(i).read_unaligned(); N]) });
+    }
+    fn of<T: Copy>(count: usize) -> Option<unsafe fn(*const u8, *mut u8, usize)> {
+        Some(match count {
+            2 => fixed::<T, 2>,
+            3 => fixed::<T, 3>,
+            4 => fixed::<T, 4>,
+            8 => fixed::<T, 8>,
+            _ => return None,
+        })
+    }
+    let fixed = match size {
+        1 => of::<u8>(count),
+        2 => of::<u16>(count),
+        4 => of::<u32>(count),
+        8 => of::<u64>(count),
+        _ => None,
+    };
+    // SAFETY: passed on.
+    fixed.map(|fixed| unsafe { fixed(from, to, len) }).is_some()
 }
 
 /// # Safety

@@ -4,12 +4,12 @@ use std::hint::select_unpredictable;
 
 use num_traits::Float;
 
-use super::{Reducer, Rows, halve_lanes};
+use super::reducer::{Reducer, Rows, halve_lanes};
 use crate::backend::cpu::memory::prefetch::ReadAhead;
 use crate::dtype::Element;
 use crate::simd::Isa;
 
-pub(crate) trait Ordered: Element + PartialOrd {
+pub(super) trait Ordered: Element + PartialOrd {
     const LEAST: Self;
     const GREATEST: Self;
     /// Of at least one element.
@@ -112,7 +112,7 @@ fn beats<T: Ordered, const MAX: bool>(later: T, best: T) -> bool {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Extreme<T, const MAX: bool>(T);
+pub(super) struct Extreme<T, const MAX: bool>(T);
 
 impl<T: Ordered, const MAX: bool> Reducer for Extreme<T, MAX> {
     type In = T;
@@ -141,7 +141,7 @@ impl<T: Ordered, const MAX: bool> Reducer for Extreme<T, MAX> {
 
 /// The first extreme element and its index.
 #[derive(Clone, Copy)]
-pub(crate) struct Place<T, const MAX: bool>(T, usize);
+pub(super) struct Place<T, const MAX: bool>(T, usize);
 
 impl<T: Ordered, const MAX: bool> Reducer for Place<T, MAX> {
     type In = T;

@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use super::Reducer;
+use super::reducer::Reducer;
 use super::sums::fold_lanes;
 use crate::backend::cpu::memory::prefetch::ReadAhead;
 use crate::dtype::Element;
@@ -10,7 +10,7 @@ use crate::dtype::convert::cast;
 use crate::simd::Isa;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Variance<T> {
+pub(super) struct Variance<T> {
     count: f64,
     /// A value near the mean, from which `mean` is measured so that it keeps its low bits.
     origin: f64,

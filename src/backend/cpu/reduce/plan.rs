@@ -5,12 +5,12 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::ROW_GROUP;
+use super::reducer::ROW_GROUP;
 use crate::backend::cpu::map::interpreter::Interpreter;
+use crate::backend::cpu::map::routine::Routine;
 use crate::backend::cpu::memory::rectangle::{self, Grid};
 use crate::backend::cpu::memory::walk::Walk;
 use crate::error::Result;
-use crate::program::steps::Program;
 use crate::simd::Isa;
 use crate::storage::{Dims, Raw, layout};
 
@@ -27,8 +27,8 @@ const MOST_PARTIALS: usize = 16 << 10;
 const MOST_CHUNKS: usize = 256;
 
 /// The input as a sequence indexed by `[outer output][reduced element][inner output]`.
-pub(super) struct Plan<'p, 'a> {
-    program: &'p Program<'a>,
+pub(super) struct Plan<'p> {
+    routine: &'p Routine<'p>,
     walks: SmallVec<[Walk; 2]>,
     /// The result's shape, and the order of its axes in memory.
     result: (Dims, Dims),
@@ -47,14 +47,14 @@ pub(super) struct Plan<'p, 'a> {
     pub cost: usize,
 }
 
-impl<'p, 'a> Plan<'p, 'a> {
+impl<'p> Plan<'p> {
     pub(super) fn new(
-        program: &'p Program<'a>,
+        routine: &'p Routine<'p>,
         shape: &[usize],
         axes: &[usize],
+        order: Dims,
         row_major: bool,
     ) -> Self {
-        let order = program.memory_order(shape);
         let count = |axes: &[usize]| axes.iter().map(|&axis| shape[axis]).product::<usize>();
         let (mut reduced, kept): (Dims, Dims) =
             order.iter().copied().partition(|axis| axes.contains(axis));
@@ -62,7 +62,7 @@ impl<'p, 'a> Plan<'p, 'a> {
             reduced.sort_unstable();
         }
         let (outputs, len) = (count(&kept), count(&reduced));
-        let element_size = program.dtype().size();
+        let element_size = routine.dtype().size();
 
         let innermost =
             order.iter().rev().take_while(|&&axis| shape[axis] == 1 || !axes.contains(&axis));
@@ -82,14 +82,14 @@ impl<'p, 'a> Plan<'p, 'a> {
         let least = (TASK_BYTES / element_size / width).max(8 * ROW_GROUP);
         let wanted = (MOST_PARTIALS / outputs).clamp(1, MOST_CHUNKS);
         let chunk_len = len.div_ceil(wanted).max(least).next_multiple_of(unit);
-        let cost = (outputs * len).saturating_mul(program.cost());
+        let cost = (outputs * len).saturating_mul(routine.cost());
         let for_one_task = (TASK_BYTES / element_size / len).max(outputs / 1024).max(1);
 
         let mut result_shape = Dims::from_slice(shape);
         axes.iter().for_each(|&axis| result_shape[axis] = 1);
         Plan {
-            program,
-            walks: program.inputs.iter().map(|input| Walk::new(input, shape, &sequence)).collect(),
+            routine,
+            walks: routine.inputs.iter().map(|input| Walk::new(input, shape, &sequence)).collect(),
             result: (result_shape, order),
             outputs,
             len,
@@ -112,15 +112,15 @@ impl<'p, 'a> Plan<'p, 'a> {
         outputs.restrided(0, shape, &layout::dense_strides(shape, order.iter().copied()))
     }
 
-    pub(super) fn reader(&self) -> Reader<'_, 'a> {
-        let element_size = self.program.dtype().size();
+    pub(super) fn reader(&self) -> Reader<'_> {
+        let element_size = self.routine.dtype().size();
         let block = (RUN_BYTES / element_size).min(self.outputs * self.len);
         let depth =
             if self.len < SHORTEST_RUN { self.len.next_multiple_of(ROW_GROUP) } else { ROW_GROUP };
         let rows = if self.width == 1 { 0 } else { block.max(depth * self.group.min(self.width)) };
         Reader {
             plan: self,
-            interpreter: Interpreter::new(self.program, block, rows * element_size),
+            interpreter: Interpreter::new(self.routine, block, rows * element_size),
             block,
             rows,
         }
@@ -136,16 +136,16 @@ pub(super) enum Piece {
 }
 
 /// One thread's access to the input.
-pub(super) struct Reader<'p, 'a> {
-    plan: &'p Plan<'p, 'a>,
-    interpreter: Interpreter<'p, 'a>,
+pub(super) struct Reader<'p> {
+    plan: &'p Plan<'p>,
+    interpreter: Interpreter<'p>,
     /// The elements that the machine takes at once.
     block: usize,
     /// The elements that its spare buffer holds.
     rows: usize,
 }
 
-impl Reader<'_, '_> {
+impl Reader<'_> {
     /// Visits elements `range` of at most a group of outputs, in order for each output.
     pub(super) fn read(
         &mut self,
@@ -191,10 +191,10 @@ impl Reader<'_, '_> {
         range: Range<usize>,
         visit: &mut dyn FnMut(Piece),
     ) {
-        let Plan { width, len, program, ref walks, .. } = *self.plan;
+        let Plan { width, len, routine, ref walks, .. } = *self.plan;
         let start =
             |row: usize| (outputs.start / width * len + row) * width + outputs.start % width;
-        if program.steps.is_empty() && walks[0].is_dense() {
+        if routine.steps.is_empty() && walks[0].is_dense() {
             let elements = walks[0].address(start(range.start));
             return visit(Piece::Rows {
                 outputs,
@@ -204,12 +204,12 @@ impl Reader<'_, '_> {
                 index: range.start,
             });
         }
-        let (pitch, element_size) = (outputs.len(), program.dtype().size());
+        let (pitch, element_size) = (outputs.len(), routine.dtype().size());
         let most_rows = self.rows / pitch / ROW_GROUP * ROW_GROUP;
         for index in range.clone().step_by(most_rows) {
             let rows = most_rows.min(range.end - index);
             let matrix = walks[0].as_matrix(start(index), width);
-            if let Some(matrix) = matrix.filter(|_| program.steps.is_empty()) {
+            if let Some(matrix) = matrix.filter(|_| routine.steps.is_empty()) {
                 let strides = [pitch * element_size, element_size].map(|bytes| bytes as isize);
                 let buffer = Grid { first: self.interpreter.spare(), strides };
                 // SAFETY: these rows and columns are within the walk, and the buffer holds them.

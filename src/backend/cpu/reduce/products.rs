@@ -4,14 +4,14 @@ use std::marker::PhantomData;
 
 use num_traits::Num;
 
-use super::{Reducer, halve_lanes};
+use super::reducer::{Reducer, halve_lanes};
 use crate::dtype::convert::cast;
 use crate::dtype::{DType, Element};
 use crate::simd::Isa;
 
 /// A product of 64-bit integers, which wraps.
 #[derive(Clone, Copy)]
-pub(crate) struct IntegerProduct(i64);
+pub(super) struct IntegerProduct(i64);
 
 impl Reducer for IntegerProduct {
     type In = i64;
@@ -35,7 +35,7 @@ impl Reducer for IntegerProduct {
 
 /// A product of `T`s in double precision `W`.
 #[derive(Clone, Copy)]
-pub(crate) struct FloatProduct<T, W>(Option<W>, PhantomData<T>);
+pub(super) struct FloatProduct<T, W>(Option<W>, PhantomData<T>);
 
 impl<T: Element, W: Element + Num> FloatProduct<T, W> {
     /// With a lane for every other factor, alternating large and small ones would overflow.

@@ -7,8 +7,8 @@ use std::slice;
 use smallvec::{SmallVec, smallvec};
 
 use super::plan::Piece;
-use super::{Reducer, Rows};
-use crate::backend::cpu::tuning::Processor;
+use super::reducer::{Reducer, Rows};
+use crate::backend::cpu::tuning::Tuning;
 use crate::dtype::convert::with_standard_nan;
 use crate::dtype::{DType, Element};
 use crate::simd::Isa;
@@ -145,8 +145,7 @@ unsafe fn take<R: Reducer>(states: &mut Bytes, isa: Isa, piece: &Piece) {
         Piece::Runs { elements, len, index, .. } => {
             // SAFETY: the piece has this many elements of `R::In`.
             let elements = unsafe { slice::from_raw_parts(elements.cast(), states.len() * len) };
-            // Zen 4 converts two half vectors in two thirds of the time of a whole one.
-            let narrows = R::WIDENS_F32 && Processor::current() == Processor::Zen4;
+            let narrows = R::WIDENS_F32 && Tuning::current().widens_narrowly;
             let isa = if narrows { isa.without_avx512() } else { isa };
             isa.run(
                 #[inline(always)]

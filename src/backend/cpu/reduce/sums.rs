@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 
 use num_complex::Complex;
 
-use super::{Reducer, halve_lanes};
+use super::reducer::{Reducer, halve_lanes};
 use crate::backend::cpu::memory::prefetch::ReadAhead;
 use crate::dtype::Element;
 use crate::dtype::convert::cast;
@@ -14,7 +14,7 @@ use crate::simd::Isa;
 
 /// A sum of integers, which wraps at 64 bits.
 #[derive(Clone, Copy)]
-pub(crate) struct IntegerSum<T>(i64, PhantomData<T>);
+pub(super) struct IntegerSum<T>(i64, PhantomData<T>);
 
 impl<T: Element<Sum: Element>> Reducer for IntegerSum<T> {
     type In = T;
@@ -52,7 +52,7 @@ impl<T: Element<Sum: Element>> Reducer for IntegerSum<T> {
 
 /// The number of true elements.
 #[derive(Clone, Copy)]
-pub(crate) struct Count(i64);
+pub(super) struct Count(i64);
 
 impl Reducer for Count {
     type In = bool;
@@ -99,7 +99,7 @@ impl Reducer for Count {
 
 /// Whether any element is `SOUGHT`. The result is `SOUGHT` if so: `any` for true, `all` for false.
 #[derive(Clone, Copy)]
-pub(crate) struct Found<const SOUGHT: bool>(bool);
+pub(super) struct Found<const SOUGHT: bool>(bool);
 
 impl<const SOUGHT: bool> Reducer for Found<SOUGHT> {
     type In = bool;
@@ -132,7 +132,7 @@ impl<const SOUGHT: bool> Reducer for Found<SOUGHT> {
 }
 
 /// A running sum with more precision than its terms.
-pub(crate) trait Accumulator: Copy + Send + Sync {
+pub(super) trait Accumulator: Copy + Send + Sync {
     type Term: Element + bytemuck::Pod + Into<f64>;
     /// Negative zero, which changes no sum.
     const ZERO: Self;
@@ -228,7 +228,7 @@ fn widened_sums(terms: &[f32], add: impl Fn(f64, f64) -> f64) -> [f64; 2] {
 
 /// A sum of `f64` with the rounding errors of its additions kept beside it.
 #[derive(Clone, Copy)]
-pub(crate) struct Compensated {
+pub(super) struct Compensated {
     sum: f64,
     error: f64,
 }
@@ -285,7 +285,7 @@ impl Accumulator for Compensated {
 
 /// A sum or a mean of real floats.
 #[derive(Clone, Copy)]
-pub(crate) struct RealSum<A>(A);
+pub(super) struct RealSum<A>(A);
 
 impl<A: Accumulator> Reducer for RealSum<A> {
     type In = A::Term;
@@ -329,7 +329,7 @@ impl<A: Accumulator> Reducer for RealSum<A> {
 
 /// A sum or a mean of complex numbers.
 #[derive(Clone, Copy)]
-pub(crate) struct ComplexSum<A>(RealSum<A>, RealSum<A>);
+pub(super) struct ComplexSum<A>(RealSum<A>, RealSum<A>);
 
 impl<A: Accumulator> Reducer for ComplexSum<A>
 where

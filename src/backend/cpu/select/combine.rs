@@ -3,30 +3,11 @@
 
 use super::tile::{Tile, TileLoop};
 use crate::dtype::{Class, DType, with_element};
-use crate::error::Result;
-
-/// How [`scatter`](crate::extra::scatter) combines an element with a value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Combine {
-    /// The sum. Integers wrap.
-    Add,
-    /// The product. Integers wrap.
-    Multiply,
-    /// The lesser, or NaN if either is NaN.
-    Minimum,
-    /// The greater, or NaN if either is NaN.
-    Maximum,
-    /// The bits that both have; for `bool`, whether both are true.
-    BitwiseAnd,
-    /// The bits that either has.
-    BitwiseOr,
-    /// The bits that only one has.
-    BitwiseXor,
-}
+use crate::program::selection::Combine;
 
 impl Combine {
-    pub(super) fn kernel(self, dtype: DType) -> Result<TileLoop> {
+    /// For a dtype of the operator's class.
+    pub(super) fn tile_loop(self, dtype: DType) -> TileLoop {
         macro_rules! kernel {
             ($dtype:expr, $dtypes:tt, |$a:ident, $b:ident| $result:expr) => {
                 with_element!($dtype, $dtypes, T => {
@@ -56,9 +37,8 @@ impl Combine {
             };
         }
 
-        self.class().require(dtype)?;
         let is_floating = Class::Floating.contains(dtype);
-        Ok(match self {
+        match self {
             Combine::Add if is_floating => floating!(|a, b| a + b),
             Combine::Add => bits!(|a, b| a.wrapping_add(b)),
             Combine::Multiply if is_floating => floating!(|a, b| a * b),
@@ -74,14 +54,6 @@ impl Combine {
             Combine::BitwiseAnd => bits!(|a, b| a & b),
             Combine::BitwiseOr => bits!(|a, b| a | b),
             Combine::BitwiseXor => bits!(|a, b| a ^ b),
-        })
-    }
-
-    fn class(self) -> Class {
-        match self {
-            Combine::Add | Combine::Multiply => Class::Numeric,
-            Combine::Minimum | Combine::Maximum => Class::RealValued,
-            Combine::BitwiseAnd | Combine::BitwiseOr | Combine::BitwiseXor => Class::IntegerOrBool,
         }
     }
 }

@@ -26,7 +26,7 @@ fn pack_blocks(
     threads::for_each_item(mask.chunks(BLOCK).zip(&mut counts), mask.len(), |_, (block, count)| {
         *count = pack::count(block);
     });
-    let out = Raw::unfilled(dtype, &[counts.iter().sum()])?;
+    let out = Raw::host_unfilled(dtype, &[counts.iter().sum()])?;
     // SAFETY: the array is new and initialised, and `fill` keeps a bool 0 or 1.
     let mut bytes = unsafe { slice::from_raw_parts_mut(out.as_ptr(), out.size() * dtype.size()) };
     let parts = counts.iter().map_while(|count| bytes.split_off_mut(..count * dtype.size()));
@@ -62,7 +62,7 @@ pub(crate) fn nonzero(x: &Raw) -> Result<Vec<Raw>> {
     let mut outer = flat_nonzero(x)?;
     let (count, mut indices) = (outer.size(), Vec::new());
     for &len in x.shape()[1..].iter().rev() {
-        let mut inner = Raw::unfilled(DType::Int64, &[count])?;
+        let mut inner = Raw::host_unfilled(DType::Int64, &[count])?;
         let blocks = outer.elements_mut().chunks_mut(BLOCK);
         let blocks = blocks.zip(inner.elements_mut().chunks_mut(BLOCK));
         threads::for_each_item(blocks, 32 * count, |_, (outer, inner)| {

@@ -1,14 +1,13 @@
 //! Gathering, scattering and compressing elements.
 
 mod combine;
+mod indexed;
 mod mask;
 mod pack;
-mod selection;
 mod tile;
 
-pub use combine::Combine;
+pub(crate) use indexed::{gather, scatter};
 pub(crate) use mask::{compress, fill_where, flat_nonzero, nonzero};
-pub(crate) use selection::{AxisIndex, Selection};
 
 /// Evaluates an expression with the constant `$N` standing for the size of a dtype's elements.
 macro_rules! with_size {

@@ -5,6 +5,7 @@ use crate::backend::cpu::select;
 use crate::backend::cpu::threads;
 use crate::dtype::{Class, DType};
 use crate::error::Result;
+use crate::program::distinct::{Distinct, Wanted};
 use crate::storage::Raw;
 
 /// Beyond this range a table misses the cache so often that sorting is as fast.
@@ -13,8 +14,8 @@ const WIDEST: usize = 1 << 21;
 /// How often each of the `range` values from `least` on occurs, as `i64`. There are no others.
 pub(super) fn count<K: Key>(bits: &[K], least: K, range: usize) -> Result<Raw> {
     let cost = bits.len().saturating_mul(8);
-    let shares = threads::threads(cost).min(bits.len() / (2 * range)).max(1);
-    let mut tables = Raw::zeros(DType::Int64, &[shares, range])?;
+    let shares = threads::count(cost).min(bits.len() / (2 * range)).max(1);
+    let mut tables = Raw::host_zeros(DType::Int64, &[shares, range])?;
     let parts = bits.chunks(bits.len().div_ceil(shares));
     let parts = parts.zip(tables.elements_mut::<i64>().chunks_mut(range));
     threads::for_each_item(parts, cost, |_, (bits, table)| tally(bits, least, table));
@@ -41,8 +42,19 @@ pub(super) fn narrow_range<K: Key>(bits: &[K], dtype: DType, widest: usize) -> O
     (span < widest as u64).then(|| (order.decode(least), span as usize + 1))
 }
 
-/// The distinct elements of an array of integers or `bool`, found without sorting.
-pub(crate) struct Histogram {
+/// `None` if the elements are floats, or too far apart.
+pub(crate) fn distinct(x: &Raw, wanted: Wanted) -> Result<Option<Distinct>> {
+    let Some(histogram) = Histogram::of(x)? else { return Ok(None) };
+    Ok(Some(Distinct {
+        values: histogram.values()?,
+        counts: wanted.counts.then(|| histogram.counts()).transpose()?,
+        first_indices: wanted.first_indices.then(|| histogram.first_indices()).transpose()?,
+        inverse_indices: wanted.inverse_indices.then(|| histogram.inverse_indices()).transpose()?,
+    }))
+}
+
+/// How often each value occurs in an array of integers or `bool`.
+struct Histogram {
     dtype: DType,
     bits: Raw,
     least: i64,
@@ -53,8 +65,7 @@ pub(crate) struct Histogram {
 }
 
 impl Histogram {
-    /// `None` if the elements are too far apart or are floats; never for `bool`, unless empty.
-    pub(crate) fn of(x: &Raw) -> Result<Option<Histogram>> {
+    fn of(x: &Raw) -> Result<Option<Histogram>> {
         let dtype = x.dtype();
         if !Class::IntegerOrBool.contains(dtype) {
             return Ok(None);
@@ -70,18 +81,18 @@ impl Histogram {
         Ok(Some(Histogram { dtype, bits, least, is_present: table.cast(DType::Bool)?, table }))
     }
 
-    pub(crate) fn values(&self) -> Result<Raw> {
+    fn values(&self) -> Result<Raw> {
         let (mut values, least) = (select::flat_nonzero(&self.is_present)?, self.least);
         update(values.elements_mut(), move |slot: i64| slot.wrapping_add(least));
         values.cast(self.dtype)
     }
 
-    pub(crate) fn counts(&self) -> Result<Raw> {
+    fn counts(&self) -> Result<Raw> {
         select::compress(&self.table, &self.is_present)
     }
 
-    pub(crate) fn first_indices(&self) -> Result<Raw> {
-        let mut firsts = Raw::unfilled(DType::Int64, self.table.shape())?;
+    fn first_indices(&self) -> Result<Raw> {
+        let mut firsts = Raw::host_unfilled(DType::Int64, self.table.shape())?;
         let slots = firsts.elements_mut::<i64>();
         with_key!(self.dtype, K => {
             let least = K::truncate(self.least);
@@ -92,8 +103,8 @@ impl Histogram {
         select::compress(&firsts, &self.is_present)
     }
 
-    pub(crate) fn inverse_indices(&self) -> Result<Raw> {
-        let mut places = Raw::unfilled(DType::Int64, self.table.shape())?;
+    fn inverse_indices(&self) -> Result<Raw> {
+        let mut places = Raw::host_unfilled(DType::Int64, self.table.shape())?;
         let mut seen = 0;
         for (place, &is_present) in
             places.elements_mut::<i64>().iter_mut().zip(self.is_present.elements::<bool>())
@@ -101,7 +112,7 @@ impl Histogram {
             (*place, seen) = (seen, seen + i64::from(is_present));
         }
         let places = places.elements::<i64>();
-        let mut inverse = Raw::unfilled(DType::Int64, self.bits.shape())?;
+        let mut inverse = Raw::host_unfilled(DType::Int64, self.bits.shape())?;
         with_key!(self.dtype, K => {
             let least = K::truncate(self.least);
             map_into(self.bits.elements(), inverse.elements_mut(), move |bits: K| {

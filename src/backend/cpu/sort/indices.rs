@@ -19,7 +19,7 @@ const MOST_COUNTED: u64 = 1 << 11;
 
 /// The indices that sort a real-valued array along its last axis, with ties in their own order.
 pub(crate) fn argsort(x: &Raw, descending: bool) -> Result<Raw> {
-    let mut out = Raw::unfilled(DType::Int64, x.shape())?;
+    let mut out = Raw::host_unfilled(DType::Int64, x.shape())?;
     if x.size() > 0 {
         let (bits, len) = (bits_of(x)?, x.shape()[x.ndim() - 1]);
         with_key!(x.dtype(), K => {

@@ -46,17 +46,6 @@ macro_rules! with_key {
 }
 pub(super) use with_key;
 
-impl DType {
-    pub(crate) fn signed_of_same_size(self) -> DType {
-        match self.size() {
-            1 => DType::Int8,
-            2 => DType::Int16,
-            4 => DType::Int32,
-            _ => DType::Int64,
-        }
-    }
-}
-
 /// The bits of the elements, as a contiguous array of their key type.
 pub(super) fn bits_of(x: &Raw) -> Result<Raw> {
     x.contiguous()?.bitcast(x.dtype().signed_of_same_size())

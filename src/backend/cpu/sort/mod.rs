@@ -17,9 +17,9 @@ mod values;
 #[cfg(target_arch = "x86_64")]
 pub(super) mod x86;
 
-pub(crate) use histogram::Histogram;
+pub(crate) use histogram::distinct;
 pub(crate) use indices::argsort;
-pub(crate) use search::{contains, search, search_by_probing};
+pub(crate) use search::{contains, search};
 pub(crate) use values::sort;
 
 /// The elements in one task.

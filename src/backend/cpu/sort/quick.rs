@@ -40,7 +40,7 @@ impl<K: Key> Quicksort<K> {
             return keys.reverse();
         }
         let (cost, depth) = (size_of_val(keys).saturating_mul(COST), 2 * keys.len().ilog2());
-        match threads::threads(cost) {
+        match threads::count(cost) {
             1 => self.sort_within(keys, depth),
             threads => self.sort_shared(keys, depth, threads, cost),
         }

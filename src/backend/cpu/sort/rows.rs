@@ -25,7 +25,7 @@ pub(super) fn for_each_block<A: Sync, B: Send>(
 ) -> Result<()> {
     let cost = size_of_val(to).saturating_mul(COST);
     let block = len * (BLOCK / len).max(1);
-    let is_few = len > 8 * BLOCK && to.len() / len < 2 * threads::threads(cost);
+    let is_few = len > 8 * BLOCK && to.len() / len < 2 * threads::count(cost);
     let blocks = from.chunks(block).zip(to.chunks_mut(block));
     threads::try_for_each_item(blocks, if is_few { 0 } else { cost }, |_, (from, to)| {
         task(from, to)

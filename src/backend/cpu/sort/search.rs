@@ -17,7 +17,7 @@ const BLOCK: usize = 1 << 10;
 /// For each value, how many elements of `sorted` come before it; if `after_ties`, with its ties.
 /// Both have the same real-valued dtype.
 pub(crate) fn search(sorted: &Raw, values: &Raw, after_ties: bool) -> Result<Raw> {
-    let mut out = Raw::unfilled(DType::Int64, values.shape())?;
+    let mut out = Raw::host_unfilled(DType::Int64, values.shape())?;
     let (dtype, values) = (values.dtype(), bits_of(values)?);
     let few = values.size() < sorted.size() / 32;
     with_key!(dtype, K => {
@@ -43,46 +43,17 @@ pub(crate) fn search(sorted: &Raw, values: &Raw, after_ties: bool) -> Result<Raw
     Ok(out)
 }
 
-/// As [`search`], among `len` elements that are read only through `probe`. That is given one place
-/// for each value, once for each halving.
-pub(crate) fn search_by_probing(
-    len: usize,
-    probe: &dyn Fn(&Raw) -> Result<Raw>,
-    values: &Raw,
-    after_ties: bool,
-) -> Result<Raw> {
-    let (dtype, shape, values) = (values.dtype(), values.shape(), bits_of(values)?);
-    let mut counts = Raw::zeros(DType::Int64, &[values.size()])?;
-    let mut left = len;
-    while left > 0 {
-        let step = left.div_ceil(2);
-        let mut places = counts.copy_as(DType::Int64)?;
-        places.elements_mut::<i64>().iter_mut().for_each(|place| *place += step as i64 - 1);
-        let found = bits_of(&probe(&places)?)?;
-        with_key!(dtype, K => {
-            let order = Order::<K>::new(dtype, false);
-            let pairs = found.elements::<K>().iter().zip(values.elements::<K>());
-            for (count, (&found, &value)) in counts.elements_mut::<i64>().iter_mut().zip(pairs) {
-                let (found, value) = (order.rank(found), order.rank(value));
-                *count += step as i64 * i64::from(found < value || after_ties && found == value);
-            }
-        });
-        left -= step;
-    }
-    counts.reshaped(shape)
-}
-
 /// Whether each value equals an element of `set`, which has one axis and the same real-valued
 /// dtype; or the opposite, if `invert`.
 pub(crate) fn contains(set: &Raw, values: &Raw, invert: bool) -> Result<Raw> {
-    let mut out = Raw::unfilled(DType::Bool, values.shape())?;
+    let mut out = Raw::host_unfilled(DType::Bool, values.shape())?;
     let (dtype, bits, values) = (values.dtype(), bits_of(set)?, bits_of(values)?);
     let widest = (set.size() + values.size()).saturating_mul(32).min(1 << 25);
     with_key!(dtype, K => {
         let (bits, values, out) = (bits.elements::<K>(), values.elements::<K>(), out.elements_mut());
         if let Some((least, range)) = narrow_range(bits, dtype, widest) {
             // The last entry stands for everything outside the range.
-            let mut table = Raw::zeros(DType::Bool, &[range + 1])?;
+            let mut table = Raw::host_zeros(DType::Bool, &[range + 1])?;
             let table = table.elements_mut::<bool>();
             bits.iter().for_each(|bits| table[bits.above(least) as usize] = true);
             let table = &*table;
@@ -110,7 +81,7 @@ fn ranks<K: Key>(x: &Raw, order: Order<K>) -> Result<Raw> {
     if order == Order::default() {
         return Ok(bits);
     }
-    let mut ranks = Raw::unfilled(K::DTYPE, x.shape())?;
+    let mut ranks = Raw::host_unfilled(K::DTYPE, x.shape())?;
     map_into(bits.elements(), ranks.elements_mut(), move |bits| order.rank(bits));
     Ok(ranks)
 }

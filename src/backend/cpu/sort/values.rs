@@ -13,10 +13,10 @@ use crate::storage::Raw;
 /// A row-major copy of a real-valued array, sorted along its last axis.
 pub(crate) fn sort(x: &Raw, descending: bool, stable: bool) -> Result<Raw> {
     if x.size() == 0 {
-        return Raw::zeros(x.dtype(), x.shape());
+        return Raw::host_zeros(x.dtype(), x.shape());
     }
     let (bits, len) = (bits_of(x)?, x.shape()[x.ndim() - 1]);
-    let mut out = Raw::unfilled(bits.dtype(), x.shape())?;
+    let mut out = Raw::host_unfilled(bits.dtype(), x.shape())?;
     with_key!(x.dtype(), K => {
         let order = Order::<K>::new(x.dtype(), descending);
         for_each_block(bits.elements(), out.elements_mut(), len, |bits, out| {

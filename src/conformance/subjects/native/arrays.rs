@@ -44,7 +44,7 @@ impl<'a> Args<'a> {
 /// The library's array with these elements, laid out by the library's own views.
 pub(crate) fn realise(array: &HostArray) -> Result<DynArray> {
     let (base, steps) = array.recipe();
-    let mut raw = Raw::zeros(base.dtype(), base.shape())?;
+    let mut raw = Raw::host_zeros(base.dtype(), base.shape())?;
     if base.dtype() == DType::Bool {
         raw.elements_mut().iter_mut().zip(base.bytes()).for_each(|(out, &byte)| *out = byte != 0);
     } else {

@@ -1,0 +1,62 @@
+//! Allocating on a device, and moving elements between devices.
+#![allow(unsafe_code)]
+
+use crate::dtype::{DType, Element};
+use crate::error::Result;
+use crate::storage::{Device, Raw};
+
+/// A row-major array of zeros.
+pub(crate) fn zeros(device: Device, dtype: DType, shape: &[usize]) -> Result<Raw> {
+    match device {
+        Device::Cpu => Raw::host_zeros(dtype, shape),
+    }
+}
+
+/// A row-major array of valid but arbitrary values.
+pub(crate) fn unfilled(device: Device, dtype: DType, shape: &[usize]) -> Result<Raw> {
+    match device {
+        Device::Cpu => Raw::host_unfilled(dtype, shape),
+    }
+}
+
+/// A dense array whose axes lie in memory in `order`, a permutation of them.
+///
+/// # Safety
+/// Every element must be written before any is read.
+#[inline]
+pub(super) unsafe fn uninit(
+    device: Device,
+    dtype: DType,
+    shape: &[usize],
+    order: &[usize],
+) -> Result<Raw> {
+    match device {
+        // SAFETY: passed on.
+        Device::Cpu => unsafe { Raw::host_uninit_in_order(dtype, shape, order) },
+    }
+}
+
+/// The same elements on `device`, shared if they are there already.
+#[inline]
+pub(crate) fn transfer(x: Raw, device: Device) -> Result<Raw> {
+    match (x.device(), device) {
+        (Device::Cpu, Device::Cpu) => Ok(x),
+    }
+}
+
+#[inline]
+pub(crate) fn to_host(x: Raw) -> Result<Raw> {
+    transfer(x, Device::HOST)
+}
+
+/// A row-major array whose elements Rust code supplies. `write` must set them all.
+#[inline]
+pub(crate) fn from_host<T: Element>(
+    device: Device,
+    shape: &[usize],
+    write: impl FnOnce(&mut [T]) -> Result<()>,
+) -> Result<Raw> {
+    let mut staged = Raw::host_unfilled(T::DTYPE, shape)?;
+    write(staged.elements_mut())?;
+    transfer(staged, device)
+}

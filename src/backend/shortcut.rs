@@ -1,0 +1,62 @@
+//! Faster ways that a back end may have. Where it declines, the caller composes the same result
+//! from primitives, so a back end needs none of these.
+
+use super::cpu;
+use crate::dtype::DType;
+use crate::error::Result;
+use crate::program::distinct::{Distinct, Wanted};
+use crate::program::operand::Arg;
+use crate::program::operator::Operator;
+use crate::storage::{Device, Raw, RawMut};
+
+/// An operator's result, with no program.
+#[inline]
+pub(crate) fn apply(operator: &Operator, args: &[Arg<'_>]) -> Option<Raw> {
+    match args.iter().find_map(Arg::raw)?.device() {
+        Device::Cpu => cpu::map::direct::apply(operator, args),
+    }
+}
+
+/// As [`apply`], into `target`, which is also the first of `args`. Says whether it was done.
+#[inline]
+pub(crate) fn update(operator: &Operator, target: &RawMut<'_>, args: &[Arg<'_>]) -> bool {
+    match target.device() {
+        Device::Cpu => cpu::map::direct::update(operator, target, args).is_some(),
+    }
+}
+
+/// The pieces along `axis` of a new row-major array, which they fill.
+pub(crate) fn join(
+    pieces: &[Raw],
+    dtype: DType,
+    shape: &[usize],
+    axis: usize,
+) -> Result<Option<Raw>> {
+    match pieces[0].device() {
+        Device::Cpu => cpu::words::join(pieces, dtype, shape, axis),
+    }
+}
+
+/// A row-major array of `shape`, in which index `i` along the axis of `x` repeats until `ends[i]`.
+pub(crate) fn repeat(x: &Raw, ends: &Raw, shape: &[usize], axis: usize) -> Result<Option<Raw>> {
+    match x.device() {
+        Device::Cpu => cpu::words::repeat(x, ends, shape, axis),
+    }
+}
+
+/// Writes one value wherever a bool array of the same shape is true. Says whether it was done.
+pub(crate) fn fill_where(target: RawMut<'_>, mask: &Raw, value: &Raw) -> Result<bool> {
+    match target.device() {
+        Device::Cpu if target.is_contiguous() => {
+            cpu::select::fill_where(target, mask, value).map(|()| true)
+        }
+        Device::Cpu => Ok(false),
+    }
+}
+
+/// The distinct elements of a vector, with no sorting.
+pub(crate) fn distinct(x: &Raw, wanted: Wanted) -> Result<Option<Distinct>> {
+    match x.device() {
+        Device::Cpu => cpu::sort::distinct(x, wanted),
+    }
+}
