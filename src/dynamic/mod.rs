@@ -16,7 +16,6 @@
 mod bind;
 mod function;
 mod parameter;
-mod rows;
 mod table;
 
 pub use function::Function;

@@ -3,64 +3,28 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use super::Function;
 use super::bind::MOST_PARAMETERS;
-use super::{Function, rows};
 use crate::ops::signature::row::Row;
-use crate::registry;
+use crate::{ops, registry};
 
-/// The rows of each file that has some.
-const FILES: &[&[Row]] = &[
-    rows::creation::convert::ROWS,
-    rows::creation::filled::ROWS,
-    rows::creation::grids::ROWS,
-    rows::creation::ranges::ROWS,
-    rows::data_type::casting::ROWS,
-    rows::data_type::kinds::ROWS,
-    rows::data_type::limits::ROWS,
-    rows::elementwise::choice::ROWS,
-    rows::elementwise::parts::ROWS,
-    rows::extra::ROWS,
-    rows::extra::closeness::ROWS,
-    rows::extra::log_sum::ROWS,
-    rows::extra::windows::ROWS,
+/// The rows of each file of each chapter.
+const CHAPTERS: &[&[&[Row]]] = &[
+    ops::creation::FILES,
+    ops::data_type::FILES,
+    ops::elementwise::FILES,
+    ops::extra::FILES,
     #[cfg(feature = "fft")]
-    rows::fft::ROWS,
-    #[cfg(feature = "fft")]
-    rows::fft::frequencies::ROWS,
-    rows::indexing::ROWS,
-    rows::indexing::scatter::ROWS,
+    ops::fft::FILES,
+    ops::indexing::FILES,
     #[cfg(feature = "linalg")]
-    rows::linalg::cholesky::ROWS,
-    #[cfg(feature = "linalg")]
-    rows::linalg::eigen::ROWS,
-    #[cfg(feature = "linalg")]
-    rows::linalg::norm::ROWS,
-    #[cfg(feature = "linalg")]
-    rows::linalg::products::ROWS,
-    #[cfg(feature = "linalg")]
-    rows::linalg::qr::ROWS,
-    #[cfg(feature = "linalg")]
-    rows::linalg::rank::ROWS,
-    #[cfg(feature = "linalg")]
-    rows::linalg::solve::ROWS,
-    #[cfg(feature = "linalg")]
-    rows::linalg::svd::ROWS,
-    #[cfg(feature = "linalg")]
-    rows::linalg::trace::ROWS,
-    rows::linear_algebra::ROWS,
-    rows::linear_algebra::tensor::ROWS,
-    rows::manipulation::axes::ROWS,
-    rows::manipulation::join::ROWS,
-    rows::manipulation::repeat::ROWS,
-    rows::manipulation::roll::ROWS,
-    rows::manipulation::shapes::ROWS,
-    rows::searching::ROWS,
-    rows::set::membership::ROWS,
-    rows::set::unique::ROWS,
-    rows::sorting::ROWS,
-    rows::statistical::cumulative::ROWS,
-    rows::statistical::diff::ROWS,
-    rows::statistical::reductions::ROWS,
+    ops::linalg::FILES,
+    ops::linear_algebra::FILES,
+    ops::manipulation::FILES,
+    ops::searching::FILES,
+    ops::set::FILES,
+    ops::sorting::FILES,
+    ops::statistical::FILES,
 ];
 
 static TABLE: LazyLock<BTreeMap<String, Function>> = LazyLock::new(|| {
@@ -73,7 +37,7 @@ static TABLE: LazyLock<BTreeMap<String, Function>> = LazyLock::new(|| {
     for operator in registry::operators() {
         add(Function::of_operator(operator));
     }
-    for row in FILES.iter().copied().flatten() {
+    for row in CHAPTERS.concat().into_iter().flatten() {
         let function = Function::of_row(row);
         // The standard has this chapter in its extension too.
         if cfg!(feature = "linalg") && row.chapter == "linear_algebra" {

@@ -17,7 +17,6 @@ pub mod random;
 pub mod registry;
 pub(crate) mod searching;
 pub(crate) mod set;
-#[cfg(feature = "dynamic")]
 pub(crate) mod signature;
 pub(crate) mod sorting;
 pub(crate) mod statistical;

@@ -5,11 +5,9 @@ use std::collections::BTreeMap;
 use xparray::dynamic::{self, Value};
 use xparray::{self as xp, DType, DynArray, ErrorKind, array, conformance, registry};
 
-fn call(
-    name: &str,
-    positional: &[Value],
-    keywords: &[(&str, Value)],
-) -> xp::Result<Value<'static>> {
+type Keywords<'a> = [(&'a str, Value<'a>)];
+
+fn call(name: &str, positional: &[Value], keywords: &Keywords) -> xp::Result<Value<'static>> {
     dynamic::find(name).unwrap().call(positional, keywords)
 }
 
@@ -56,7 +54,7 @@ fn arguments_go_by_position_by_keyword_or_by_default() {
 fn arguments_that_do_not_fit_are_named() {
     let x = matrix();
     let x = || Value::from(&x);
-    let cases: [(&str, &[Value], &[(&str, Value)], &str); 13] = [
+    let cases: [(&str, &[Value], &Keywords, &str); 13] = [
         ("sum", &[], &[], "sum() missing 1 required positional argument: 'x'"),
         ("where", &[], &[], "3 required positional arguments: 'condition', 'x1', and 'x2'"),
         ("sum", &[x(), 0.into()], &[], "sum() takes 1 positional arguments but 2 were given"),

@@ -219,3 +219,61 @@ pub fn from_dlpack(x: DLPack, options: impl Into<CopyOptions>) -> Result<DynArra
     let CopyOptions { copy, device } = options.into();
     Array::produce("from_dlpack", || moved(x.import(copy)?, device))
 }
+
+crate::ops::signature::functions! {
+    chapter creation;
+
+    /// An array from an array, a number, nested sequences, or another library's array.
+    ///
+    /// Memory is shared where possible, unless copy is true. An array that needs no change is
+    /// returned itself.
+    fn asarray(
+        obj: Object, /, *,
+        dtype: Option<DType> = None, device: Option<Device> = None, copy: Option<bool> = None,
+    ) -> Array {
+        /// The most general of the dtypes that the numbers get alone.
+        fn general_dtype(nested: &Value<'_>) -> xp::Result<DType> {
+            match *nested {
+                Value::Scalar(only) => Ok(xp::asarray(only, ..)?.dtype()),
+                Value::Array(ref x) => Ok(x.dtype()),
+                Value::Tuple(ref items) => items.iter().try_fold(DType::Bool, |dtype, item| {
+                    Ok(dtype.max(general_dtype(item)?))
+                }),
+                _ => Ok(DType::Int64),
+            }
+        }
+
+        // Rust has no list of mixed numbers, so each is converted alone, and the results stacked.
+        fn convert(
+            obj: &Value<'_>,
+            dtype: Option<DType>,
+            device: Option<Device>,
+            copy: Option<bool>,
+        ) -> xp::Result<xp::DynArray> {
+            let options = xp::dtype_of(dtype).device(device);
+            match obj {
+                Value::Array(x) => xp::asarray(&**x, options.copy(copy)),
+                Value::Scalar(only) => xp::asarray(*only, options),
+                Value::Tuple(items) => {
+                    let dtype = dtype.map_or_else(|| general_dtype(obj), Ok)?;
+                    let rows = items.iter().map(|item| convert(item, Some(dtype), device, None));
+                    match items.len() {
+                        0 => xp::empty(0, xp::dtype_of(dtype).device(device)),
+                        _ => xp::stack(rows.collect::<xp::Result<Vec<_>>>()?, 0),
+                    }
+                }
+                _ => bail!(Value, "asarray: 'obj' must be {}", Kind::Object),
+            }
+        }
+
+        convert(obj, dtype, device, copy)
+    }
+
+    /// An array over the memory of any object that has __dlpack__, or a copy of it.
+    fn from_dlpack(
+        x: Object, /, *, device: Option<Device> = None, copy: Option<bool> = None,
+    ) -> Array {
+        let Some(x) = x.as_array() else { bail!(Value, "from_dlpack: 'x' must be an array") };
+        xp::from_dlpack(xp::foreign::DLPack::versioned(x, false)?, xp::copy(copy).device(device))
+    }
+}

@@ -202,3 +202,63 @@ pub fn full_like<T, O: Creation<T>>(
     let fill = Fill::Value(fill_value.into());
     Array::produce("full_like", || like(x.into_arg(), fill, keywords(options)))
 }
+
+crate::ops::signature::functions! {
+    chapter creation;
+
+    /// An array of arbitrary values.
+    #[work(shape.product())]
+    fn empty(shape: Ints, *, dtype: Option<DType> = None, device: Option<Device> = None) -> Array {
+        xp::empty(shape, xp::dtype_of(dtype).device(device))
+    }
+
+    /// An array of arbitrary values with the shape of x.
+    fn empty_like(
+        x: Like, /, *, dtype: Option<DType> = None, device: Option<Device> = None,
+    ) -> Array {
+        xp::empty_like(x, xp::dtype_of(dtype).device(device))
+    }
+
+    /// An array of ones.
+    #[work(shape.product())]
+    fn ones(shape: Ints, *, dtype: Option<DType> = None, device: Option<Device> = None) -> Array {
+        xp::ones(shape, xp::dtype_of(dtype).device(device))
+    }
+
+    /// An array of ones with the shape of x.
+    fn ones_like(
+        x: Like, /, *, dtype: Option<DType> = None, device: Option<Device> = None,
+    ) -> Array {
+        xp::ones_like(x, xp::dtype_of(dtype).device(device))
+    }
+
+    /// An array of zeros.
+    #[work(shape.product())]
+    fn zeros(shape: Ints, *, dtype: Option<DType> = None, device: Option<Device> = None) -> Array {
+        xp::zeros(shape, xp::dtype_of(dtype).device(device))
+    }
+
+    /// An array of zeros with the shape of x.
+    fn zeros_like(
+        x: Like, /, *, dtype: Option<DType> = None, device: Option<Device> = None,
+    ) -> Array {
+        xp::zeros_like(x, xp::dtype_of(dtype).device(device))
+    }
+
+    /// An array whose elements are all fill_value.
+    #[work(shape.product())]
+    fn full(
+        shape: Ints, fill_value: Number, *,
+        dtype: Option<DType> = None, device: Option<Device> = None,
+    ) -> Array {
+        xp::full(shape, fill_value, xp::dtype_of(dtype).device(device))
+    }
+
+    /// An array with the shape of x whose elements are all fill_value.
+    fn full_like(
+        x: Like, /, fill_value: Number, *,
+        dtype: Option<DType> = None, device: Option<Device> = None,
+    ) -> Array {
+        xp::full_like(x, fill_value, xp::dtype_of(dtype).device(device))
+    }
+}

@@ -193,3 +193,31 @@ fn grid(vectors: Vec<Raw>, indexing: Indexing) -> Result<Vec<Raw>> {
     };
     vectors.into_iter().enumerate().map(spread).collect()
 }
+
+crate::ops::signature::functions! {
+    chapter creation;
+
+    /// A matrix with ones on diagonal k and zeros elsewhere.
+    #[work(match n_cols {
+        Value::None => n_rows.product().saturating_pow(2),
+        n_cols => product([n_rows.product(), n_cols.product()]),
+    })]
+    fn eye(
+        n_rows: i64, n_cols: Option<i64> = None, /, *,
+        k: i128 = 0, dtype: Option<DType> = None, device: Option<Device> = None,
+    ) -> Array {
+        xp::eye([n_rows, n_cols.unwrap_or(n_rows)], xp::dtype_of(dtype).device(device).k(k))
+    }
+
+    /// Coordinate arrays for the grid that these one-dimensional arrays span.
+    #[work(product(arrays.items().iter().map(Value::size)))]
+    fn meshgrid(arrays: Variadic<Array>, indexing: Literal["xy", "ij"] = "xy") -> Arrays {
+        xp::meshgrid(arrays, indexing.parse::<xp::Indexing>()?)
+    }
+
+    /// Each matrix of x with zeros above diagonal k.
+    fn tril(x: Array, /, *, k: i128 = 0) -> Array { xp::tril(x, k) }
+
+    /// Each matrix of x with zeros below diagonal k.
+    fn triu(x: Array, /, *, k: i128 = 0) -> Array { xp::triu(x, k) }
+}

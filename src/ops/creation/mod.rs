@@ -11,3 +11,5 @@ pub use filled::{empty, empty_like, full, full_like, ones, ones_like, zeros, zer
 pub use grids::{Indexing, TriangleOptions, eye, meshgrid, tril, triu};
 pub use options::{CopyOptions, CreationOptions, copy, dtype, dtype_of, endpoint, k};
 pub use ranges::{arange, linspace};
+
+super::signature::gather_rows!(convert, filled, grids, ranges);

@@ -162,3 +162,26 @@ fn linspace_raw(start: Scalar, stop: Scalar, num: i128, keywords: Keywords) -> R
     let (re, im) = (Line::new(start.re, stop.re, steps), Line::new(start.im, stop.im, steps));
     backend::tabulate(keywords.device.unwrap_or_default(), Sequence::Lines { re, im }, len, dtype)
 }
+
+crate::ops::signature::functions! {
+    chapter creation;
+
+    /// Values from start up to but not including stop, step apart. One argument is the stop.
+    #[work(((stop.roughly() - start.roughly()) / step.roughly()).abs() as usize)]
+    fn arange(
+        start: Number, /, stop: Option<Number> = None, step: Number = 1, *,
+        dtype: Option<DType> = None, device: Option<Device> = None,
+    ) -> Array {
+        let (start, stop) = stop.map_or((xp::Scalar::Int(0), start), |stop| (start, stop));
+        xp::arange(start, stop, step, xp::dtype_of(dtype).device(device))
+    }
+
+    /// num evenly spaced values from start to stop.
+    #[work(num.product())]
+    fn linspace(
+        start: Inexact, stop: Inexact, /, num: i64, *,
+        dtype: Option<DType> = None, device: Option<Device> = None, endpoint: bool = True,
+    ) -> Array {
+        xp::linspace(start, stop, num, xp::dtype_of(dtype).device(device).endpoint(endpoint))
+    }
+}

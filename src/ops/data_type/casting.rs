@@ -131,3 +131,30 @@ pub fn result_type(
         scalars.into_iter().try_fold(common, DType::promote_scalar)
     })
 }
+
+crate::ops::signature::functions! {
+    chapter data_type;
+
+    /// The values of x cast to dtype. Without copy, an array of that dtype is returned itself.
+    fn astype(
+        x: Array, dtype: DType, /, *, copy: bool = True, device: Option<Device> = None,
+    ) -> Array {
+        xp::astype(x, dtype, xp::copy(copy).device(device))
+    }
+
+    /// Whether the promotion rules lead from the first dtype to the second.
+    fn can_cast(from_: HasDType, to: DType, /) -> Bool { Ok(xp::can_cast(from_, to)) }
+
+    /// The dtype that these arrays, dtypes and numbers promote to.
+    #[work(0)]
+    fn result_type(arrays_and_dtypes: Variadic<Either<Number, HasDType>>) -> DType {
+        if arrays_and_dtypes.clone().all(|item| matches!(item, Either::First(_))) {
+            // SciPy catches this kind, which NumPy and array-api-strict raise.
+            bail!(Value, "result_type: needs at least one array or dtype");
+        }
+        xp::result_type(arrays_and_dtypes.map(|item| match item {
+            Either::First(number) => xp::DTypeOrScalar::from(number),
+            Either::Second(dtype) => dtype.into(),
+        }))
+    }
+}

@@ -118,3 +118,17 @@ lists!([const N: usize] [K; N], [] &[K], [] Vec<K>);
 pub fn isdtype(dtype: DType, kind: impl DTypeKinds) -> bool {
     kind.includes(dtype)
 }
+
+crate::ops::signature::functions! {
+    chapter data_type;
+
+    /// Whether dtype is of a kind such as "real floating", or of any in a tuple.
+    fn isdtype(dtype: DType, kind: OneOrMore<Either<Literal, DType>>) -> Bool {
+        { kind }.try_fold(false, |is_found, kind| {
+            Ok(is_found | match kind {
+                Either::First(name) => xp::isdtype(dtype, name.parse::<xp::DTypeKind>()?),
+                Either::Second(other) => xp::isdtype(dtype, other),
+            })
+        })
+    }
+}

@@ -81,3 +81,20 @@ pub fn iinfo(dtype: impl HasDType) -> Result<IntInfo> {
         None => bail!(DType, "takes an integer dtype, not {dtype}"),
     })
 }
+
+crate::ops::signature::functions! {
+    chapter data_type;
+
+    /// The limits of a floating dtype, or of the parts of a complex one.
+    fn finfo(r#type: HasDType, /) -> FloatInfo(
+        bits: i64, eps: f64, max: f64, min: f64, smallest_normal: f64, dtype: DType
+    ) {
+        let xp::FloatInfo { bits, eps, max, min, smallest_normal, dtype, .. } = xp::finfo(r#type)?;
+        Ok((bits, eps, max, min, smallest_normal, dtype))
+    }
+
+    /// The limits of an integer dtype.
+    fn iinfo(r#type: HasDType, /) -> IntInfo(bits: i64, max: i128, min: i128, dtype: DType) {
+        xp::iinfo(r#type).map(|info| (info.bits, info.max, info.min, info.dtype))
+    }
+}

@@ -17,3 +17,5 @@ pub const PI: f64 = std::f64::consts::PI;
 pub const INF: f64 = f64::INFINITY;
 /// Not a number.
 pub const NAN: f64 = f64::NAN;
+
+super::signature::gather_rows!(casting, kinds, limits);

@@ -153,3 +153,19 @@ where
     let mut args = [condition.into_arg(), x1.into_arg(), x2.into_arg()];
     <Either<C::Mode, <(A, B) as Operands>::Mode>>::call(&WHERE, &mut args)
 }
+
+crate::ops::signature::functions! {
+    chapter elementwise;
+
+    /// Limits each element of x to the range from min to max.
+    fn clip(x: Leading, /, min: Option<Operand> = None, max: Option<Operand> = None) -> Array {
+        xp::clip(x, min, max)
+    }
+
+    chapter searching;
+
+    /// Takes x1 where the condition is true, and x2 elsewhere.
+    fn where(condition: Condition, x1: Operand, x2: Operand, /) -> Array {
+        xp::where_(condition, x1, x2)
+    }
+}

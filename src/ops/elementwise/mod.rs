@@ -28,3 +28,5 @@ pub(crate) const CHAPTERS: &[&[&Operator]] = &[
     parts::OPERATORS,
     trigonometric::OPERATORS,
 ];
+
+super::signature::gather_rows!(choice, parts);

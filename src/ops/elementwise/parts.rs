@@ -170,3 +170,13 @@ fn next_after<T: Float>(from: T, to: T, offset: impl Fn(i8) -> T, least: T) -> T
         _ => offset(if (from < to) == (from > T::zero()) { 1 } else { -1 }),
     }
 }
+
+crate::ops::signature::functions! {
+    chapter elementwise;
+
+    /// A view of the real part of each element.
+    fn real(x: Array, /) -> View { xp::foreign::shared::real(x) }
+
+    /// A view of the imaginary part of each element.
+    fn imag(x: Array, /) -> View { xp::foreign::shared::imag(x) }
+}

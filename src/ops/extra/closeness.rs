@@ -135,3 +135,15 @@ fn compare(
     let close = xp::equal(&a, &b) | (within & xp::isfinite(&a) & xp::isfinite(&b));
     if equal_nan { close | (xp::isnan(a) & xp::isnan(b)) } else { close }.eval()
 }
+
+crate::ops::signature::functions! {
+    chapter extra;
+
+    /// Whether abs(x1 - x2) <= atol + rtol * abs(x2). An infinity is close only to itself.
+    fn extra.isclose(
+        x1: Operand, x2: Operand, /, *,
+        rtol: f64 = 1e-05, atol: f64 = 1e-08, equal_nan: bool = False,
+    ) -> Array {
+        xp::extra::isclose(x1, x2, xp::extra::rtol(rtol).atol(atol).equal_nan(equal_nan))
+    }
+}

@@ -50,3 +50,12 @@ fn log_sum(x: &Raw, options: &ReduceOptions) -> Result<Raw> {
     let total = (xp::log1p(lesser.lazy() + ties) + peak).eval()?;
     total.into_raw().cast(dtype)?.reshaped(&shape)
 }
+
+crate::ops::signature::functions! {
+    chapter extra;
+
+    /// The logarithm of the sum of the exponentials, without overflow.
+    fn extra.logsumexp(x: Array, /, *, axis: Axes = None, keepdims: bool = False) -> Array {
+        xp::extra::logsumexp(x, xp::axis(axis).keepdims(keepdims))
+    }
+}

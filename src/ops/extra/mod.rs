@@ -26,3 +26,12 @@ crate::operator! {
         unsigned => |x| x.count_ones() as T,
     }
 }
+
+crate::ops::signature::functions! {
+    chapter extra;
+
+    /// The number of 1 bits in the absolute value of each element, in the dtype of x.
+    fn extra.bitwise_count(x: Operand, /) -> Array { xp::extra::bitwise_count(x) }
+}
+
+super::signature::gather_rows!(self, closeness, log_sum, windows);

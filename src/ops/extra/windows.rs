@@ -57,3 +57,14 @@ fn windows(x: Raw, window: &IntList, AxisList(axes): &AxisList) -> Result<Raw> {
     }
     x.restrided(0, &shape, &strides)
 }
+
+crate::ops::signature::functions! {
+    chapter extra;
+
+    /// A read-only view of every window of a shape along some axes, by default all.
+    fn extra.sliding_window_view(
+        x: Array, window_shape: Ints, /, *, axis: Axes = None,
+    ) -> ReadOnlyView {
+        xp::extra::sliding_window_view(x, window_shape, axis)
+    }
+}

@@ -155,3 +155,29 @@ fn shifted(x: Raw, axes: &AxisList, shift: fn(usize) -> usize) -> Result<Raw> {
     }
     rolled(x, &shifts)
 }
+
+crate::ops::signature::functions! {
+    chapter fft;
+
+    /// The frequencies of the fft of n samples that are d apart.
+    #[work(n.product())]
+    fn fft.fftfreq(
+        n: i64, /, *, d: f64 = 1.0, dtype: Option<DType> = None, device: Option<Device> = None,
+    ) -> Array {
+        xp::fft::fftfreq(n, xp::dtype_of(dtype).device(device).d(d))
+    }
+
+    /// The frequencies of the rfft of n samples that are d apart.
+    #[work(n.product())]
+    fn fft.rfftfreq(
+        n: i64, /, *, d: f64 = 1.0, dtype: Option<DType> = None, device: Option<Device> = None,
+    ) -> Array {
+        xp::fft::rfftfreq(n, xp::dtype_of(dtype).device(device).d(d))
+    }
+
+    /// Moves the zero frequency to the middle.
+    fn fft.fftshift(x: Array, /, *, axes: Axes = None) -> Array { xp::fft::fftshift(x, axes) }
+
+    /// The inverse of fftshift.
+    fn fft.ifftshift(x: Array, /, *, axes: Axes = None) -> Array { xp::fft::ifftshift(x, axes) }
+}

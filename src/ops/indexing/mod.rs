@@ -71,3 +71,19 @@ pub fn take_along_axis<T: ElementType, I: class::Integer>(
         backend::gather(Selection::along(x, AxisIndex::new(&raw_of(indices)?, axis, axis)?)?)
     })
 }
+
+crate::ops::signature::functions! {
+    chapter indexing;
+
+    /// The parts of x at these indices along an axis.
+    fn take(x: Gathered, indices: Array, /, *, axis: Option<i64> = None) -> Array {
+        xp::take(x, indices, axis)
+    }
+
+    /// The elements of each line of x at the indices in the matching line of indices.
+    fn take_along_axis(x: Gathered, indices: Array, /, *, axis: i64 = -1) -> Array {
+        xp::take_along_axis(x, indices, axis)
+    }
+}
+
+super::signature::gather_rows!(self, scatter);

@@ -63,3 +63,13 @@ fn cholesky_raw(x: Raw, upper: bool) -> Result<Raw> {
     let [factor] = backend::decompose(&oriented(x), Decomposition::Cholesky)?;
     Ok(oriented(factor))
 }
+
+crate::ops::signature::functions! {
+    chapter linalg;
+
+    /// The triangular factor of each Hermitian, positive definite matrix.
+    #[work(heavy(x.size()))]
+    fn linalg.cholesky(x: Array, /, *, upper: bool = False) -> Array {
+        xp::linalg::cholesky(x, xp::linalg::upper(upper))
+    }
+}

@@ -106,3 +106,27 @@ fn general(x: &Raw, has_vectors: bool) -> Result<(Raw, Raw)> {
     square_order(x)?;
     backend::decompose::<2>(x, Decomposition::Eigen { has_vectors }).map(Into::into)
 }
+
+crate::ops::signature::functions! {
+    chapter linalg;
+
+    /// The complex eigenvalues and eigenvectors of each matrix.
+    #[work(heavy(x.size()))]
+    fn linalg.eig(x: Array, /) -> EigResult(eigenvalues, eigenvectors) {
+        xp::linalg::eig(x).map(|eig| (eig.eigenvalues, eig.eigenvectors))
+    }
+
+    /// The eigenvalues and eigenvectors of each Hermitian matrix.
+    #[work(heavy(x.size()))]
+    fn linalg.eigh(x: Array, /) -> EigResult(eigenvalues, eigenvectors) {
+        xp::linalg::eigh(x).map(|eigh| (eigh.eigenvalues, eigh.eigenvectors))
+    }
+
+    /// The complex eigenvalues of each matrix.
+    #[work(heavy(x.size()))]
+    fn linalg.eigvals(x: Array, /) -> Array { xp::linalg::eigvals(x) }
+
+    /// The eigenvalues of each Hermitian matrix, in ascending order.
+    #[work(heavy(x.size()))]
+    fn linalg.eigvalsh(x: Array, /) -> Array { xp::linalg::eigvalsh(x) }
+}

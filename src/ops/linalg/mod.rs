@@ -52,3 +52,5 @@ macro_rules! debug_fields {
     };
 }
 use debug_fields;
+
+super::signature::gather_rows!(cholesky, eigen, norm, products, qr, rank, solve, svd, trace);

@@ -278,3 +278,28 @@ fn matrix_norm_raw(x: Raw, options: MatrixNormOptions) -> Result<Raw> {
     };
     norms?.into_raw().cast(dtype)?.reshaped(&shape)
 }
+
+crate::ops::signature::functions! {
+    chapter linalg;
+
+    /// A norm of each matrix: "fro", "nuc", or 1, 2 or inf with either sign.
+    #[work(heavy(x.size()))]
+    fn linalg.matrix_norm(
+        x: Array, /, *,
+        keepdims: bool = False, ord: Option<Either<Literal, f64>>["fro", "nuc"] = "fro",
+    ) -> Array {
+        let order: xp::linalg::Order = match ord {
+            Some(Either::First(name)) => name.parse()?,
+            Some(Either::Second(number)) => number.into(),
+            None => (..).into(),
+        };
+        xp::linalg::matrix_norm(x, xp::linalg::ord(order).keepdims(keepdims))
+    }
+
+    /// The norm of order ord over some axes, by default all.
+    fn linalg.vector_norm(
+        x: Array, /, *, axis: Axes = None, keepdims: bool = False, ord: f64 = 2,
+    ) -> Array {
+        xp::linalg::vector_norm(x, xp::axis(axis).keepdims(keepdims).ord(ord))
+    }
+}

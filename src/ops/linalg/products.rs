@@ -113,3 +113,21 @@ fn power(x: &Raw, exponent: i128) -> Result<Raw> {
     }
     result.cast(dtype)
 }
+
+crate::ops::signature::functions! {
+    chapter linalg;
+
+    /// The cross product of vectors of length 3.
+    #[work(broadcast_size([x1, x2]))]
+    fn linalg.cross(x1: Array, x2: Array, /, *, axis: i64 = -1) -> Array {
+        xp::linalg::cross(x1, x2, axis)
+    }
+
+    /// Each matrix to the integer power n.
+    #[work(heavy(x.size()))]
+    fn linalg.matrix_power(x: Array, n: i128, /) -> Array { xp::linalg::matrix_power(x, n) }
+
+    /// The product of each element of the vector x1 with each of x2.
+    #[work(product([x1.size(), x2.size()]))]
+    fn linalg.outer(x1: Array, x2: Array, /) -> Array { xp::linalg::outer(x1, x2) }
+}

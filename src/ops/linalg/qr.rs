@@ -77,3 +77,15 @@ pub fn qr<T: class::Floating>(x: impl ArrayLike<T>, mode: impl Into<QrMode>) -> 
         Ok(Qr { q: Array::adopt(q)?, r: Array::adopt(r)? })
     })
 }
+
+crate::ops::signature::functions! {
+    chapter linalg;
+
+    /// Each matrix as Q @ R, with orthonormal columns in Q and R upper triangular.
+    #[work(heavy(x.size()))]
+    fn linalg.qr(
+        x: Array, /, *, mode: Literal["reduced", "complete"] = "reduced",
+    ) -> QRResult(Q, R) {
+        xp::linalg::qr(x, mode.parse::<xp::linalg::QrMode>()?).map(|qr| (qr.q, qr.r))
+    }
+}

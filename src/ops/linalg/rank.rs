@@ -147,3 +147,27 @@ fn pseudo_inverse(x: &Raw, rtol: Rtol) -> Result<Raw> {
     let product = backend::matmul(&transposed(vh), &transposed(scaled), double(x.dtype()))?;
     conjugated(product)?.cast(x.dtype())
 }
+
+crate::ops::signature::functions! {
+    chapter linalg;
+
+    /// How many singular values of each matrix exceed rtol times the greatest.
+    #[work(heavy(x.size()))]
+    fn linalg.matrix_rank(x: Array, /, *, rtol: Option<Either<Array, f64>> = None) -> Array {
+        match rtol {
+            Some(Either::First(each)) => xp::linalg::matrix_rank(x, each),
+            Some(Either::Second(all)) => xp::linalg::matrix_rank(x, all),
+            None => xp::linalg::matrix_rank(x, ..),
+        }
+    }
+
+    /// The pseudo-inverse of each matrix, without singular values up to rtol times the greatest.
+    #[work(heavy(x.size()))]
+    fn linalg.pinv(x: Array, /, *, rtol: Option<Either<Array, f64>> = None) -> Array {
+        match rtol {
+            Some(Either::First(each)) => xp::linalg::pinv(x, each),
+            Some(Either::Second(all)) => xp::linalg::pinv(x, all),
+            None => xp::linalg::pinv(x, ..),
+        }
+    }
+}

@@ -121,3 +121,25 @@ fn determinants(x: &Raw, is_split: bool) -> Result<(Raw, Raw)> {
     square_order(x)?;
     backend::decompose::<2>(x, Decomposition::Determinant { is_split }).map(Into::into)
 }
+
+crate::ops::signature::functions! {
+    chapter linalg;
+
+    /// The determinant of each matrix.
+    #[work(heavy(x.size()))]
+    fn linalg.det(x: Array, /) -> Array { xp::linalg::det(x) }
+
+    /// The inverse of each matrix. A singular one raises LinAlgError.
+    #[work(heavy(x.size()))]
+    fn linalg.inv(x: Array, /) -> Array { xp::linalg::inv(x) }
+
+    /// The sign of each determinant, and the log of its magnitude.
+    #[work(heavy(x.size()))]
+    fn linalg.slogdet(x: Array, /) -> SlogdetResult(sign, logabsdet) {
+        xp::linalg::slogdet(x).map(|slogdet| (slogdet.sign, slogdet.logabsdet))
+    }
+
+    /// The x for which x1 @ x is x2. A singular matrix raises LinAlgError.
+    #[work(heavy(largest_size([x1, x2])))]
+    fn linalg.solve(x1: Array, x2: Array, /) -> Array { xp::linalg::solve(x1, x2) }
+}

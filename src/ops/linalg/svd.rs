@@ -102,3 +102,18 @@ fn decompose(x: &Raw, vectors: Vectors, dtype: DType) -> Result<[Raw; 3]> {
     let kind = Decomposition::Singular { vectors, dtype, is_scaled: false };
     backend::decompose(x, kind).map(|[u, s, vh, _]| [u, s, vh])
 }
+
+crate::ops::signature::functions! {
+    chapter linalg;
+
+    /// The singular value decomposition of each matrix.
+    #[work(heavy(x.size()))]
+    fn linalg.svd(x: Array, /, *, full_matrices: bool = True) -> SVDResult(U, S, Vh) {
+        let svd = xp::linalg::svd(x, xp::linalg::full_matrices(full_matrices))?;
+        Ok((svd.u, svd.s, svd.vh))
+    }
+
+    /// The singular values of each matrix, in descending order.
+    #[work(heavy(x.size()))]
+    fn linalg.svdvals(x: Array, /) -> Array { xp::linalg::svdvals(x) }
+}

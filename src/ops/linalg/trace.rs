@@ -137,3 +137,17 @@ fn trace_raw(x: Raw, offset: Offset, dtype: Option<DType>) -> Result<Raw> {
     let diagonal = DynArray::adopt(diagonal_raw(x, offset)?)?;
     Ok(crate::sum(diagonal, crate::axis(-1).dtype_of(dtype))?.into_raw())
 }
+
+crate::ops::signature::functions! {
+    chapter linalg;
+
+    /// A read-only view of a diagonal of each matrix. A positive offset is above the main one.
+    fn linalg.diagonal(x: Array, /, *, offset: i128 = 0) -> ReadOnlyView {
+        xp::linalg::diagonal(x, offset)
+    }
+
+    /// The sum of a diagonal of each matrix.
+    fn linalg.trace(x: Array, /, *, offset: i128 = 0, dtype: Option<DType> = None) -> Array {
+        xp::linalg::trace(x, xp::linalg::offset(offset).dtype_of(dtype))
+    }
+}

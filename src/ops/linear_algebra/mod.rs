@@ -153,3 +153,20 @@ pub(crate) fn conjugated(x: Raw) -> Result<Raw> {
     }
     Ok(crate::conj(DynArray::adopt(x)?)?.into_raw())
 }
+
+crate::ops::signature::functions! {
+    chapter linear_algebra;
+
+    /// The matrix product, over stacks of matrices that broadcast.
+    #[work(heavy(largest_size([x1, x2])))]
+    fn matmul(x1: Array, x2: Array, /) -> Array { xp::matmul(x1, x2) }
+
+    /// x with its last two axes swapped.
+    fn matrix_transpose(x: Array, /) -> View { xp::matrix_transpose(x) }
+
+    /// The dot product along an axis, with x1 conjugated.
+    #[work(broadcast_size([x1, x2]))]
+    fn vecdot(x1: Array, x2: Array, /, *, axis: i64 = -1) -> Array { xp::vecdot(x1, x2, axis) }
+}
+
+super::signature::gather_rows!(self, tensor);

@@ -100,3 +100,16 @@ fn tensordot_raw(x1: Raw, x2: Raw, contraction: Contraction) -> Result<Raw> {
     let (a, b) = (as_matrix(&x1, &kept1, &summed1)?, as_matrix(&x2, &summed2, &kept2)?);
     backend::matmul(&a, &b, dtype)?.reshaped(&shape)
 }
+
+crate::ops::signature::functions! {
+    chapter linear_algebra;
+
+    /// Sums products over so many last axes of x1 and first ones of x2, or over two lists of axes.
+    #[work(heavy(largest_size([x1, x2])))]
+    fn tensordot(x1: Array, x2: Array, /, *, axes: Either<Pair<Ints>, i64> = 2) -> Array {
+        match axes {
+            Either::First(lists) => xp::tensordot(x1, x2, lists),
+            Either::Second(count) => xp::tensordot(x1, x2, count),
+        }
+    }
+}

@@ -145,3 +145,33 @@ pub fn unstack<T: ElementType>(x: impl ArrayLike<T>, axis: impl Axes) -> Result<
         try_collect((0..x.shape()[axis]).map(|index| Array::adopt(x.clone().indexed(axis, index))))
     })
 }
+
+crate::ops::signature::functions! {
+    chapter manipulation;
+
+    /// x with a new axis of length 1 at each place named.
+    fn expand_dims(x: Array, /, axis: Ints) -> View {
+        xp::expand_dims(x, axis).map_err(|error| match error.kind() {
+            // The one place where the standard names the exception for a bad axis.
+            xp::ErrorKind::Axis => xp::Error::new(xp::ErrorKind::Index, error.to_string()),
+            _ => error,
+        })
+    }
+
+    /// x reversed along some axes, by default all.
+    fn flip(x: Array, /, *, axis: Axes = None) -> View { xp::flip(x, axis) }
+
+    /// x with some axes moved to new places, and the others in their order.
+    fn moveaxis(x: Array, source: Ints, destination: Ints, /) -> View {
+        xp::moveaxis(x, source, destination)
+    }
+
+    /// x with its axes in another order.
+    fn permute_dims(x: Array, /, axes: Ints) -> View { xp::permute_dims(x, axes) }
+
+    /// x without the named axes, which must have length 1.
+    fn squeeze(x: Array, /, axis: Ints) -> View { xp::squeeze(x, axis) }
+
+    /// The parts of x along an axis.
+    fn unstack(x: Array, /, *, axis: i64 = 0) -> Views { xp::unstack(x, axis) }
+}

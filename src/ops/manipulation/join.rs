@@ -140,3 +140,15 @@ pub(super) fn join(pieces: &[Raw], dtype: DType, shape: &[usize], axis: usize) -
     }
     Ok(out)
 }
+
+crate::ops::signature::functions! {
+    chapter manipulation;
+
+    /// Joins arrays along an axis that they have, or flattened if axis is None.
+    fn concat(arrays: Sequence<Array>, /, *, axis: Option<i64> = 0) -> Array {
+        xp::concat(arrays, axis)
+    }
+
+    /// Joins arrays of one shape along a new axis.
+    fn stack(arrays: Sequence<Array>, /, *, axis: i64 = 0) -> Array { xp::stack(arrays, axis) }
+}

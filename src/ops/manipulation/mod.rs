@@ -11,3 +11,5 @@ pub use join::{ConcatOptions, concat, stack};
 pub use repeat::{repeat, tile};
 pub use roll::roll;
 pub use shapes::{broadcast_arrays, broadcast_shapes, broadcast_to, reshape};
+
+super::signature::gather_rows!(axes, join, repeat, roll, shapes);

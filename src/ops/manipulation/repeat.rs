@@ -181,3 +181,23 @@ fn tile_raw(mut x: Raw, counts: &IntList) -> Result<Raw> {
     }
     unfold(x, axes, &shape)
 }
+
+crate::ops::signature::functions! {
+    chapter manipulation;
+
+    /// Repeats each element of x, all as often or each by its own count.
+    #[work(match repeats {
+        Value::Array(_) => heavy(x.size()),
+        count => product([x.size(), count.product()]),
+    })]
+    fn repeat(x: Array, repeats: Either<Array, i64>, /, *, axis: Option<i64> = None) -> Array {
+        match repeats {
+            Either::First(counts) => xp::repeat(x, counts, axis),
+            Either::Second(count) => xp::repeat(x, count, axis),
+        }
+    }
+
+    /// Copies of x laid side by side, so many along each axis.
+    #[work(product([x.size(), repetitions.product()]))]
+    fn tile(x: Array, repetitions: Ints, /) -> Array { xp::tile(x, repetitions) }
+}

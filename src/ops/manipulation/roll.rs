@@ -89,3 +89,10 @@ fn roll_axis(x: Raw, (axis, shift): (usize, usize)) -> Result<Raw> {
     let (len, cut) = (shape[axis], shape[axis] - shift);
     join(&[x.clone().narrowed(axis, cut..len), x.narrowed(axis, 0..cut)], dtype, &shape, axis)
 }
+
+crate::ops::signature::functions! {
+    chapter manipulation;
+
+    /// Shifts elements along axes, or along the flattened array. Those that fall off come back in.
+    fn roll(x: Array, /, shift: Ints, *, axis: Axes = None) -> Array { xp::roll(x, shift, axis) }
+}

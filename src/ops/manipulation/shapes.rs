@@ -125,3 +125,23 @@ pub fn broadcast_shapes(shapes: impl IntoIterator<Item: Ints>) -> Result<Vec<usi
         Ok(common.into_vec())
     })
 }
+
+crate::ops::signature::functions! {
+    chapter manipulation;
+
+    /// Read-only views of the arrays, each stretched to the shape that they all broadcast to.
+    fn broadcast_arrays(arrays: Variadic<Array>) -> ReadOnlyViews { xp::broadcast_arrays(arrays) }
+
+    /// The shape that these shapes broadcast to.
+    fn broadcast_shapes(shapes: Variadic<Ints>) -> Shape { xp::broadcast_shapes(shapes) }
+
+    /// A read-only view of x, stretched to a shape.
+    fn broadcast_to(x: Array, /, shape: Ints) -> ReadOnlyView { xp::broadcast_to(x, shape) }
+
+    /// The elements of x, in row-major order, in another shape. One length may be -1.
+    ///
+    /// The result is a view where the strides allow, unless copy is true.
+    fn reshape(x: Array, /, shape: Ints, *, copy: Option<bool> = None) -> ViewOrCopy {
+        xp::reshape(x, shape, xp::copy(copy))
+    }
+}

@@ -66,3 +66,13 @@ fn isin_raw(args: [Arg<'_>; 2], invert: bool) -> Result<Raw> {
     let (values, set) = (args[0].to_raw(dtype)?.cast(dtype)?, args[1].to_raw(dtype)?.cast(dtype)?);
     backend::contains(&set.reshaped(&[set.size()])?, &values, invert)
 }
+
+crate::ops::signature::functions! {
+    chapter set;
+
+    /// Whether each element of x1 is among those of x2.
+    #[work(heavy(largest_size([x1, x2])))]
+    fn isin(x1: Operand, x2: Operand, /, *, invert: bool = False) -> Array {
+        xp::isin(x1, x2, xp::invert(invert))
+    }
+}

@@ -9,3 +9,5 @@ pub use unique::{
     UniqueAll, UniqueCounts, UniqueInverse, unique_all, unique_counts, unique_inverse,
     unique_values,
 };
+
+super::signature::gather_rows!(membership, unique);

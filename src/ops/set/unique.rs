@@ -127,3 +127,29 @@ pub fn unique_all<T: ElementType>(x: impl ArrayLike<T>) -> Result<UniqueAll<T>> 
 fn asked_for(part: Option<Raw>) -> Result<Array<i64>> {
     Array::adopt(part.expect("it was wanted"))
 }
+
+crate::ops::signature::functions! {
+    chapter set;
+
+    /// The distinct values of x, where each first occurs, which each element is, and their counts.
+    #[work(heavy(x.size()))]
+    fn unique_all(x: Array, /) -> UniqueAllResult(values, indices, inverse_indices, counts) {
+        xp::unique_all(x).map(|all| (all.values, all.indices, all.inverse_indices, all.counts))
+    }
+
+    /// The distinct values of x, and how often each occurs.
+    #[work(heavy(x.size()))]
+    fn unique_counts(x: Array, /) -> UniqueCountsResult(values, counts) {
+        xp::unique_counts(x).map(|found| (found.values, found.counts))
+    }
+
+    /// The distinct values of x, and which of them each element is.
+    #[work(heavy(x.size()))]
+    fn unique_inverse(x: Array, /) -> UniqueInverseResult(values, inverse_indices) {
+        xp::unique_inverse(x).map(|found| (found.values, found.inverse_indices))
+    }
+
+    /// The distinct values of x in ascending order.
+    #[work(heavy(x.size()))]
+    fn unique_values(x: Array, /) -> Array { xp::unique_values(x) }
+}

@@ -24,8 +24,8 @@ pub(crate) mod vocabulary {
     pub(crate) use crate::{DType, Device};
 }
 
-/// Declares a file's rows of the table as its `ROWS`, which `dynamic/table.rs` gathers. Without the
-/// feature `dynamic` it is nothing.
+/// Declares a file's rows of the table as its `ROWS`, for its chapter's [`gather_rows!`]. Without
+/// the feature `dynamic` it is nothing.
 ///
 /// ```text
 /// crate::ops::signature::functions! {
@@ -112,3 +112,12 @@ macro_rules! functions {
     };
 }
 pub(crate) use functions;
+
+/// Names the files of a chapter that have rows, for `dynamic/table.rs`.
+macro_rules! gather_rows {
+    ($($file:ident),+) => {
+        #[cfg(feature = "dynamic")]
+        pub(crate) const FILES: &[&[$crate::ops::signature::row::Row]] = &[$($file::ROWS),+];
+    };
+}
+pub(crate) use gather_rows;

@@ -110,3 +110,25 @@ pub fn argsort<T: class::RealValued>(
 fn argsort_rows(x: &Raw, options: &SortOptions) -> Result<Raw> {
     backend::argsort(x, options.descending)
 }
+
+crate::ops::signature::functions! {
+    chapter sorting;
+
+    /// The indices that sort x along an axis.
+    #[work(heavy(x.size()))]
+    fn argsort(
+        x: Array, /, *, axis: i64 = -1, descending: bool = False, stable: bool = True,
+    ) -> Array {
+        xp::argsort(x, xp::axis(axis).descending(descending).stable(stable))
+    }
+
+    /// x sorted along an axis. NaN is greater than every number.
+    #[work(heavy(x.size()))]
+    fn sort(
+        x: Array, /, *, axis: i64 = -1, descending: bool = False, stable: bool = True,
+    ) -> Array {
+        xp::sort(x, xp::axis(axis).descending(descending).stable(stable))
+    }
+}
+
+super::signature::gather_rows!(self);

@@ -71,3 +71,23 @@ fn scan(
     terms.then_cast(working)?;
     backend::scan(Scan { terms, shape, axis, running, include_initial, result })
 }
+
+crate::ops::signature::functions! {
+    chapter statistical;
+
+    /// The running product along an axis.
+    fn cumulative_prod(
+        x: Array, /, *,
+        axis: Option<i64> = None, dtype: Option<DType> = None, include_initial: bool = False,
+    ) -> Array {
+        xp::cumulative_prod(x, xp::axis(axis).dtype_of(dtype).include_initial(include_initial))
+    }
+
+    /// The running sum along an axis.
+    fn cumulative_sum(
+        x: Array, /, *,
+        axis: Option<i64> = None, dtype: Option<DType> = None, include_initial: bool = False,
+    ) -> Array {
+        xp::cumulative_sum(x, xp::axis(axis).dtype_of(dtype).include_initial(include_initial))
+    }
+}

@@ -114,3 +114,16 @@ fn differences(mut x: Raw, options: DiffOptions) -> Result<Raw> {
     }
     Ok(x)
 }
+
+crate::ops::signature::functions! {
+    chapter utility;
+
+    /// The differences between neighbours along an axis, taken n times over.
+    fn diff(
+        x: Array, /, *,
+        axis: i64 = -1, n: i64 = 1, prepend: Option<Array> = None, append: Option<Array> = None,
+    ) -> Array {
+        let options = prepend.into_iter().fold(xp::axis(axis).n(n), xp::DiffOptions::prepend);
+        xp::diff(x, append.into_iter().fold(options, xp::DiffOptions::append))
+    }
+}

@@ -13,3 +13,5 @@ pub use options::{CumulativeOptions, ReduceOptions, SumOptions, VarianceOptions}
 pub use reductions::{
     all, any, argmax, argmin, count_nonzero, max, mean, min, prod, std, sum, var,
 };
+
+super::signature::gather_rows!(cumulative, diff, reductions);
