@@ -48,6 +48,7 @@ fn memory_is_used_with_care() {
     the_cache_stays_near_the_peak_by_default();
     buffers_are_allocated_only_for_results();
     every_refusal_is_an_error();
+    a_hopeless_result_is_refused_before_any_temporary();
 }
 
 fn the_cache_stays_near_the_peak_by_default() {
@@ -112,6 +113,18 @@ fn every_refusal_is_an_error() {
         let prime = Array::from(vec![1.0; 30_011]);
         sweep("rfft", || xp::fft::rfft(&prime, ..));
     }
+}
+
+fn a_hopeless_result_is_refused_before_any_temporary() {
+    let rows = xp::ones::<f64>([2, 1024], ..).unwrap();
+    let square = xp::broadcast_to(xp::array![1u8], [LEN, LEN]).unwrap();
+    BUDGET.store(LIVE_BYTES.load(Relaxed) + 64 * LEN, Relaxed);
+    let spent = [
+        buffers(|| xp::repeat(&rows, xp::array![LEN as i64, 0], 0).unwrap_err()),
+        buffers(|| xp::tril(&square, ..).unwrap_err()),
+    ];
+    BUDGET.store(usize::MAX, Relaxed);
+    assert_eq!(spent, [0, 0]);
 }
 
 fn buffers_are_allocated_only_for_results() {

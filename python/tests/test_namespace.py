@@ -93,6 +93,7 @@ def test_operators_have_plain_reflected_and_in_place_forms(name):
         (ValueError, "ints @= ints"),
         (ValueError, "bool(ints)"),
         (ValueError, "xp.result_type(1, 2.0)"),
+        (ValueError, "xp.result_type(10**40)"),
         (ValueError, "ints[::0]"),
         (ValueError, "xp.sum(ints, axis=1)"),
         (ValueError, "xp.zeros(-1)"),

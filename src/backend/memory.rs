@@ -19,6 +19,14 @@ pub(crate) fn unfilled(device: Device, dtype: DType, shape: &[usize]) -> Result<
     }
 }
 
+/// Refuses a result that will not fit, before the caller fills large temporaries on the way to it.
+pub(crate) fn require_room(device: Device, dtype: DType, shape: &[usize]) -> Result<()> {
+    match device {
+        // SAFETY: no element is read.
+        Device::Cpu => unsafe { Raw::host_uninit(dtype, shape) }.map(drop),
+    }
+}
+
 /// A dense array whose axes lie in memory in `order`, a permutation of them.
 ///
 /// # Safety

@@ -128,6 +128,21 @@ fn the_defaults_of_rust_are_those_of_the_table() -> xp::Result<()> {
 }
 
 #[test]
+fn asarray_of_a_tuple_loses_no_value() -> xp::Result<()> {
+    let of = |items: Vec<Value>| call("asarray", &[Value::Tuple(items)], &[]);
+    assert_eq!(of(vec![array![-1i8].into(), array![255u8].into()])?, array![[-1i16], [255]].into());
+    assert_eq!(of(vec![true.into(), 2.into(), 0.5.into()])?, array![1.0, 2.0, 0.5].into());
+    assert_eq!(of(vec![])?, xp::zeros::<f64>(0, ..)?.into());
+    let unpromoted = of(vec![array![i64::MAX].into(), array![1f32].into()]);
+    assert_eq!(unpromoted.unwrap_err().kind(), ErrorKind::DType);
+    for copied in [Value::from(1), Value::Tuple(vec![1.into()])] {
+        let refusal = call("asarray", &[copied], &[("copy", false.into())]).unwrap_err();
+        assert_eq!(refusal.kind(), ErrorKind::Layout);
+    }
+    Ok(())
+}
+
+#[test]
 fn put_and_scatter_give_a_changed_copy() -> xp::Result<()> {
     let (x, indices) = (array![0, 0, 0].into_dyn(), array![2, 0, 2].into_dyn());
     let arguments = [(&x).into(), (&indices).into(), array![1, 2, 3].into()];

@@ -188,7 +188,9 @@ fn is_of_kind(kind: Kind, object: &Bound<'_, PyAny>) -> bool {
         Kind::Array | Kind::Like | Kind::Gathered => object.is_exact_instance_of::<Array>(),
         Kind::Literal => object.is_instance_of::<PyString>(),
         Kind::Sequence(_) | Kind::Pair(_) => is_tuple_or_list(object),
-        Kind::Number => dtype_of(object).is_none() && object.extract::<Number>().is_ok(),
+        Kind::Number | Kind::Inexact => {
+            dtype_of(object).is_none() && object.extract::<Number>().is_ok()
+        }
         // Trying is slow, since a failure makes an exception.
         _ => Arguments::default().convert(kind, object).is_ok(),
     }

@@ -231,15 +231,20 @@ crate::ops::signature::functions! {
         obj: Object, /, *,
         dtype: Option<DType> = None, device: Option<Device> = None, copy: Option<bool> = None,
     ) -> Array {
-        /// The most general of the dtypes that the numbers get alone.
-        fn general_dtype(nested: &Value<'_>) -> xp::Result<DType> {
-            match *nested {
-                Value::Scalar(only) => Ok(xp::asarray(only, ..)?.dtype()),
-                Value::Array(ref x) => Ok(x.dtype()),
-                Value::Tuple(ref items) => items.iter().try_fold(DType::Bool, |dtype, item| {
-                    Ok(dtype.max(general_dtype(item)?))
-                }),
-                _ => Ok(DType::Int64),
+        /// Numbers mix as Python's do, and arrays promote. With neither, there is none.
+        fn general_dtype(nested: &Value<'_>) -> xp::Result<Option<DType>> {
+            let (mut numbers, mut arrays, mut left) = (None, Vec::new(), vec![nested]);
+            while let Some(value) = left.pop() {
+                match value {
+                    Value::Scalar(number) => numbers = numbers.max(Some(number.default_dtype())),
+                    Value::Array(x) => arrays.push(x.dtype()),
+                    Value::Tuple(items) => left.extend(items),
+                    _ => {}
+                }
+            }
+            match arrays.is_empty() {
+                true => Ok(numbers),
+                false => xp::result_type(arrays.into_iter().chain(numbers)).map(Some),
             }
         }
 
@@ -250,12 +255,18 @@ crate::ops::signature::functions! {
             device: Option<Device>,
             copy: Option<bool>,
         ) -> xp::Result<xp::DynArray> {
-            let options = xp::dtype_of(dtype).device(device);
+            let options = xp::dtype_of(dtype).device(device).copy(copy);
             match obj {
-                Value::Array(x) => xp::asarray(&**x, options.copy(copy)),
+                Value::Array(x) => xp::asarray(&**x, options),
                 Value::Scalar(only) => xp::asarray(*only, options),
+                Value::Tuple(_) if copy == Some(false) => {
+                    bail!(Layout, "asarray: a sequence cannot become an array without a copy")
+                }
                 Value::Tuple(items) => {
-                    let dtype = dtype.map_or_else(|| general_dtype(obj), Ok)?;
+                    let dtype = match dtype {
+                        Some(dtype) => dtype,
+                        None => general_dtype(obj)?.unwrap_or(DType::Float64),
+                    };
                     let rows = items.iter().map(|item| convert(item, Some(dtype), device, None));
                     match items.len() {
                         0 => xp::empty(0, xp::dtype_of(dtype).device(device)),

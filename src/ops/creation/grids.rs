@@ -116,6 +116,7 @@ fn band(x: &Raw, diagonals: Range<i128>) -> Result<Raw> {
     if x.size() == 0 {
         return backend::zeros(x.device(), x.dtype(), x.shape());
     }
+    backend::require_room(x.device(), x.dtype(), x.shape())?;
     // One flag for each diagonal from the lowest, which a view spreads along it.
     let (lowest, count) = (1 - rows as i128, rows + columns - 1);
     let place = |k: i128| k.saturating_sub(lowest).clamp(0, count as i128) as usize;

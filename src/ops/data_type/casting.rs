@@ -147,7 +147,7 @@ crate::ops::signature::functions! {
 
     /// The dtype that these arrays, dtypes and numbers promote to.
     #[work(0)]
-    fn result_type(arrays_and_dtypes: Variadic<Either<Number, HasDType>>) -> DType {
+    fn result_type(arrays_and_dtypes: Variadic<Either<Inexact, HasDType>>) -> DType {
         if arrays_and_dtypes.clone().all(|item| matches!(item, Either::First(_))) {
             // SciPy catches this kind, which NumPy and array-api-strict raise.
             bail!(Value, "result_type: needs at least one array or dtype");

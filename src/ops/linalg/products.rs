@@ -98,6 +98,9 @@ pub fn matrix_power<T: class::Floating>(x: impl ArrayLike<T>, n: impl Int) -> Re
 
 fn power(x: &Raw, exponent: i128) -> Result<Raw> {
     let (n, dtype) = (square_order(x)?, x.dtype());
+    if x.size() == 0 {
+        return backend::zeros(x.device(), dtype, x.shape());
+    }
     if exponent == 0 {
         let identity = crate::eye(n, crate::dtype_of(dtype).device(x.device()))?;
         return identity.into_raw().broadcast_to(x.shape())?.contiguous();

@@ -87,6 +87,7 @@ fn repeat_raw(x: Raw, counts: Counts, axis: &AxisList) -> Result<Raw> {
     if let Some(repeated) = backend::shortcut::repeat(&x, &ends, &shape, axis)? {
         return Ok(repeated);
     }
+    backend::require_room(x.device(), x.dtype(), &shape)?;
     let places = backend::tabulate(x.device(), Sequence::COUNTING, shape[axis], DType::Int64)?;
     let sources = AxisIndex::new(&backend::search(&ends, &places, true)?, axis, axis)?;
     backend::gather(Selection::zipped(x, vec![sources], axis)?)

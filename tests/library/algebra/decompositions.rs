@@ -216,6 +216,15 @@ fn determinants_of_singular_empty_and_badly_scaled_matrices() -> Result<()> {
 }
 
 #[test]
+fn the_power_of_no_matrices_takes_no_memory() -> Result<()> {
+    let none = xp::zeros::<f64>([0, 1 << 25, 1 << 25], ..)?;
+    for exponent in [0, 3, -1] {
+        assert_eq!(linalg::matrix_power(&none, exponent)?.shape(), none.shape());
+    }
+    Ok(())
+}
+
+#[test]
 fn errors_name_the_first_bad_matrix() -> Result<()> {
     for n in [2, 20] {
         let mut a = xp::eye(n, xp::dtype::<f64>())? * xp::ones([3, 400, 1, 1], xp::dtype::<f64>())?;
