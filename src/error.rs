@@ -83,6 +83,12 @@ impl Error {
         Arc::make_mut(&mut self.0).function = Some(function);
         self
     }
+
+    #[cfg(feature = "dynamic")]
+    pub(crate) fn with_kind(mut self, kind: ErrorKind) -> Error {
+        Arc::make_mut(&mut self.0).kind = kind;
+        self
+    }
 }
 
 impl fmt::Display for Error {

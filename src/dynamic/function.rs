@@ -1,7 +1,7 @@
 //! One function of the table.
 
 use super::parameter::{self, Parameter};
-use crate::error::Result;
+use crate::error::{Result, named};
 use crate::ops::signature::kind::{Kind, Returns};
 use crate::ops::signature::row::{Arguments, Body, Declared, Row, Work};
 use crate::ops::signature::types::{Operand, Type};
@@ -21,6 +21,7 @@ use crate::registry::Operator;
 #[derive(Clone, Debug)]
 pub struct Function {
     name: String,
+    short_name: &'static str,
     chapter: &'static str,
     doc: String,
     parameters: Vec<Parameter>,
@@ -44,6 +45,7 @@ impl Function {
         };
         Function {
             name: row.name.into(),
+            short_name: row.name.rsplit_once('.').map_or(row.name, |(_, name)| name),
             chapter: row.chapter,
             doc: Vec::from_iter(row.doc.lines().map(str::trim)).join("\n"),
             parameters,
@@ -58,6 +60,7 @@ impl Function {
             operator.parameters().iter().map(|name| Declared::new(name).of(Kind::Operand));
         Function {
             name: operator.name().into(),
+            short_name: operator.name(),
             chapter: "elementwise",
             doc: format!("{operator:?}, for each element."),
             parameters: parameter::resolve(&Vec::from_iter(operands.chain([Declared::new("/")]))),
@@ -118,7 +121,7 @@ impl Function {
 impl Function {
     /// The name without its namespace.
     pub fn short_name(&self) -> &str {
-        self.name.rsplit_once('.').map_or(&self.name, |(_, name)| name)
+        self.short_name
     }
 
     #[inline]
@@ -151,8 +154,8 @@ impl Function {
     /// Calls the function with a value for each parameter, in order.
     #[inline]
     pub fn run(&self, values: &[Value<'_>]) -> Result<Value<'static>> {
-        let mut arguments = Arguments::new(&self.name, values);
-        match self.code {
+        let mut arguments = Arguments::new(values);
+        named(self.short_name, || match self.code {
             Code::Row(body) => body(&mut arguments),
             Code::Operator(operator) => {
                 if !values.iter().all(|value| matches!(value, Value::Array(_) | Value::Scalar(_))) {
@@ -162,6 +165,6 @@ impl Function {
                 }
                 operator.call(values.iter().filter_map(Operand::take)).map(Value::from)
             }
-        }
+        })
     }
 }

@@ -260,7 +260,7 @@ crate::ops::signature::functions! {
                 Value::Array(x) => xp::asarray(&**x, options),
                 Value::Scalar(only) => xp::asarray(*only, options),
                 Value::Tuple(_) if copy == Some(false) => {
-                    bail!(Layout, "asarray: a sequence cannot become an array without a copy")
+                    bail!(Layout, "a sequence cannot become an array without a copy")
                 }
                 Value::Tuple(items) => {
                     let dtype = match dtype {
@@ -273,7 +273,7 @@ crate::ops::signature::functions! {
                         _ => xp::stack(rows.collect::<xp::Result<Vec<_>>>()?, 0),
                     }
                 }
-                _ => bail!(Value, "asarray: 'obj' must be {}", Kind::Object),
+                _ => bail!(Value, "'obj' must be {}", Kind::Object),
             }
         }
 
@@ -284,7 +284,7 @@ crate::ops::signature::functions! {
     fn from_dlpack(
         x: Object, /, *, device: Option<Device> = None, copy: Option<bool> = None,
     ) -> Array {
-        let Some(x) = x.as_array() else { bail!(Value, "from_dlpack: 'x' must be an array") };
+        let Some(x) = x.as_array() else { bail!(Value, "'x' must be an array") };
         xp::from_dlpack(xp::foreign::DLPack::versioned(x, false)?, xp::copy(copy).device(device))
     }
 }

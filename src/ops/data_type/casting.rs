@@ -150,7 +150,7 @@ crate::ops::signature::functions! {
     fn result_type(arrays_and_dtypes: Variadic<Either<Inexact, HasDType>>) -> DType {
         if arrays_and_dtypes.clone().all(|item| matches!(item, Either::First(_))) {
             // SciPy catches this kind, which NumPy and array-api-strict raise.
-            bail!(Value, "result_type: needs at least one array or dtype");
+            bail!(Value, "needs at least one array or dtype");
         }
         xp::result_type(arrays_and_dtypes.map(|item| match item {
             Either::First(number) => xp::DTypeOrScalar::from(number),

@@ -103,7 +103,7 @@ crate::ops::signature::functions! {
             "bitwise_and" => Combine::BitwiseAnd,
             "bitwise_or" => Combine::BitwiseOr,
             "bitwise_xor" => Combine::BitwiseXor,
-            _ => bail!(Value, "scatter: {combine:?} is not a function that it can combine with"),
+            _ => bail!(Value, "{combine:?} is not a function that it can combine with"),
         };
         let index = xp::__private::try_collect(indices.map(|each| Ok(xp::Index::from(each))))?;
         let mut copy = x.clone();

@@ -153,7 +153,7 @@ crate::ops::signature::functions! {
     fn expand_dims(x: Array, /, axis: Ints) -> View {
         xp::expand_dims(x, axis).map_err(|error| match error.kind() {
             // The one place where the standard names the exception for a bad axis.
-            xp::ErrorKind::Axis => xp::Error::new(xp::ErrorKind::Index, error.to_string()),
+            xp::ErrorKind::Axis => error.with_kind(xp::ErrorKind::Index),
             _ => error,
         })
     }

@@ -50,26 +50,22 @@ impl Declared {
 }
 
 /// A value for each parameter of a function, in order.
-pub(crate) struct Arguments<'a> {
-    function: &'a str,
-    values: std::slice::Iter<'a, Value<'a>>,
-}
+pub(crate) struct Arguments<'a>(std::slice::Iter<'a, Value<'a>>);
 
 impl<'a> Arguments<'a> {
-    pub fn new(function: &'a str, values: &'a [Value<'a>]) -> Self {
-        Arguments { function, values: values.iter() }
+    pub fn new(values: &'a [Value<'a>]) -> Self {
+        Arguments(values.iter())
     }
 
     /// The next value, as the type of its parameter gives it to a body.
     pub fn take<T: Type>(&mut self, parameter: &str) -> Result<T::Taken<'a>> {
-        let value = self.values.next().expect("a value for each parameter");
-        T::take(value).ok_or_else(|| self.mismatch(parameter, T::KIND, value))
+        let value = self.0.next().expect("a value for each parameter");
+        T::take(value).ok_or_else(|| mismatch(parameter, T::KIND, value))
     }
+}
 
-    #[cold]
-    fn mismatch(&self, parameter: &str, kind: Kind, value: &Value<'_>) -> Error {
-        let (function, parameter) = (self.function, parameter.trim_start_matches("r#"));
-        let message = format!("{function}: '{parameter}' must be {kind}, not {}", value.describe());
-        Error::new(ErrorKind::Value, message)
-    }
+#[cold]
+fn mismatch(parameter: &str, kind: Kind, value: &Value<'_>) -> Error {
+    let parameter = parameter.trim_start_matches("r#");
+    Error::new(ErrorKind::Value, format!("'{parameter}' must be {kind}, not {}", value.describe()))
 }

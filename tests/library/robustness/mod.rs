@@ -3,6 +3,7 @@
 
 mod draw;
 mod functions;
+mod rows;
 
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -27,14 +28,24 @@ const READERS: &str = "all any argmax argmin count_nonzero max mean min prod std
 /// These have an answer for any argument that they get here.
 const INFALLIBLE: [&str; 4] = ["can_cast", "isdtype", "unique_counts", "unique_values"];
 
+/// How a function is reached. A row is assumed to be both a reader and infallible, so that a new
+/// one needs no entry in those lists.
+#[derive(Clone, Copy, PartialEq)]
+enum Route {
+    Rust,
+    Row,
+}
+
 /// What is wrong with the function, if anything.
-fn fault(Function { name, call }: Function) -> Option<String> {
+fn fault(Function { name, call }: Function, route: Route) -> Option<String> {
     let log = Arc::new(Mutex::new(Vec::new()));
     let (sender, finished) = mpsc::channel();
     let shared = log.clone();
     thread::spawn(move || {
         let short_name = name.rsplit('.').next().unwrap_or(name);
-        let allows_vast = !READERS.split_whitespace().any(|reader| reader == short_name);
+        let is_reader = READERS.split_whitespace().any(|reader| reader == short_name);
+        let allows_vast = route == Route::Rust && !is_reader;
+        let must_refuse = route == Route::Rust && !INFALLIBLE.contains(&name);
         let mut refused = 0;
         let complaint = (0..CASES).find_map(|seed| {
             *shared.lock().unwrap() = vec![format!("seed {seed}")];
@@ -50,7 +61,7 @@ fn fault(Function { name, call }: Function) -> Option<String> {
                 }
             }
         });
-        let is_one_sided = refused == CASES || refused == 0 && !INFALLIBLE.contains(&name);
+        let is_one_sided = refused == CASES || refused == 0 && must_refuse;
         sender
             .send(complaint.or(is_one_sided.then(|| format!("refused {refused} of {CASES} calls"))))
     });
@@ -64,8 +75,18 @@ fn fault(Function { name, call }: Function) -> Option<String> {
 
 #[track_caller]
 fn survive(functions: Vec<Function>) {
-    let faults: Vec<String> = functions.into_iter().filter_map(fault).collect();
+    survive_by(Route::Rust, functions);
+}
+
+#[track_caller]
+fn survive_by(route: Route, functions: Vec<Function>) {
+    let faults: Vec<String> = functions.into_iter().filter_map(|f| fault(f, route)).collect();
     assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn rows_of_the_table_survive() {
+    survive_by(Route::Row, rows::all());
 }
 
 #[test]
@@ -111,7 +132,8 @@ fn no_function_of_the_standard_is_left_out() {
 
     let chapters = [elementwise, creation, manipulation, reductions, selections, algebra];
     let tried: Vec<&str> = chapters.iter().flat_map(|list| list()).map(|f| f.name).collect();
-    let standard = conformance::functions().filter(|function| function.chapter != "array_object");
+    let standard =
+        conformance::functions().filter(|f| !["array_object", "extra"].contains(&f.chapter));
     let left_out: Vec<&str> = standard
         .map(|function| function.name)
         .filter(|name| Native.claims(name) && !tried.contains(name))
