@@ -44,9 +44,25 @@ pub(crate) fn reference(
 /// Adds the checks that every reduction gets. `fill` is for the random one.
 pub(crate) fn checks(definition: Definition, sample: Sampler, fill: Fill) -> Definition {
     ArrayCases::new(sample, calls)
-        .listed(definition)
+        .listed(refusing_other_dtypes(definition))
         .cases("axes", move |g| axes(g, sample))
         .drawn(move |cx| strategy(cx, fill))
+}
+
+/// A strict subject must refuse the dtypes that `spec/` leaves out.
+fn refusing_other_dtypes(Definition { spec, reference, checks }: Definition) -> Definition {
+    let is_allowed = move |dtype| spec.dtypes().contains(&dtype);
+    let reference = move |cx: &Context, call: &Call| match is_allowed(call.array(0).dtype()) {
+        true => reference(cx, call),
+        false => our_error(),
+    };
+    Definition { spec, reference: Box::new(reference), checks }.once("refusals", move |g| {
+        for &dtype in DType::ALL {
+            if g.profile.strict && !is_allowed(dtype) {
+                g.push(g.call().arg(samples::constant(dtype, &[2], 1)));
+            }
+        }
+    })
 }
 
 /// Over everything, and along each axis.
