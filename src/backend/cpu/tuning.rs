@@ -22,8 +22,8 @@ pub(super) struct Streaming {
     pub least_bytes: usize,
     /// Short blocks keep reads and writes in flight together.
     pub block_bytes: usize,
-    /// Whether work on elements of mixed sizes repays the fixed cost of such blocks.
-    pub takes_mixed_sizes: bool,
+    /// Whether work on mixed sizes, or on strided inputs, repays the fixed cost of such blocks.
+    pub takes_uneven_work: bool,
 }
 
 impl Tuning {
@@ -62,7 +62,7 @@ mod amd {
         let cache = last_cache_bytes().unwrap_or(USUAL_LAST_CACHE);
         // It saves a quarter of the time.
         let streaming =
-            Streaming { least_bytes: cache / 16 * 9, block_bytes: 2048, takes_mixed_sizes: true };
+            Streaming { least_bytes: cache / 16 * 9, block_bytes: 2048, takes_uneven_work: true };
         let zen =
             Tuning { streaming: Some(streaming), splits_shifted_copies: true, ..Tuning::PLAIN };
         let signature = __cpuid(1).eax;
@@ -72,7 +72,7 @@ mod amd {
             0x1a.. => Tuning {
                 streaming: Some(Streaming {
                     block_bytes: 512,
-                    takes_mixed_sizes: false,
+                    takes_uneven_work: false,
                     ..streaming
                 }),
                 read_ahead: 16 << 10,

@@ -75,7 +75,7 @@ impl Blocks {
         let is_adjacent = |walk: &Walk| walk.has_dense_rows() && stays_in_a_row(walk);
         let is_direct = |(place, walk)| is_adjacent(walk) || scalars.has(place);
         let streaming = tuning.streaming.filter(|streaming| {
-            streaming.suits(routine, size, shortest_row.unwrap_or(size))
+            streaming.suits(routine, walks, size, shortest_row.unwrap_or(size))
                 && out.is_dense()
                 && walks.iter().all(|walk| walk.address(0) != out.address(0))
         });

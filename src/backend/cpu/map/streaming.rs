@@ -5,6 +5,7 @@ use std::marker::PhantomData;
 use std::ptr;
 
 use super::routine::Routine;
+use crate::backend::cpu::memory::walk::Walk;
 use crate::backend::cpu::tuning::Streaming;
 use crate::simd::Isa;
 use crate::storage::memory::CACHE_LINE;
@@ -14,12 +15,22 @@ const LEAST_ROW_BYTES: usize = 2048;
 
 impl Streaming {
     /// Whether it pays for a result of `size` elements in rows of `row_len`.
-    pub(super) fn suits(&self, routine: &Routine<'_>, size: usize, row_len: usize) -> bool {
+    pub(super) fn suits(
+        &self,
+        routine: &Routine<'_>,
+        inputs: &[Walk],
+        size: usize,
+        row_len: usize,
+    ) -> bool {
         let element_size = routine.dtype().size();
+        let is_even = || {
+            routine.narrowest() == routine.widest()
+                && inputs.iter().all(|input| input.has_dense_rows() || input.has_constant_rows())
+        };
         size * element_size >= self.least_bytes
             && row_len * element_size >= LEAST_ROW_BYTES
             && routine.is_memory_bound()
-            && (self.takes_mixed_sizes || routine.narrowest() == routine.widest())
+            && (self.takes_uneven_work || is_even())
             && Isa::current().has_fma()
     }
 }

@@ -14,7 +14,7 @@ static MINUS: Operator = crate::__operator_definition!(minus(a, b): Integer -> S
 /// This machine's tuning, and each choice of any other at sizes that a test can afford.
 fn tunings() -> Vec<Tuning> {
     let streaming = |block_bytes| Tuning {
-        streaming: Some(Streaming { least_bytes: 0, block_bytes, takes_mixed_sizes: true }),
+        streaming: Some(Streaming { least_bytes: 0, block_bytes, takes_uneven_work: true }),
         ..Tuning::PLAIN
     };
     let narrow = Tuning { reads_narrowly_from: Some(0), ..Tuning::PLAIN };
