@@ -13,7 +13,7 @@ const VERSION: u64 = 1;
 const NAME_BYTES: usize = 16;
 
 impl RunningStats {
-    /// The whole state, without loss, in a form that is the same on every interpreter.
+    /// The whole state, without loss, in a form that is the same on every machine.
     ///
     /// Later releases read what earlier ones wrote. Numbers are little-endian `u64` or `f64`.
     /// Version 1 holds the 8 bytes `xp-stats`, the version, and 1 for columns or 0 for all values.

@@ -1,4 +1,4 @@
-//! Following links. The library would follow an external one to any file on the interpreter, so it is
+//! Following links. The library would follow an external one to any file on the machine, so it is
 //! only ever given paths of hard links.
 
 use std::cell::RefCell;
