@@ -30,7 +30,7 @@ impl FromPyObject<'_, '_> for Input {
     type Error = PyErr;
 
     fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Input> {
-        own_array(&object).map(|array| array.get().input())
+        own_array(&object)?.get().input(object.py())
     }
 }
 

@@ -8,11 +8,14 @@ use pyo3::exceptions::{PyBufferError, PyTypeError, PyValueError};
 use pyo3::ffi;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
+use smallvec::SmallVec;
+use xparray::foreign::small::Single;
 use xparray::foreign::{self, shared};
 use xparray::{self as xp, DType, DynArray};
 
 use crate::array::Array;
 use crate::call::{self, exception, run};
+use crate::claims;
 use crate::input::Input;
 
 /// The `struct` module's code for each dtype that has one. `l` and `L` are 64 bits wide only on
@@ -47,12 +50,14 @@ fn dtype_of(format: &[u8], item_size: usize) -> Option<(DType, bool)> {
         (b"l" | b"q" | b"n", _) => DType::Int64,
         (b"L" | b"Q" | b"N", 4) => DType::UInt32,
         (b"L" | b"Q" | b"N", _) => DType::UInt64,
+        (b"d", _) => DType::Float64,
+        (b"f", _) => DType::Float32,
         _ => FORMATS.iter().find(|(known, _)| known.to_bytes() == code)?.1,
     };
     (dtype.size() == item_size).then_some((dtype, is_swapped && item_size > 1))
 }
 
-fn row_major_strides(shape: &[usize], dtype: DType) -> Vec<isize> {
+fn row_major_strides(shape: &[usize], dtype: DType) -> SmallVec<[isize; 4]> {
     let stride = |axis: usize| {
         shape[axis + 1..].iter().fold(dtype.size(), |bytes, &len| bytes.saturating_mul(len))
     };
@@ -71,6 +76,36 @@ impl Drop for Held {
     fn drop(&mut self) {
         // SAFETY: the buffer was obtained once, and this is its only release.
         Python::try_attach(|_| unsafe { ffi::PyBuffer_Release(&raw mut *self.0) });
+    }
+}
+
+/// Whether the object's type is written in C, and so is none of the classes that add a mask.
+pub fn is_of_static_type(object: &Bound<'_, PyAny>) -> bool {
+    // SAFETY: the object keeps its type alive.
+    unsafe { ffi::PyType_GetFlags(object.get_type_ptr()) & ffi::Py_TPFLAGS_HEAPTYPE == 0 }
+}
+
+/// The element of a plain 0-d buffer, such as one of NumPy's scalars, if it can be read at once.
+pub fn single(object: &Bound<'_, PyAny>) -> Option<Single> {
+    let mut view = ffi::Py_buffer::new();
+    // SAFETY: the object is alive, the description stays in place until it is released, and a buffer
+    // with no axes is one element of its format.
+    unsafe {
+        if ffi::PyObject_CheckBuffer(object.as_ptr()) == 0 || !is_of_static_type(object) {
+            return None;
+        }
+        if ffi::PyObject_GetBuffer(object.as_ptr(), &raw mut view, ffi::PyBUF_RECORDS_RO) != 0 {
+            ffi::PyErr_Clear();
+            return None;
+        }
+        let is_plain = view.ndim == 0 && !view.format.is_null() && claims::is_idle(object.py());
+        let format = is_plain.then(|| CStr::from_ptr(view.format).to_bytes());
+        let single = match format.and_then(|format| dtype_of(format, view.itemsize as usize)) {
+            Some((dtype, false)) => Some(Single::read(view.buf.cast(), dtype)),
+            _ => None,
+        };
+        ffi::PyBuffer_Release(&raw mut view);
+        single
     }
 }
 
@@ -101,10 +136,12 @@ pub fn import(object: &Bound<'_, PyAny>, may_copy: bool) -> PyResult<Option<Arra
     }
     let list = |at: *mut isize| {
         // SAFETY: each list of a buffer is null or has `ndim` entries.
-        (!at.is_null()).then(|| unsafe { slice::from_raw_parts(at, view.ndim as usize) }.to_vec())
+        (!at.is_null()).then(|| unsafe { slice::from_raw_parts(at, view.ndim as usize) })
     };
-    let shape: Vec<usize> = list(view.shape).iter().flatten().map(|&len| len as usize).collect();
-    let strides = list(view.strides).unwrap_or_else(|| row_major_strides(&shape, dtype));
+    let shape: SmallVec<[usize; 4]> =
+        list(view.shape).unwrap_or_default().iter().map(|&len| len as usize).collect();
+    let strides =
+        list(view.strides).map_or_else(|| row_major_strides(&shape, dtype), SmallVec::from_slice);
     let is_writable = view.readonly == 0;
     let handle = run(object.py(), [], 0, move || {
         // SAFETY: the exporter keeps these elements while we hold the buffer. That no other library
@@ -141,8 +178,7 @@ fn is_row_major(x: &DynArray) -> bool {
 }
 
 /// The format for a request that the array's own memory can meet. A copy would lose writes.
-fn format_for(array: &Array, wants: impl Fn(c_int) -> bool) -> Result<&'static CStr, String> {
-    let x = array.handle();
+fn format_for(array: &Array, x: &DynArray, wants: impl Fn(c_int) -> bool) -> Result<&'static CStr, String> {
     let Some((format, _)) = FORMATS.iter().find(|(_, dtype)| *dtype == x.dtype()) else {
         return Err(format!("buffers have no format for {}; use DLPack or astype", x.dtype()));
     };
@@ -181,10 +217,10 @@ pub unsafe fn export(
     };
     view.obj = ptr::null_mut();
     let wants = |flag: c_int| flags & flag == flag;
-    let format = format_for(array.get(), wants).map_err(PyBufferError::new_err)?;
-    let x = array.get().handle();
+    let x = array.get().handle(array.py())?;
+    let format = format_for(array.get(), x, wants).map_err(PyBufferError::new_err)?;
     view.buf = foreign::as_ptr(x).map_err(exception)?.cast_mut().cast();
-    array.get().expose();
+    array.get().expose(array.py())?;
     let shape = x.shape().iter().map(|&len| len as isize).collect();
     let export = Box::leak(Box::new(Export { shape, strides: foreign::byte_strides(x) }));
     let list = |items: &mut Vec<isize>, flag| {

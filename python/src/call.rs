@@ -44,16 +44,22 @@ pub fn exception(error: xp::Error) -> PyErr {
 /// A program can fill the memory with small arrays, one call at a time, and the refusal of a small
 /// allocation aborts. So every so often a call checks that there is room for the next few.
 #[inline]
-fn check_headroom() -> PyResult<()> {
+fn check_headroom() -> xp::Result<()> {
     const CALLS_BETWEEN_CHECKS: u32 = 256;
     // The GIL orders the updates.
     static CALLS: AtomicU32 = AtomicU32::new(0);
     let calls = CALLS.load(Relaxed);
     if calls == CALLS_BETWEEN_CHECKS {
-        require_room(0).map_err(exception)?;
+        require_room(0)?;
     }
     CALLS.store(calls % CALLS_BETWEEN_CHECKS + 1, Relaxed);
     Ok(())
+}
+
+/// If not, the next call that [`run`]s says why.
+#[inline]
+pub fn has_headroom() -> bool {
+    check_headroom().is_ok()
 }
 
 /// The arrays whose elements a call reads. They outlive it, so it frees none of them.
@@ -82,7 +88,7 @@ pub fn write<'a, T: Send>(
     body: impl FnOnce() -> xp::Result<T> + Send,
 ) -> PyResult<T> {
     let listed = reads.clone();
-    let claim = || Claim::new(listed.into_iter().map(Input::span), target());
+    let claim = || Claim::new(listed.into_iter().map(Input::span), [target()]);
     claimed(py, claim, work, || {
         reads.into_iter().try_for_each(Input::prepare).and_then(|()| body())
     })
@@ -96,7 +102,18 @@ pub fn claimed<T: Send>(
     work: usize,
     body: impl FnOnce() -> xp::Result<T> + Send,
 ) -> PyResult<T> {
-    check_headroom()?;
+    check_headroom().map_err(exception)?;
+    certainly(py, claim, work, body)
+}
+
+/// Like [`claimed`], for a body that must not be refused.
+#[inline]
+pub fn certainly<T: Send>(
+    py: Python<'_>,
+    claim: impl FnOnce() -> Claim,
+    work: usize,
+    body: impl FnOnce() -> xp::Result<T> + Send,
+) -> PyResult<T> {
     let guarded = move || panic::catch_unwind(AssertUnwindSafe(body));
     match claims::hold(py, work >= LARGE, claim, guarded) {
         Ok(result) => result.map_err(exception),
@@ -143,8 +160,8 @@ pub fn view(
     access: Access,
     body: impl FnOnce(&DynArray) -> xp::Result<DynArray> + Send,
 ) -> PyResult<Array> {
-    let handle = whole.get().handle();
-    run(whole.py(), [], 0, || body(handle)).map(|part| Array::view(whole, part, access))
+    let handle = whole.get().handle(whole.py())?;
+    run(whole.py(), [], 0, || body(handle)).map(|part| whole.get().view(part, access))
 }
 
 /// The only element.

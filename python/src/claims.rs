@@ -12,37 +12,47 @@ use std::sync::atomic::Ordering::{Acquire, Release};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use pyo3::prelude::*;
+use smallvec::SmallVec;
 use xparray::foreign::shared::overlap;
 
 pub type Span = Range<usize>;
 
-const READS_KEPT_APART: usize = 4;
+/// The last of so many spans covers all further ones, and what lies between them.
+const SPANS_KEPT_APART: usize = 32;
+
+type Spans = SmallVec<[Span; 4]>;
 
 pub struct Claim {
-    /// The last one covers all further reads, and what lies between them.
-    reads: [Span; READS_KEPT_APART],
-    write: Span,
+    reads: Spans,
+    writes: Spans,
+}
+
+fn bounded(spans: impl IntoIterator<Item = Span>) -> Spans {
+    let mut kept = Spans::new();
+    for span in spans.into_iter().filter(|span| !span.is_empty()) {
+        match kept.get_mut(SPANS_KEPT_APART - 1) {
+            Some(last) => *last = last.start.min(span.start)..last.end.max(span.end),
+            None => kept.push(span),
+        }
+    }
+    kept
 }
 
 impl Claim {
-    pub fn new(reads: impl Iterator<Item = Span>, write: Span) -> Claim {
-        let mut claim = Claim { reads: Default::default(), write };
-        for (place, read) in reads.filter(|read| !read.is_empty()).enumerate() {
-            let slot = &mut claim.reads[place.min(READS_KEPT_APART - 1)];
-            *slot = match place < READS_KEPT_APART {
-                true => read,
-                false => slot.start.min(read.start)..slot.end.max(read.end),
-            };
-        }
-        claim
+    pub fn new(
+        reads: impl IntoIterator<Item = Span>,
+        writes: impl IntoIterator<Item = Span>,
+    ) -> Claim {
+        Claim { reads: bounded(reads), writes: bounded(writes) }
     }
 
-    fn touches(&self, span: &Span) -> bool {
-        self.reads.iter().chain([&self.write]).any(|own| overlap(own, span))
+    fn touches(&self, spans: &[Span]) -> bool {
+        let mut own = self.reads.iter().chain(&self.writes);
+        own.any(|own| spans.iter().any(|span| overlap(own, span)))
     }
 
     fn clashes_with(&self, other: &Claim) -> bool {
-        self.touches(&other.write) || other.touches(&self.write)
+        self.touches(&other.writes) || other.touches(&self.writes)
     }
 }
 
@@ -106,6 +116,12 @@ impl Drop for Ticket {
     }
 }
 
+/// Whether no other call is running, which holds until the GIL is let go.
+#[inline]
+pub fn is_idle(_: Python<'_>) -> bool {
+    LENGTH.load(Acquire) == 0
+}
+
 /// Runs `body` once no other call clashes with its claim, and without the GIL if it is long or had
 /// to wait. Unless the claim is empty, `body` must not use Python, as by freeing imported memory.
 #[inline]
@@ -115,7 +131,7 @@ pub fn hold<T: Send>(
     claim: impl FnOnce() -> Claim,
     body: impl FnOnce() -> T + Send,
 ) -> T {
-    let may_queue = is_long || LENGTH.load(Acquire) > 0;
+    let may_queue = is_long || !is_idle(py);
     match may_queue.then(|| Ticket::for_call(py, claim(), is_long)).flatten() {
         None => body(),
         Some(ticket) => py.detach(move || {
@@ -135,7 +151,7 @@ pub fn guard_forks() {
         static HELD: Cell<Option<MutexGuard<'static, Queue>>> = const { Cell::new(None) };
     }
     extern "C" fn before() {
-        let is_writing = |queue: &Queue| queue.calls.iter().any(|(_, call)| !call.write.is_empty());
+        let is_writing = |queue: &Queue| queue.calls.iter().any(|(_, call)| !call.writes.is_empty());
         let _ = HELD.try_with(|held| held.set(Some(Queue::lock_unless(is_writing))));
     }
     extern "C" fn in_parent() {

@@ -60,8 +60,7 @@ unsafe extern "C" fn destroy(capsule: *mut ffi::PyObject) {
 }
 
 /// Why a capsule cannot share the array's memory, if it cannot.
-fn obstacle(array: &Array, is_versioned: bool) -> Option<&'static str> {
-    let x = array.handle();
+fn obstacle(array: &Array, x: &DynArray, is_versioned: bool) -> Option<&'static str> {
     let mut axes = x.shape().iter().zip(foreign::byte_strides(x));
     if x.size() > 0 && axes.any(|(&len, stride)| len > 1 && stride < 0) {
         Some("consumers such as PyTorch abort on negative strides")
@@ -78,18 +77,18 @@ pub fn export<'py>(
     is_versioned: bool,
     copy: Option<bool>,
 ) -> PyResult<Bound<'py, PyCapsule>> {
-    let (flavour, x) = (if is_versioned { VERSIONED } else { LEGACY }, array.input());
-    let tensor = match (obstacle(array, is_versioned), copy) {
+    let (flavour, x) = (if is_versioned { VERSIONED } else { LEGACY }, array.input(py)?);
+    let tensor = match (obstacle(array, &x, is_versioned), copy) {
         (Some(reason), Some(false)) => {
             return Err(PyBufferError::new_err(format!("the export takes a copy: {reason}")));
         }
         (Some(_), _) | (_, Some(true)) => run(py, [&x], x.size(), || (flavour.export)(&x, true))?,
         (None, _) => {
-            array.expose();
+            array.expose(py)?;
             run(py, [], 0, || match is_versioned && array.is_writable() {
                 // SAFETY: the array is writable, and from now on is read as exposed.
-                true => unsafe { shared::export_writable(array.handle()) },
-                false => (flavour.export)(array.handle(), false),
+                true => unsafe { shared::export_writable(&x) },
+                false => (flavour.export)(&x, false),
             })?
         }
     };

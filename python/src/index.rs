@@ -1,15 +1,16 @@
 //! What stands between the brackets.
 
 use pyo3::exceptions::{PyIndexError, PyOverflowError, PyTypeError, PyValueError};
-use pyo3::intern;
 use pyo3::prelude::*;
+use pyo3::{ffi, intern};
 use pyo3::types::{PyBool, PyEllipsis, PyInt, PyList, PySlice, PyTuple};
 use smallvec::SmallVec;
 use xparray::{self as xp, DType, DTypeKind, Index};
 
 use crate::arguments::brief;
+use crate::array::Array;
 use crate::input::Input;
-use crate::{call, convert};
+use crate::{buffer, call, convert};
 
 /// Far more than the axes that an index can remove and add.
 const MOST_ITEMS: usize = 1024;
@@ -17,23 +18,23 @@ const MOST_ITEMS: usize = 1024;
 #[derive(Default)]
 pub struct Key {
     /// With a stand-in for each array.
-    items: SmallVec<[Index; 2]>,
+    items: SmallVec<[Index; 4]>,
     /// The masks and integer arrays, each with its place among the items.
     arrays: Vec<(usize, Input)>,
     pub has_ellipsis: bool,
 }
 
 impl Key {
-    pub fn parse(key: &Bound<'_, PyAny>) -> PyResult<Key> {
-        let mut parsed = Key::default();
+    /// Fills a new key in place, since it is too large to move cheaply.
+    #[inline]
+    pub fn parse(&mut self, key: &Bound<'_, PyAny>) -> PyResult<()> {
         match key.cast::<PyTuple>() {
             Ok(items) if items.len() > MOST_ITEMS => {
-                return Err(PyIndexError::new_err(format!("{} indices are too many", items.len())));
+                Err(PyIndexError::new_err(format!("{} indices are too many", items.len())))
             }
-            Ok(items) => items.iter().try_for_each(|item| parsed.push(&item))?,
-            Err(_) => parsed.push(key)?,
+            Ok(items) => items.iter_borrowed().try_for_each(|item| self.push(&item)),
+            Err(_) => self.push(key),
         }
-        Ok(parsed)
     }
 
     /// The index, if it selects a view.
@@ -53,19 +54,21 @@ impl Key {
     }
 
     fn push(&mut self, item: &Bound<'_, PyAny>) -> PyResult<()> {
-        let index = if item.is_instance_of::<PyInt>() && !item.is_instance_of::<PyBool>() {
-            saturated(item)?.into()
-        } else if item.is_instance_of::<PySlice>() {
+        let index = if item.is_instance_of::<PySlice>() {
             range(item)?
+        } else if item.is_instance_of::<PyInt>() && !item.is_instance_of::<PyBool>() {
+            saturated(item)?.into()
         } else if item.is_none() {
             xp::NewAxis.into()
         } else if item.is_instance_of::<PyEllipsis>() {
             self.has_ellipsis = true;
             Index::ELLIPSIS
+        } else if let Some(position) = integer_element(item) {
+            position.into()
         } else {
             let is_empty_list = item.cast::<PyList>().is_ok_and(|list| list.is_empty());
             match convert::to_array(item, is_empty_list.then_some(DType::Int64), None) {
-                Ok(array) => self.array(item.py(), array.get().input())?,
+                Ok(array) => self.array(item.py(), array.get().input(item.py())?)?,
                 Err(error) if !is_refusal(item.py(), &error) => return Err(error),
                 Err(_) if item.hasattr(intern!(item.py(), "__index__"))? => saturated(item)?.into(),
                 Err(_) => {
@@ -92,6 +95,15 @@ impl Key {
     }
 }
 
+/// That of a 0-d array of ours, or of one of NumPy's scalars.
+fn integer_element(item: &Bound<'_, PyAny>) -> Option<i128> {
+    let single = match item.cast_exact::<Array>() {
+        Ok(array) => array.get().single(item.py()),
+        Err(_) => buffer::single(item),
+    };
+    if let xp::Scalar::Int(position) = single?.to_scalar() { Some(position) } else { None }
+}
+
 /// Whether `asarray` found fault with the object, and was not interrupted or out of memory.
 fn is_refusal(py: Python<'_>, error: &PyErr) -> bool {
     error.is_instance_of::<PyTypeError>(py)
@@ -109,17 +121,12 @@ fn saturated(int: &Bound<'_, PyAny>) -> PyResult<i64> {
     }
 }
 
+#[allow(unsafe_code)]
 fn range(slice: &Bound<'_, PyAny>) -> PyResult<Index> {
-    let py = slice.py();
-    let part = |name| {
-        let part = slice.getattr(name)?;
-        (!part.is_none()).then(|| saturated(&part)).transpose()
-    };
-    let step = part(intern!(py, "step"))?.unwrap_or(1);
-    Ok(match (part(intern!(py, "start"))?, part(intern!(py, "stop"))?) {
-        (Some(start), Some(stop)) => Index::stepped(start..stop, step),
-        (Some(start), None) => Index::stepped(start.., step),
-        (None, Some(stop)) => Index::stepped(..stop, step),
-        (None, None) => Index::stepped(.., step),
-    })
+    let (mut start, mut stop, mut step) = (0, 0, 0);
+    // SAFETY: it is a slice. A bound that is left out comes as the furthest there is.
+    if unsafe { ffi::PySlice_Unpack(slice.as_ptr(), &mut start, &mut stop, &mut step) } != 0 {
+        return Err(PyErr::fetch(slice.py()));
+    }
+    Ok(Index::stepped(start..stop, step))
 }

@@ -6,6 +6,7 @@ mod buffer;
 mod call;
 mod claims;
 mod convert;
+mod deferral;
 mod dlpack;
 mod dtype;
 mod functions;
@@ -15,6 +16,7 @@ mod methods;
 mod namespace;
 mod number;
 mod operand;
+mod quick;
 mod stream;
 mod table;
 
@@ -36,6 +38,7 @@ fn _xparray(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("pi", xparray::PI)?;
     module.add("newaxis", module.py().None())?;
     methods::register(module)?;
+    deferral::register(module)?;
     dtype::register(module)?;
     functions::register(module)?;
     table::register(module)?;

@@ -21,7 +21,9 @@ impl Number {
     /// The number, if the object is of one of Python's own four types.
     #[inline]
     pub fn builtin(object: &Bound<'_, PyAny>) -> Option<Number> {
-        Some(Number::Exact(if let Ok(value) = object.cast::<PyBool>() {
+        Some(Number::Exact(if let Ok(value) = object.cast_exact::<PyFloat>() {
+            Scalar::Real(value.value())
+        } else if let Ok(value) = object.cast::<PyBool>() {
             Scalar::Bool(value.is_true())
         } else if object.is_instance_of::<PyInt>() {
             match object.extract::<i64>().map(i128::from).or_else(|_| object.extract::<i128>()) {
@@ -57,9 +59,12 @@ impl FromPyObject<'_, '_> for Number {
         if let Some(number) = Number::builtin(&object) {
             return Ok(number);
         }
+        if let Some(single) = buffer::single(&object) {
+            return Ok(Number::Exact(single.to_scalar()));
+        }
         match buffer::import(&object, true) {
-            Ok(Some(x)) if x.handle().ndim() == 0 => {
-                call::item(object.py(), &x.input()).map(Number::Exact)
+            Ok(Some(x)) if x.lengths().is_empty() => {
+                call::item(object.py(), &x.input(object.py())?).map(Number::Exact)
             }
             _ => Err(wrong_type("a number", &object)),
         }

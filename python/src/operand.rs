@@ -9,7 +9,7 @@ use xparray::{DType, Scalar};
 
 use crate::arguments::wrong_type;
 use crate::array::Array;
-use crate::call;
+use crate::{buffer, call, deferral};
 use crate::convert::{self, Wanted, sequence};
 use crate::input::Input;
 use crate::number::Number;
@@ -17,6 +17,8 @@ use crate::number::Number;
 /// Numbers, alone or in sequences, take their dtype from the array beside them.
 pub enum Operand<'py> {
     Array(Input),
+    /// An array that may not have been computed, and whether it seems to be a temporary.
+    Deferred(Bound<'py, Array>, bool),
     Number(Number),
     Sequence(Bound<'py, PyAny>),
 }
@@ -26,7 +28,11 @@ impl<'py> Operand<'py> {
     #[inline]
     pub fn of(object: &Bound<'py, PyAny>) -> PyResult<Option<Self>> {
         if let Ok(array) = object.cast_exact::<Array>() {
-            return Ok(Some(Operand::Array(array.get().input())));
+            if array.get().stored().is_none() && array.get().deferred().is_some() {
+                let is_temporary = deferral::is_temporary(array);
+                return Ok(Some(Operand::Deferred(array.clone(), is_temporary)));
+            }
+            return array.get().input(object.py()).map(|x| Some(Operand::Array(x)));
         }
         match Number::builtin(object) {
             Some(number) => Ok(Some(Operand::Number(number))),
@@ -39,7 +45,10 @@ impl<'py> Operand<'py> {
         if object.is_instance_of::<PyBytes>() {
             return Ok(None);
         }
-        Ok(match convert::import(object, true)?.as_ref().map(Array::input) {
+        if let Some(single) = buffer::single(object) {
+            return Ok(Some(Operand::Number(Number::Exact(single.to_scalar()))));
+        }
+        Ok(match convert::import_input(object)? {
             Some(x) if x.ndim() == 0 => Some(Operand::Number(Number::Exact(call::item(py, &x)?))),
             Some(x) => Some(Operand::Array(x)),
             None => sequence::is_sequence(object).then(|| Operand::Sequence(object.clone())),
@@ -51,9 +60,10 @@ impl<'py> Operand<'py> {
     pub fn beside(self, dtype: Option<DType>) -> PyResult<Settled> {
         Ok(match self {
             Operand::Array(x) => Settled::Array(x),
+            Operand::Deferred(x, _) => Settled::Array(x.get().input(x.py())?),
             Operand::Number(number) => Settled::Scalar(number.for_dtype(dtype)?),
             Operand::Sequence(items) => {
-                Settled::Array(sequence::to_array(&items, Wanted::Beside(dtype))?.input())
+                Settled::Array(sequence::to_array(&items, Wanted::Beside(dtype))?.input(items.py())?)
             }
         })
     }

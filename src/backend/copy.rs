@@ -1,6 +1,6 @@
 //! Copies and casts of whole arrays.
 
-use super::{evaluate, evaluate_row_major, write, zeros};
+use super::{evaluate, evaluate_row_major, shortcut, write, zeros};
 use crate::dtype::DType;
 use crate::error::Result;
 use crate::program::Program;
@@ -19,6 +19,11 @@ pub(crate) fn full(device: Device, element: &Raw, shape: &[usize]) -> Result<Raw
 impl Raw {
     /// A new, writable, row-major array of `dtype`.
     pub(crate) fn copy_as(&self, dtype: DType) -> Result<Raw> {
+        if dtype == self.dtype()
+            && let Some(copy) = shortcut::duplicate(self)
+        {
+            return Ok(copy);
+        }
         evaluate_row_major(&Program::reading(self, dtype)?, self.shape())
     }
 
@@ -81,7 +86,9 @@ impl Raw {
     /// Exclusive access, after a copy if the elements are shared, foreign or broadcast.
     pub(crate) fn make_mut(&mut self) -> Result<RawMut<'_>> {
         if !self.is_writable() {
-            *self = self.copy_as(self.dtype())?;
+            let copy = self.copy_as(self.dtype())?;
+            copy.note_copy_of(self);
+            *self = copy;
         }
         Ok(self.try_mut().expect("a fresh copy is writable"))
     }

@@ -32,7 +32,7 @@ pub(crate) fn require_room(device: Device, dtype: DType, shape: &[usize]) -> Res
 /// # Safety
 /// Every element must be written before any is read.
 #[inline]
-pub(super) unsafe fn uninit(
+pub(crate) unsafe fn uninit(
     device: Device,
     dtype: DType,
     shape: &[usize],

@@ -18,7 +18,7 @@ use crate::storage::{Device, Raw, RawMut, layout};
 ///
 /// # Safety
 /// `outs` must be ours to write, and overlap no input except element for element, nor each other.
-pub(super) unsafe fn map(program: &Program<'_>, outs: &[&Raw], order: &[usize]) -> Result<()> {
+pub(crate) unsafe fn map(program: &Program<'_>, outs: &[&Raw], order: &[usize]) -> Result<()> {
     let shape = outs[0].shape();
     assert!(outs.iter().map(|out| out.dtype()).eq(program.outputs.iter().map(|term| term.dtype)));
     assert!(outs[1..].iter().all(|out| out.shape() == shape));

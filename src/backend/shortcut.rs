@@ -25,6 +25,22 @@ pub(crate) fn update(operator: &Operator, target: &RawMut<'_>, args: &[Arg<'_>])
     }
 }
 
+/// Overwrites `target` with `source`, which may overlap it. Says whether it was done.
+#[inline]
+pub(crate) fn copy(target: &RawMut<'_>, source: &Raw) -> bool {
+    match (target.device(), source.device()) {
+        (Device::Cpu, Device::Cpu) => cpu::map::direct::copy(target, source).is_some(),
+    }
+}
+
+/// A row-major copy.
+#[inline]
+pub(crate) fn duplicate(x: &Raw) -> Option<Raw> {
+    match x.device() {
+        Device::Cpu => cpu::map::direct::duplicate(x),
+    }
+}
+
 /// The pieces along `axis` of a new row-major array, which they fill.
 pub(crate) fn join(
     pieces: &[Raw],

@@ -1,5 +1,6 @@
 //! One function of the table.
 
+use super::deferral::Deferral;
 use super::parameter::{self, Parameter};
 use crate::error::{Result, named};
 use crate::ops::signature::kind::{Kind, Returns};
@@ -21,13 +22,14 @@ use crate::registry::Operator;
 #[derive(Clone, Debug)]
 pub struct Function {
     name: String,
-    short_name: &'static str,
+    pub(super) short_name: &'static str,
     chapter: &'static str,
     doc: String,
     parameters: Vec<Parameter>,
     returns: Returns,
     work: Work,
     code: Code,
+    pub(super) deferral: Option<Deferral>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -52,6 +54,7 @@ impl Function {
             returns: row.returns,
             work: row.work.unwrap_or(usual_work),
             code: Code::Row(row.body),
+deferral: Deferral::of_row(row.name),
         }
     }
 
@@ -67,6 +70,7 @@ impl Function {
             returns: Returns::Array,
             work: |all| broadcast_size(all),
             code: Code::Operator(operator),
+deferral: Some(Deferral::Operator(operator)),
         }
     }
 

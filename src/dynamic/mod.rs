@@ -14,6 +14,7 @@
 //! ```
 
 mod bind;
+mod deferral;
 mod function;
 mod parameter;
 mod table;

@@ -50,6 +50,13 @@ impl<'a> From<&'a DynArray> for Argument<'a> {
     }
 }
 
+#[cfg(feature = "dynamic")]
+impl From<&crate::foreign::deferred::Graph> for Argument<'_> {
+    fn from(graph: &crate::foreign::deferred::Graph) -> Self {
+        Argument(graph.to_arg())
+    }
+}
+
 macro_rules! owned_arguments {
     ($($type:ty),*) => {$(
         impl From<$type> for Argument<'_> {

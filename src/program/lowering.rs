@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use smallvec::SmallVec;
 
-use super::graph::{Kind, Node};
+use super::graph::{Kind, Node, NodeMap, Operation};
 use super::kernel::MAX_OPERANDS;
 use super::operand::Arg;
 use super::{Program, Term};
@@ -20,7 +20,7 @@ pub(crate) struct Lowering<'p, 'a> {
     program: &'p mut Program<'a>,
     /// The elements of each output.
     size: usize,
-    known: Vec<(*const Node, Term)>,
+    known: NodeMap<Term>,
     compute_now: fn(&Node) -> Result<Raw>,
 }
 
@@ -32,7 +32,7 @@ impl<'p, 'a> Lowering<'p, 'a> {
         shape: &[usize],
         compute_now: fn(&Node) -> Result<Raw>,
     ) -> Self {
-        Lowering { program, size: shape.iter().product(), known: Vec::new(), compute_now }
+        Lowering { program, size: shape.iter().product(), known: NodeMap::default(), compute_now }
     }
 
     /// A scalar takes `dtype`.
@@ -45,26 +45,30 @@ impl<'p, 'a> Lowering<'p, 'a> {
         })
     }
 
-    pub(crate) fn node(&mut self, node: &'a Node) -> Result<Term> {
-        if let Some(&(_, term)) = self.known.iter().find(|(known, _)| std::ptr::eq(*known, node)) {
-            return Ok(term);
-        }
-        let term = match &node.kind {
-            Kind::Leaf(raw) => self.program.input(Cow::Borrowed(raw)),
-            _ if self.is_repeated_often(node) => {
-                self.program.input(Cow::Owned((self.compute_now)(node)?))
+    pub(crate) fn node(&mut self, node: &Node) -> Result<Term> {
+        let (address, kind) = (std::ptr::from_ref(node), node.kind());
+        let (operation, operands) = match &*kind {
+            Kind::Leaf(raw) => return Ok(self.program.input(Cow::Owned(Raw::clone(raw)))),
+            _ if let Some(&term) = self.known.get(&address) => return Ok(term),
+            Kind::Computed(operation, operands) => (*operation, operands),
+        };
+        let term = if self.is_repeated_often(node) {
+            self.program.input(Cow::Owned((self.compute_now)(node)?))
+        } else {
+            let mut terms: SmallVec<[Term; MAX_OPERANDS]> = SmallVec::new();
+            for operand in operands {
+                terms.push(self.node(operand)?);
             }
-            Kind::Cast(operand) => {
-                let operand = self.node(operand)?;
-                named("astype", || self.program.cast(operand, node.dtype))?
-            }
-            Kind::Apply { operator, common, operands } => {
-                let terms = operands.iter().map(|operand| self.node(operand));
-                let terms = terms.collect::<Result<SmallVec<[Term; MAX_OPERANDS]>>>()?;
-                self.program.apply(operator, *common, &terms)?
+            match operation {
+                Operation::Cast => named("astype", || self.program.cast(terms[0], node.dtype))?,
+                Operation::Apply { operator, common } => {
+                    self.program.apply(operator, common, &terms)?
+                }
+                #[cfg(feature = "dynamic")]
+                Operation::Stack { .. } => unreachable!("a stack is computed before it is used"),
             }
         };
-        self.known.push((node, term));
+        self.known.insert(address, term);
         Ok(term)
     }
 

@@ -13,6 +13,6 @@ pub(crate) mod operator;
 pub(crate) mod reduction;
 pub(crate) mod selection;
 pub(crate) mod sequence;
-mod steps;
+pub(crate) mod steps;
 
 pub(crate) use steps::{Action, Origin, Program, Term};

@@ -47,12 +47,14 @@ pub(crate) struct Program<'a> {
     pub inputs: SmallVec<[Cow<'a, Raw>; MAX_OPERANDS]>,
     pub steps: SmallVec<[Step<'a>; 4]>,
     pub outputs: SmallVec<[Term; 1]>,
+    /// The order of the output's axes in memory, where that does not follow from the inputs.
+    pub order: Option<Dims>,
 }
 
 impl<'a> Program<'a> {
     #[inline]
     pub(crate) fn new(device: Device) -> Self {
-        Program { device, inputs: smallvec![], steps: smallvec![], outputs: smallvec![] }
+        Program { device, inputs: smallvec![], steps: smallvec![], outputs: smallvec![], order: None }
     }
 
     /// The program that reads one array as `dtype`.
@@ -85,12 +87,7 @@ impl<'a> Program<'a> {
         if from == to {
             return Ok(term);
         }
-        if Class::ComplexFloating.contains(from) && Class::RealValued.contains(to) {
-            bail!(
-                DType,
-                "a cast from {from} to {to} would drop the imaginary part; take `real` first"
-            );
-        }
+        require_castable(from, to)?;
         let term = match stopover(from, to) {
             Some(stopover) => self.cast(term, stopover)?,
             None => term,
@@ -131,21 +128,24 @@ impl<'a> Program<'a> {
         self.outputs[0].dtype
     }
 
-    /// The order of axes in memory on which all inputs that fill `shape` agree, or else row-major.
+    /// The order of the axes in memory for an output of `shape`.
     pub(crate) fn memory_order(&self, shape: &[usize]) -> Dims {
-        let row_major = || (0..shape.len()).collect();
-        if self.inputs.iter().all(|input| input.is_contiguous()) {
-            return row_major();
+        match &self.order {
+            Some(order) if order.len() == shape.len() => order.clone(),
+            _ if self.inputs.iter().all(|input| input.is_contiguous()) => (0..shape.len()).collect(),
+            _ => {
+                let each = self.inputs.iter().map(|input| input.broadcast_strides(shape.len()));
+                layout::common_order(shape, each)
+            }
         }
-        let fills = |strides: &[isize]| {
-            shape.iter().zip(strides).all(|(&len, &stride)| len == 1 || stride != 0)
-        };
-        let strides = self.inputs.iter().map(|input| input.broadcast_strides(shape.len()));
-        let mut orders = strides
-            .filter(|strides| fills(strides))
-            .map(|strides| layout::memory_order(shape, &strides));
-        orders.next().filter(|first| orders.all(|order| order == *first)).unwrap_or_else(row_major)
     }
+}
+
+pub(crate) fn require_castable(from: DType, to: DType) -> Result<()> {
+    if Class::ComplexFloating.contains(from) && Class::RealValued.contains(to) {
+        bail!(DType, "a cast from {from} to {to} would drop the imaginary part; take `real` first");
+    }
+    Ok(())
 }
 
 /// The dtype that a cast passes through on its way, which spares a kernel and loses nothing.

@@ -5,7 +5,7 @@ use std::any::Any;
 use std::ptr::NonNull;
 use std::sync::Arc;
 
-use super::buffer::Buffer;
+use super::buffer::{Buffer, Memory};
 use super::layout::{self, Dims};
 use super::memory::Contents;
 use super::owner::Owner;
@@ -99,14 +99,15 @@ impl Raw {
             dtype: T::DTYPE,
             shape: Dims::from_slice(shape),
             strides: layout::row_major_strides(shape),
-            buffer: Some(Arc::new(Buffer::Vec(Box::new(vec)))),
+            buffer: Some(Buffer::new(Memory::Vec { bytes: size_of_val(&vec[..]), elements: Box::new(vec) })),
         })
     }
 
     /// Gives back the vector that `from_vec` took, if this is still all of it and nobody shares it.
     pub(crate) fn try_into_vec<T: Element>(mut self) -> Result<Vec<T>, Raw> {
         let elements = self.as_slice::<T>().map(<[T]>::as_ptr_range);
-        if let Some(Buffer::Vec(vec)) = self.buffer.as_mut().and_then(Arc::get_mut)
+        if let Some(buffer) = self.buffer.as_mut().and_then(Arc::get_mut)
+ && let Memory::Vec { elements: vec, .. } = &mut buffer.memory
             && let Some(vec) = vec.downcast_mut::<Vec<T>>()
             && elements == Some(vec.as_ptr()..vec.as_ptr().wrapping_add(vec.len()))
         {
@@ -136,7 +137,7 @@ impl Raw {
         // The stride of an axis of length 1 means nothing, and may be anything.
         let strides =
             shape.iter().zip(strides).map(|(&len, &s)| if len > 1 { s } else { 0 }).collect();
-        let buffer = owner.map(|owner| Arc::new(Buffer::Foreign { _owner: Owner::new(owner) }));
+        let buffer = owner.map(|owner| Buffer::new(Memory::Foreign { _owner: Owner::new(owner) }));
         Ok(Raw {
             first,
             device: Device::HOST,

@@ -9,16 +9,26 @@ use std::sync::Arc;
 
 use super::memory::{Block, Contents};
 use super::owner::Owner;
+use super::sharing::Marks;
 use crate::error::Result;
 
 /// Elements that share one allocation with their reference count.
 type Inline = [u128; 8];
 
-pub(super) enum Buffer {
+pub(super) struct Buffer {
+    pub memory: Memory,
+    pub marks: Marks,
+}
+
+pub(super) enum Memory {
     Inline(UnsafeCell<MaybeUninit<Inline>>),
     Block(Block),
     /// A `Vec` that a user gave away.
-    Vec(Box<dyn Any + Send + Sync>),
+    Vec {
+        elements: Box<dyn Any + Send + Sync>,
+        #[cfg_attr(not(feature = "dynamic"), expect(dead_code))]
+        bytes: usize,
+    },
     /// Memory that others may see, which an array therefore copies before it writes.
     Foreign {
         _owner: Owner,
@@ -32,20 +42,30 @@ unsafe impl Sync for Buffer {}
 impl std::panic::RefUnwindSafe for Buffer {}
 
 impl Buffer {
+    #[inline(always)]
+    pub(super) fn new(memory: Memory) -> Arc<Buffer> {
+        Arc::new(Buffer { memory, marks: Marks::default() })
+    }
+
     #[inline]
     pub(super) fn allocate(bytes: usize, contents: Contents) -> Result<(Arc<Buffer>, NonNull<u8>)> {
         let buffer = if bytes > size_of::<Inline>() {
-            Arc::new(Buffer::Block(Block::new(bytes, contents)?))
+            Buffer::new(Memory::Block(Block::new(bytes, contents)?))
         } else if contents == Contents::Uninitialised {
-            Arc::new(Buffer::Inline(UnsafeCell::new(MaybeUninit::uninit())))
+            Buffer::new(Memory::Inline(UnsafeCell::new(MaybeUninit::uninit())))
         } else {
-            Arc::new(Buffer::Inline(UnsafeCell::new(MaybeUninit::zeroed())))
+            Buffer::new(Memory::Inline(UnsafeCell::new(MaybeUninit::zeroed())))
         };
-        let start = match &*buffer {
-            Buffer::Inline(cell) => NonNull::from(cell).cast(),
-            Buffer::Block(block) => block.start(),
+        let start = match &buffer.memory {
+            Memory::Inline(cell) => NonNull::from(cell).cast(),
+            Memory::Block(block) => block.start(),
             _ => unreachable!("just allocated"),
         };
         Ok((buffer, start))
+    }
+
+    #[inline]
+    pub(super) fn is_foreign(&self) -> bool {
+        matches!(self.memory, Memory::Foreign { .. })
     }
 }

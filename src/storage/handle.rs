@@ -82,26 +82,22 @@ impl Raw {
         self.buffer.is_none()
     }
 
+    #[inline]
     pub(crate) fn is_foreign(&self) -> bool {
-        matches!(self.buffer.as_deref(), Some(Buffer::Foreign { .. }))
+        self.buffer.as_deref().is_some_and(Buffer::is_foreign)
     }
 
     /// Whether the elements lie in row-major order with no gaps.
     #[inline]
     pub(crate) fn is_contiguous(&self) -> bool {
-        let (mut expected, mut packed) = (1, true);
-        for (&len, &stride) in self.shape.iter().zip(self.strides.iter()).rev() {
-            packed &= len == 1 || stride == expected;
-            expected *= len as isize;
-        }
-        packed || expected == 0
+        layout::is_row_major(&self.shape, &self.strides)
     }
 
     /// Whether a write to one element would be seen through this handle alone, at that index alone.
     #[inline]
     pub(crate) fn is_writable(&mut self) -> bool {
         let sole = self.buffer.as_mut().and_then(Arc::get_mut);
-        sole.is_some_and(|buffer| !matches!(buffer, Buffer::Foreign { .. }))
+        sole.is_some_and(|buffer| !buffer.is_foreign())
             && (self.is_contiguous() || layout::is_injective(&self.shape, &self.strides))
     }
 
@@ -120,6 +116,31 @@ impl Raw {
         let size = self.dtype.size() as isize;
         let address = |offset| self.first.addr().get().wrapping_add_signed(offset as isize * size);
         address(low)..address(high + 1)
+    }
+
+    /// False only if it is certain that the two have no byte in common.
+    pub(crate) fn may_overlap(&self, other: &Raw) -> bool {
+        let (own, theirs) = (self.span(), other.span());
+        own.start.max(theirs.start) < own.end.min(theirs.end) && !self.interleaves_with(other)
+    }
+
+    /// Whether each keeps to its own part of every row, as two columns of a matrix do.
+    fn interleaves_with(&self, other: &Raw) -> bool {
+        fn axes(x: &Raw) -> impl Iterator<Item = (usize, usize)> {
+            let all = x.shape.iter().zip(x.strides.iter());
+            all.filter(|&(&len, &stride)| len > 1 && stride != 0)
+                .map(|(&len, stride)| (len, stride.unsigned_abs() * x.dtype.size()))
+        }
+        axes(self).chain(axes(other)).any(|(_, row)| {
+            // Where its bytes start within a row, and how far they reach.
+            let [(own, own_reach), (theirs, their_reach)] = [self, other].map(|x| {
+                let within = axes(x).filter(|(_, stride)| stride % row != 0);
+                let reach: usize = within.map(|(len, stride)| (len - 1) * stride).sum();
+                (x.span().start % row, reach + x.dtype.size())
+            });
+            let gap = (theirs + row - own) % row;
+            own_reach <= gap && their_reach <= row - gap
+        })
     }
 
     /// Exclusive access, if `is_writable`.

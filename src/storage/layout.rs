@@ -53,6 +53,38 @@ pub(crate) fn dense_strides(
     strides
 }
 
+/// Whether the elements lie in row-major order with no gaps.
+#[inline]
+pub(crate) fn is_row_major(shape: &[usize], strides: &[isize]) -> bool {
+    let (mut expected, mut packed) = (1, true);
+    for (&len, &stride) in shape.iter().zip(strides).rev() {
+        packed &= len == 1 || stride == expected;
+        expected *= len as isize;
+    }
+    packed || expected == 0
+}
+
+/// The strides for any shape of `rank` axes that `shape` broadcasts to.
+#[inline]
+pub(crate) fn broadcast_strides(shape: &[usize], strides: &[isize], rank: usize) -> Strides {
+    let mut all: Strides = smallvec![0; rank];
+    for ((all, &len), &stride) in all[rank - shape.len()..].iter_mut().zip(shape).zip(strides) {
+        *all = if len == 1 { 0 } else { stride };
+    }
+    all
+}
+
+/// The order of axes for a result: that on which all operands that fill `shape` agree, or else
+/// row-major. Each operand comes as its broadcast strides.
+pub(crate) fn common_order(shape: &[usize], operands: impl Iterator<Item = Strides>) -> Dims {
+    let fills = |strides: &Strides| {
+        shape.iter().zip(strides).all(|(&len, &stride)| len == 1 || stride != 0)
+    };
+    let mut orders = operands.filter(fills).map(|strides| memory_order(shape, &strides));
+    let agreed = orders.next().filter(|first| orders.all(|order| order == *first));
+    agreed.unwrap_or_else(|| (0..shape.len()).collect())
+}
+
 /// The axes from outermost in memory to innermost. Axes of length 1 come first.
 pub(crate) fn memory_order(shape: &[usize], strides: &[isize]) -> Dims {
     let mut order: Dims = (0..shape.len()).collect();
@@ -67,6 +99,9 @@ pub(crate) fn memory_order(shape: &[usize], strides: &[isize]) -> Dims {
 
 /// Whether no two indices can name the same element.
 pub(crate) fn is_injective(shape: &[usize], strides: &[isize]) -> bool {
+    if !shape.contains(&0) && is_row_major(shape, strides) {
+        return true;
+    }
     let mut reach = 0;
     memory_order(shape, strides).iter().rev().filter(|&&axis| shape[axis] > 1).all(|&axis| {
         let (stride, inner_reach) = (strides[axis].unsigned_abs(), reach);

@@ -9,6 +9,9 @@ pub(crate) mod layout;
 pub(crate) mod matrices;
 pub mod memory;
 mod owner;
+mod sharing;
+mod single;
+mod slicer;
 mod views;
 
 pub use device::Device;
@@ -16,3 +19,5 @@ pub use handle::Raw;
 pub(crate) use handle::RawMut;
 pub(crate) use host::Rows;
 pub(crate) use layout::{Dims, Strides};
+pub(crate) use sharing::ReadLate;
+pub use single::Single;

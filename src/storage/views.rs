@@ -1,8 +1,6 @@
 //! Other ways to see the same elements, each in O(1).
 #![allow(unsafe_code)]
 
-use smallvec::smallvec;
-
 use super::Raw;
 use super::layout::{self, Dims, Strides};
 use crate::dtype::DType;
@@ -83,10 +81,7 @@ impl Raw {
 
     /// The strides for any shape of `rank` axes that this array broadcasts to.
     pub(crate) fn broadcast_strides(&self, rank: usize) -> Strides {
-        let mut strides: Strides = smallvec![0; rank - self.ndim()];
-        let own = self.shape.iter().zip(self.strides());
-        strides.extend(own.map(|(&len, &stride)| if len == 1 { 0 } else { stride }));
-        strides
+        layout::broadcast_strides(&self.shape, &self.strides, rank)
     }
 
     /// The same elements in row-major order in another shape, or `None` if that takes a copy.

@@ -7,10 +7,12 @@ use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyString};
+use xparray::foreign::small::Single;
 use xparray::{self as xp, DType};
 
 use crate::arguments::{is_tuple_or_list, wrong_type};
 use crate::array::Array;
+use crate::input::Input;
 use crate::number::Number;
 use crate::{buffer, call, dlpack};
 
@@ -33,6 +35,10 @@ pub fn to_array<'py>(
         own.clone()
     } else if let Some(number) = Number::builtin(object) {
         let scalar = numbers::cast_for(number.for_dtype(dtype)?, dtype);
+        let own_dtype = dtype.unwrap_or(numbers::default_dtype(scalar));
+        if copy != Some(false) && let Ok(single) = Single::from_scalar(scalar, own_dtype) {
+            return Bound::new(py, Array::from(single));
+        }
         return Bound::new(py, call::array(py, [], 0, || xp::asarray(scalar, options))?);
     } else if let Some(imported) = import(object, copy != Some(false))? {
         must_copy |= copy.is_none() && is_scalar(object, &imported)?;
@@ -47,16 +53,16 @@ pub fn to_array<'py>(
         let wanted = dtype.map_or(Wanted::Beside(None), Wanted::Exactly);
         return Bound::new(py, sequence::to_array(object, wanted)?);
     };
-    if dtype.is_none_or(|dtype| dtype == array.get().handle().dtype()) && !must_copy {
+    if dtype.is_none_or(|dtype| dtype == array.get().element_type()) && !must_copy {
         return Ok(array);
     }
-    let x = array.get().input();
+    let x = array.get().input(py)?;
     Bound::new(py, call::array(py, [&x], x.size(), || xp::asarray(&*x, options))?)
 }
 
 /// NumPy's scalars have a read-only buffer, but like Python's they stand for a value.
 fn is_scalar(object: &Bound<'_, PyAny>, imported: &Array) -> PyResult<bool> {
-    let is_constant = imported.handle().ndim() == 0 && !imported.is_writable();
+    let is_constant = imported.lengths().is_empty() && !imported.is_writable();
     Ok(is_constant && !object.hasattr(intern!(object.py(), "__dlpack__"))?)
 }
 
@@ -73,7 +79,7 @@ pub fn import(object: &Bound<'_, PyAny>, may_copy: bool) -> PyResult<Option<Arra
     refuse_masked_values(object)?;
     match buffer::import(object, may_copy) {
         Ok(None) => {}
-        Ok(Some(x)) if x.handle().dtype() != DType::UInt8 => return Ok(Some(x)),
+        Ok(Some(x)) if x.element_type() != DType::UInt8 => return Ok(Some(x)),
         // A date's buffer is refused, or holds its raw bytes.
         other => return refuse_dates(object).and(other),
     }
@@ -90,9 +96,15 @@ pub fn import(object: &Bound<'_, PyAny>, may_copy: bool) -> PyResult<Option<Arra
     Ok(None)
 }
 
+/// As [`import`], for a call to read.
+pub fn import_input(object: &Bound<'_, PyAny>) -> PyResult<Option<Input>> {
+    import(object, true)?.map(|array| array.input(object.py())).transpose()
+}
+
 fn refuse_masked_values(object: &Bound<'_, PyAny>) -> PyResult<()> {
     let py = object.py();
-    if object.hasattr(intern!(py, "sharedmask"))?
+    if !buffer::is_of_static_type(object)
+ && object.hasattr(intern!(py, "sharedmask"))?
         && py.import("numpy.ma")?.call_method1("is_masked", (object,))?.is_truthy()?
     {
         return Err(PyValueError::new_err("masked values would become data; call filled() first"));

@@ -9,8 +9,9 @@ use pyo3::types::{PySequence, PyString};
 use smallvec::SmallVec;
 use xparray::{self as xp, DType, DTypeOrScalar, DynArray, Scalar, s};
 
-use super::{Wanted, import, not_an_array, numbers};
+use super::{Wanted, import_input, not_an_array, numbers};
 use crate::array::Array;
+use crate::buffer;
 use crate::call::{self, exception, run};
 use crate::input::Input;
 use crate::number::Number;
@@ -23,6 +24,9 @@ pub fn is_sequence(object: &Bound<'_, PyAny>) -> bool {
 }
 
 pub fn to_array(sequence: &Bound<'_, PyAny>, wanted: Wanted) -> PyResult<Array> {
+    if let Some(array) = numbers::short_and_plain(sequence, wanted) {
+        return Ok(array);
+    }
     let (shape, first) = measure(sequence)?;
     let dtype = match wanted {
         Wanted::Exactly(dtype) => dtype,
@@ -51,9 +55,13 @@ impl Item {
         if let Some(number) = Number::builtin(object) {
             return Ok(Item::Number(number, None));
         }
-        let array = match object.cast_exact::<Array>() {
-            Ok(own) => Some(own.get().input()),
-            Err(_) => import(object, true)?.as_ref().map(Array::input),
+        let own = object.cast_exact::<Array>().ok().map(Bound::get);
+        if let Some(single) = own.map_or_else(|| buffer::single(object), |x| x.single(object.py())) {
+            return Ok(Item::Number(Number::Exact(single.to_scalar()), Some(single.dtype())));
+        }
+        let array = match own {
+            Some(own) => Some(own.input(object.py())?),
+            None => import_input(object)?,
         };
         match array {
             Some(x) if x.ndim() == 0 => {

@@ -25,8 +25,7 @@ use crate::arguments::map_items;
 use crate::array::{Access, Array};
 use crate::call::{self, run};
 use crate::dtype::{self, DTypeArg, DTypeObject, DeviceArg, DeviceObject};
-use crate::index::Key;
-use crate::operand::{Operand, Source};
+use crate::operand::Source;
 use crate::{buffer, dlpack, number};
 
 /// The version of the standard that the namespace follows.
@@ -167,31 +166,31 @@ methods! {
     /// The type of the elements.
     #[getter]
     fn dtype(&self, py: Python<'_>) -> PyResult<Py<DTypeObject>> {
-        dtype::object(py, self.handle().dtype())
+        dtype::object(py, self.element_type())
     }
 
     /// Where the elements live.
     #[getter]
     fn device(&self) -> DeviceObject {
-        DeviceObject(self.handle().device())
+        DeviceObject(self.location())
     }
 
     /// The length of each axis.
     #[getter]
     fn shape<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        PyTuple::new(py, self.handle().shape())
+        PyTuple::new(py, self.lengths())
     }
 
     /// The number of axes.
     #[getter]
     fn ndim(&self) -> usize {
-        self.handle().ndim()
+        self.lengths().len()
     }
 
     /// The number of elements.
     #[getter]
     fn size(&self) -> usize {
-        self.handle().size()
+        self.lengths().iter().product()
     }
 
     /// The transpose of a two-dimensional array.
@@ -215,7 +214,7 @@ methods! {
         stream: Option<&Bound<'_, PyAny>>,
     ) -> PyResult<Array> {
         no_stream(stream)?;
-        let x = self.input();
+        let x = self.input(py)?;
         call::array(py, [&x], x.size(), || x.to_device(device.0))
     }
 
@@ -233,12 +232,12 @@ methods! {
         py.import(intern!(py, "xparray"))
     }
 
-    fn __getitem__(this: &Bound<'_, Self>, key: &Bound<'_, PyAny>) -> PyResult<Array> {
-        select(this, &Key::parse(key)?)
+    fn __getitem__(&self, key: &Bound<'_, PyAny>) -> PyResult<Array> {
+        select(self, key)
     }
 
-    fn __setitem__(&self, key: &Bound<'_, PyAny>, value: Operand<'_>) -> PyResult<()> {
-        self.assign(key.py(), &Key::parse(key)?, value)
+    fn __setitem__(&self, key: &Bound<'_, PyAny>, value: &Bound<'_, PyAny>) -> PyResult<()> {
+        self.assign(key, value)
     }
 
     fn __delitem__(&self, _key: &Bound<'_, PyAny>) -> PyResult<()> {
@@ -246,7 +245,7 @@ methods! {
     }
 
     fn __len__(&self) -> PyResult<usize> {
-        let len = self.handle().shape().first().copied();
+        let len = self.lengths().first().copied();
         len.ok_or_else(|| PyTypeError::new_err("a 0-d array has no length and no items"))
     }
 
@@ -255,12 +254,12 @@ methods! {
     }
 
     fn __bool__(&self, py: Python<'_>) -> PyResult<bool> {
-        let x = self.input();
-        if x.size() != 1 {
-            let message = format!("{} elements have no one truth value; use any or all", x.size());
+        let size = self.size();
+        if size != 1 {
+            let message = format!("{size} elements have no one truth value; use any or all");
             return Err(PyValueError::new_err(message));
         }
-        number::to_python(py, call::item(py, &x)?)?.is_truthy()
+        self.only_number(py)?.is_truthy()
     }
 
     fn __int__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
@@ -268,7 +267,11 @@ methods! {
     }
 
     fn __float__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        py.get_type::<PyFloat>().call1((self.number(py)?,))
+        let number = self.number(py)?;
+        if number.is_exact_instance_of::<PyFloat>() {
+            return Ok(number);
+        }
+        py.get_type::<PyFloat>().call1((number,))
     }
 
     fn __complex__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
@@ -281,7 +284,7 @@ methods! {
     }
 
     fn __index__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        let dtype = self.handle().dtype();
+        let dtype = self.element_type();
         if !xp::isdtype(dtype, DTypeKind::Integral) {
             return Err(PyTypeError::new_err(format!("an array of {dtype} is not an integer")));
         }
@@ -289,12 +292,12 @@ methods! {
     }
 
     fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
-        let x = self.input();
+        let x = self.input(py)?;
         run(py, [&x], 0, || Ok(pythonic(&format!("{:?}", *x))))
     }
 
     fn __str__(&self, py: Python<'_>) -> PyResult<String> {
-        let x = self.input();
+        let x = self.input(py)?;
         run(py, [&x], 0, || Ok(pythonic(&x.to_string())))
     }
 
@@ -305,8 +308,18 @@ methods! {
         }
     }
 
+    fn __copy__(&self, py: Python<'_>) -> PyResult<Array> {
+        let x = self.input(py)?;
+        call::array(py, [&x], x.size(), || xp::asarray(&*x, xp::copy(true)))
+    }
+
+    #[pyo3(signature = (_memo, /))]
+    fn __deepcopy__(&self, py: Python<'_>, _memo: &Bound<'_, PyAny>) -> PyResult<Array> {
+        self.__copy__(py)
+    }
+
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, Pickled<'py>)> {
-        let x = self.input();
+        let x = self.input(py)?;
         let (dtype, shape) = (dtype::object(py, x.dtype())?, x.shape().to_vec());
         let rebuild = py.import("xparray._xparray")?.getattr("_unpickle")?;
         Ok((rebuild, (buffer::to_bytes(py, &x)?, dtype, shape)))
@@ -388,12 +401,17 @@ fn pythonic(text: &str) -> String {
 impl Array {
     /// The one element, for a conversion to a Python number.
     fn number<'py>(&self, py: Python<'py>) -> Answer<'py> {
-        let ndim = self.handle().ndim();
+        let ndim = self.lengths().len();
         if ndim != 0 {
             let message = format!("only a 0-d array converts to a number, not a {ndim}-d one");
             return Err(PyTypeError::new_err(message));
         }
-        number::to_python(py, call::item(py, &self.input())?)
+        self.only_number(py)
+    }
+
+    fn only_number<'py>(&self, py: Python<'py>) -> Answer<'py> {
+        let item = || call::item(py, &self.input(py)?);
+        number::to_python(py, self.single(py).map_or_else(item, |single| Ok(single.to_scalar()))?)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Who answers a binary operator: we, the other operand, or Python's rules for sequences.
 
-use pyo3::intern;
+use pyo3::{IntoPyObjectExt, intern};
 use pyo3::prelude::*;
 use xparray::dynamic::{Function, Value};
 use xparray::{self as xp, DTypeKind};
@@ -10,7 +10,8 @@ use crate::arguments::{is_tuple_or_list, wrong_type};
 use crate::array::Array;
 use crate::number::Number;
 use crate::operand::{Operand, Settled};
-use crate::table::dispatch::compute;
+use crate::quick;
+use crate::table::dispatch::defer_or_compute;
 
 /// Where our array stands.
 #[derive(Clone, Copy)]
@@ -34,13 +35,30 @@ pub(super) fn unary<'py>(
     this: &Bound<'py, Array>,
     function: &Function,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let (py, array) = (this.py(), this.get());
-    compute(py, function, &[array.handle().into()], array.has_exposed_bools())?.into_python(py)
+    let py = this.py();
+    if let Some(result) = function.operator().and_then(|operator| quick::unary(operator, this)) {
+        return result.into_bound_py_any(py);
+    }
+    let mut values = [this.get().value(py)?];
+    defer_or_compute(py, function, &mut values, this.get().has_exposed_bools())?.into_python(py)
 }
 
 /// `symbol` is the operator's name in Python's module `operator`.
-#[inline]
 pub(super) fn binary<'py>(
+    this: &Bound<'py, Array>,
+    side: Side,
+    other: &Bound<'py, PyAny>,
+    symbol: &str,
+    function: &Function,
+) -> PyResult<Bound<'py, PyAny>> {
+    let both = side.arrange(this.as_any(), other);
+    match function.operator().and_then(|operator| quick::binary(operator, both)) {
+        Some(result) => result.into_bound_py_any(this.py()),
+        None => any_binary(this, side, other, symbol, function),
+    }
+}
+
+fn any_binary<'py>(
     this: &Bound<'py, Array>,
     side: Side,
     other: &Bound<'py, PyAny>,
@@ -49,12 +67,12 @@ pub(super) fn binary<'py>(
 ) -> PyResult<Bound<'py, PyAny>> {
     let (py, array) = (this.py(), this.get());
     let answer = |other: Value<'_>, has_exposed_bools: bool| {
-        let both = side.arrange(array.handle().into(), other);
-        compute(py, function, &both, has_exposed_bools || array.has_exposed_bools())?
+        let mut both = side.arrange(array.value(py)?, other);
+        defer_or_compute(py, function, &mut both, has_exposed_bools || array.has_exposed_bools())?
             .into_python(py)
     };
     if let Ok(other) = other.cast_exact::<Array>() {
-        return answer(other.get().handle().into(), other.get().has_exposed_bools());
+        return answer(other.get().value(py)?, other.get().has_exposed_bools());
     }
     let is_plain = Number::builtin(other).is_some();
     if !is_plain && numpy::is_outranked_by(other) {
@@ -70,7 +88,7 @@ pub(super) fn binary<'py>(
     let Some(other) = (if repeats { None } else { Operand::of(other)? }) else {
         return Ok(py.NotImplemented().into_bound(py));
     };
-    let mut other = other.beside(Some(array.handle().dtype()))?;
+    let mut other = other.beside(Some(array.element_type()))?;
     if function.operator().is_none() {
         other = Settled::Array(other.into_matrix()?);
     }
@@ -84,5 +102,5 @@ fn is_tensor(object: &Bound<'_, PyAny>) -> PyResult<bool> {
 }
 
 fn is_integer(array: &Array) -> bool {
-    array.handle().ndim() == 0 && xp::isdtype(array.handle().dtype(), DTypeKind::Integral)
+    array.lengths().is_empty() && xp::isdtype(array.element_type(), DTypeKind::Integral)
 }

@@ -3,31 +3,39 @@
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use pyo3::prelude::*;
+use xparray::foreign::shared;
 use xparray::{self as xp, Index, s};
 
 use crate::array::{Access, Array};
 use crate::call::{self, run};
 use crate::index::Key;
 use crate::input::Input;
+use crate::quick;
 
-pub(super) fn select(whole: &Bound<'_, Array>, key: &Key) -> PyResult<Array> {
+#[inline]
+pub(super) fn select(whole: &Array, key: &Bound<'_, PyAny>) -> PyResult<Array> {
+    quick::get(whole, key).map_or_else(|| select_any(whole, key), Ok)
+}
+
+fn select_any(whole: &Array, object: &Bound<'_, PyAny>) -> PyResult<Array> {
+    let (py, mut key) = (object.py(), Key::default());
+    key.parse(object)?;
     match key.basic() {
-        Some(index) => part(whole, index, key.has_ellipsis),
-        None => {
-            call::gather(whole.py(), &whole.get().input(), key.arrays(), |x| x.slice(key.index()))
-        }
+        Some(index) => part(py, whole, index, key.has_ellipsis),
+        None => call::gather(py, &whole.input(py)?, key.arrays(), |x| x.slice(key.index())),
     }
 }
 
 /// A view, or a copy of an element that integers alone select, so that `a[0], a[1] = a[1], a[0]`
 /// swaps.
-fn part(whole: &Bound<'_, Array>, index: &[Index], has_ellipsis: bool) -> PyResult<Array> {
-    let (py, array) = (whole.py(), whole.get());
-    let part = run(py, [], 0, || array.handle().slice(index))?;
+#[inline]
+fn part(py: Python<'_>, whole: &Array, index: &[Index], has_ellipsis: bool) -> PyResult<Array> {
+    let handle = whole.handle(py)?;
+    let part = run(py, [], 0, || shared::view(handle, index))?;
     if part.ndim() > 0 || has_ellipsis {
-        return Ok(Array::view(whole, part, Access::Inherited));
+        return Ok(whole.view(part, Access::Inherited));
     }
-    let element = Input::new(part, array.has_exposed_bools());
+    let element = Input::new(part, whole.has_exposed_bools());
     call::array(py, [&element], 0, || xp::asarray(&*element, xp::copy(true)))
 }
 
@@ -46,8 +54,13 @@ impl ArrayIterator {
     }
 
     fn __next__(&self, py: Python<'_>) -> PyResult<Option<Array>> {
-        let place =
-            self.next.fetch_update(Relaxed, Relaxed, |at| (at < self.len).then_some(at + 1));
-        place.ok().map(|place| part(self.array.bind(py), &s![place], false)).transpose()
+        // The GIL orders the updates.
+        let (whole, place) = (self.array.get(), self.next.load(Relaxed));
+        if place == self.len {
+            return Ok(None);
+        }
+        self.next.store(place + 1, Relaxed);
+        let element = quick::element(py, whole, &[place as i64]);
+        element.map_or_else(|| part(py, whole, &s![place], false), Ok).map(Some)
     }
 }

@@ -5,65 +5,92 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use xparray::dynamic::Function;
 use xparray::foreign::shared;
+use xparray::registry::Argument;
 use xparray::{self as xp, DynArray, Error, ErrorKind};
 
 use crate::array::Array;
 use crate::call::{self, run};
+use crate::claims::Claim;
 use crate::index::Key;
 use crate::operand::{Operand, Settled};
+use crate::{deferral, quick};
+
+/// Runs a write of `source` to `target`, once nothing else has yet to read what it held.
+#[inline]
+fn write(
+    py: Python<'_>,
+    target: &DynArray,
+    key: Option<&Key>,
+    source: Operand<'_>,
+    body: impl FnOnce(Argument<'_>) -> xp::Result<()> + Send,
+) -> PyResult<()> {
+    if let (Operand::Deferred(array, true), None) = (&source, key)
+        && let Some(graph) = array.get().graph()
+        && let Some(graph) = deferral::stream(py, &graph, Some(target))?
+    {
+        let claim = || Claim::new(graph.spans(), [shared::span(target)]);
+        return call::claimed(py, claim, target.size(), || body((&graph).into()));
+    }
+    let source = source.beside(Some(target.dtype()))?;
+    let indices = || key.into_iter().flat_map(Key::arrays);
+    let work = indices().fold(target.size(), |work, array| work.max(array.size()));
+    deferral::compute_readers(py, target)?;
+    let reads = indices().chain(source.array());
+    call::write(py, || shared::span(target), reads, work, || body(source.argument()))
+}
 
 impl Array {
     /// The handle, on elements that are distinct and may be written.
     #[inline]
-    fn target(&self) -> PyResult<&DynArray> {
+    fn target(&self, py: Python<'_>) -> PyResult<&DynArray> {
         let message = "the array is read-only; write to asarray(x, copy=True) instead";
-        self.is_writable().then_some(self.handle()).ok_or_else(|| PyValueError::new_err(message))
-    }
-
-    pub(super) fn assign(&self, py: Python<'_>, key: &Key, value: Operand<'_>) -> PyResult<()> {
-        let whole = self.target()?;
-        let value = value.beside(Some(whole.dtype()))?;
-        // Claiming only the part lets threads fill different parts at once.
-        let part = key.basic().map(|index| run(py, [], 0, || whole.slice(index))).transpose()?;
-        let target = part.as_ref().unwrap_or(whole);
-        let work = key.arrays().fold(target.size(), |work, array| work.max(array.size()));
-        call::write(
-            py,
-            || shared::span(target),
-            key.arrays().chain(value.array()),
-            work,
-            || {
-                let index = if part.is_some() { Vec::new() } else { key.index() };
-                // SAFETY: the target is writable, and the call has claimed it.
-                unsafe { shared::assign(target, &index, value.argument()) }
-            },
-        )
+        if self.is_writable() { self.handle(py) } else { Err(PyValueError::new_err(message)) }
     }
 
     #[inline]
+    pub(super) fn assign(&self, key: &Bound<'_, PyAny>, value: &Bound<'_, PyAny>) -> PyResult<()> {
+        quick::set(self, key, value).map_or_else(|| self.assign_any(key, value), Ok)
+    }
+
+    fn assign_any(&self, object: &Bound<'_, PyAny>, value: &Bound<'_, PyAny>) -> PyResult<()> {
+        let (py, value, mut key) = (object.py(), value.extract()?, Key::default());
+        key.parse(object)?;
+        let whole = self.target(py)?;
+        let Some(index) = key.basic() else {
+            // SAFETY: the target is writable, and the call has claimed it.
+            return write(py, whole, Some(&key), value, |value| unsafe {
+                shared::assign(whole, &key.index(), value)
+            });
+        };
+        // Claiming only the part lets threads fill different parts at once.
+        let part = run(py, [], 0, || shared::view(whole, index))?;
+        if let Operand::Deferred(array, _) = &value
+            && let Some(graph) = array.get().graph()
+            && deferral::assign(py, &part, &graph)?
+        {
+            return Ok(());
+        }
+        // SAFETY: as above.
+        write(py, &part, None, value, |value| unsafe { shared::assign(&part, &[], value) })
+    }
+
     pub(super) fn update(
         &self,
         py: Python<'_>,
         function: &Function,
         other: Operand<'_>,
     ) -> PyResult<()> {
-        let target = self.target()?;
-        let other = other.beside(Some(target.dtype()))?;
+        let target = self.target(py)?;
         let operator = function.operator().expect("it is an elementwise function");
-        let has_any_bytes = self.has_exposed_bools();
         // SAFETY: the target is writable, the call has claimed it, and its bools are mended first.
-        call::write(
-            py,
-            || shared::span(target),
-            other.array(),
-            target.size(),
-            || unsafe {
-                if has_any_bytes && let Some(mended) = shared::mended_bools(target)? {
-                    shared::assign(target, &[], &mended)?;
-                }
-                shared::update(target, operator, other.argument())
-            },
-        )
+        write(py, target, None, other, |other| unsafe {
+            if self.has_exposed_bools()
+                && let Some(mended) = shared::mended_bools(target)?
+            {
+                shared::assign(target, &[], &mended)?;
+            }
+            shared::update(target, operator, other)
+        })
     }
 
     pub(super) fn multiply_by_matrix(
@@ -72,8 +99,9 @@ impl Array {
         matmul: &Function,
         other: Operand<'_>,
     ) -> PyResult<()> {
-        let (target, old) = (self.target()?, self.input());
+        let (target, old) = (self.target(py)?, self.input(py)?);
         let other = other.beside(Some(target.dtype())).and_then(Settled::into_matrix)?;
+        deferral::compute_readers(py, target)?;
         call::write(
             py,
             || old.span(),

@@ -20,6 +20,8 @@ use crate::operand::Operand;
 #[derive(Default)]
 pub struct Arguments<'a, 'py> {
     pub values: SmallVec<[Value<'a>; MOST_PARAMETERS]>,
+    /// Whether an array among the operands may stay pending.
+    takes_graphs: bool,
     /// Whether another library can write some array of bools among them.
     pub has_exposed_bools: bool,
     unsettled: Vec<Unsettled<'py>>,
@@ -37,6 +39,11 @@ struct Unsettled<'py> {
 }
 
 impl<'a, 'py> Arguments<'a, 'py> {
+    #[inline]
+    pub fn of(function: &Function) -> Self {
+        Arguments { takes_graphs: function.can_be_deferred(), ..Arguments::default() }
+    }
+
     /// Adds the value of the next parameter, from the objects that the caller gave for it.
     #[inline]
     pub fn push(&mut self, parameter: &Parameter, given: &'a [Bound<'py, PyAny>]) -> PyResult<()> {
@@ -57,13 +64,15 @@ impl<'a, 'py> Arguments<'a, 'py> {
 
     #[inline]
     fn convert<'o>(&mut self, kind: Kind, object: &'o Bound<'py, PyAny>) -> PyResult<Value<'o>> {
-        use Kind::{Condition, Gathered, Leading, Like};
+        use Kind::{Condition, Gathered, Leading, Like, Terms};
 
-        if let Kind::Array | Like | Gathered | Kind::Operand | Leading | Condition = kind
+        if let Kind::Array | Like | Gathered | Terms | Kind::Operand | Leading | Condition = kind
             && let Ok(array) = object.cast_exact::<Array>()
         {
-            self.has_exposed_bools |= array.get().has_exposed_bools();
-            return Ok(array.get().handle().into());
+            let (py, array) = (object.py(), array.get());
+            self.has_exposed_bools |= array.has_exposed_bools();
+            let may_be_pending = self.takes_graphs || kind == Terms;
+            return if may_be_pending { array.value(py) } else { array.handle(py).map(Value::from) };
         }
         self.convert_other(kind, object)
     }
@@ -74,7 +83,7 @@ impl<'a, 'py> Arguments<'a, 'py> {
         object: &'o Bound<'py, PyAny>,
     ) -> PyResult<Value<'o>> {
         Ok(match kind {
-            Kind::Array | Kind::Like | Kind::Gathered => own_array(object)?.get().handle().into(),
+            Kind::Array | Kind::Like | Kind::Gathered | Kind::Terms => own_array(object)?.get().handle(object.py())?.into(),
             Kind::Operand => self.defer(object.extract()?, None)?,
             Kind::Leading | Kind::Condition => self.settled(object.extract()?, None)?,
             Kind::Number => self.defer(Operand::Number(object.extract()?), None)?,
@@ -170,7 +179,7 @@ impl<'a, 'py> Arguments<'a, 'py> {
     fn prevailing_dtype(&self, parameters: &[Parameter]) -> Option<DType> {
         let dtype = |value: &Value<'_>| match value {
             Value::DType(dtype) => Some(*dtype),
-            other => other.as_array().map(|x| x.dtype()),
+            other => other.outline().map(|(dtype, _)| dtype),
         };
         let dtypes = |is_wanted: fn(Kind) -> bool| {
             let pairs = parameters.iter().zip(&self.values).filter(move |(p, _)| is_wanted(p.kind));
@@ -197,7 +206,7 @@ fn is_of_kind(kind: Kind, object: &Bound<'_, PyAny>) -> bool {
 }
 
 fn dtype_of(object: &Bound<'_, PyAny>) -> Option<DType> {
-    let of_array = || Some(object.cast_exact::<Array>().ok()?.get().handle().dtype());
+    let of_array = || Some(object.cast_exact::<Array>().ok()?.get().element_type());
     object.cast_exact::<DTypeObject>().ok().map(|dtype| dtype.get().0).or_else(of_array)
 }
 

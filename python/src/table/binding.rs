@@ -1,7 +1,7 @@
 //! One function of the table, called with Python's objects.
 
 use pyo3::exceptions::PyTypeError;
-use pyo3::intern;
+use pyo3::{IntoPyObjectExt, intern};
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyString, PyTuple};
 use xparray as xp;
@@ -10,6 +10,7 @@ use xparray::dynamic::binding::{Kind, Returns, Source};
 
 use super::arguments::Arguments;
 use super::{dispatch, objects};
+use crate::quick;
 
 pub struct Binding {
     pub function: &'static Function,
@@ -42,12 +43,20 @@ impl Binding {
         keywords: Option<&Bound<'py, PyTuple>>,
     ) -> PyResult<Bound<'py, PyAny>> {
         let function = self.function;
+        let quickly = match (function.operator(), objects, keywords) {
+            (Some(operator), [x], None) => quick::unary(operator, x),
+            (Some(operator), [a, b], None) => quick::binary(operator, [a, b]),
+            _ => None,
+        };
+        if let Some(result) = quickly {
+            return result.into_bound_py_any(py);
+        }
         let (positional, named) = objects.split_at(objects.len() - keywords.map_or(0, |k| k.len()));
         let places = keywords.into_iter().flat_map(|names| names.iter_borrowed());
         let sources = function.bind(positional.len(), places.map(|name| self.place_of(&name)));
         let sources = sources.map_err(|error| PyTypeError::new_err(error.to_string()))?;
 
-        let mut arguments = Arguments::default();
+        let mut arguments = Arguments::of(function);
         for (place, (parameter, source)) in function.parameters().iter().zip(sources).enumerate() {
             arguments.push(
                 parameter,

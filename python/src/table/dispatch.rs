@@ -9,9 +9,11 @@ use xparray::{self as xp, DType, ErrorKind};
 
 use super::arguments::Arguments;
 pub use super::output::Output;
+use crate::arguments::own_array;
 use crate::array::{Access, Array};
 use crate::call::{self, exception};
-use crate::claims::{Claim, Span};
+use crate::claims::Claim;
+use crate::deferral;
 
 /// `viewed` starts with the objects that were given for the first parameter.
 #[inline]
@@ -40,21 +42,52 @@ pub(super) fn call(
                 }
             }
         }
-        _ => return compute(py, function, values, arguments.has_exposed_bools),
+        _ if function.can_be_deferred() => {
+            return defer_or_compute(py, function, values, arguments.has_exposed_bools);
+        }
+        _ => {
+            if let Some(Value::Graph(graph)) = values.first_mut() {
+                let is_temporary = deferral::is_temporary(own_array(&viewed[0])?);
+                match is_temporary.then(|| deferral::stream(py, graph, None)).transpose()? {
+                    Some(Some(snapshot)) => *graph = snapshot,
+                    _ => deferral::compute_values(py, values)?,
+                }
+            }
+            return compute(py, function, values, arguments.has_exposed_bools);
+        }
     };
     let step = usize::from(function.returns() == Returns::ReadOnlyViews);
     let mut wholes = (0..).map(|place| viewed[place * step].cast_exact::<Array>().ok());
     let mut wrap = |part| {
         let whole = wholes.next().flatten().expect("a view is of an array of ours");
-        Ok(Array::view(whole, part, access))
+        Ok(whole.get().view(part, access))
     };
     parts.and_then(|parts| Output::new(parts, &mut wrap)).map_err(exception)
+}
+
+/// Records a call that can wait, and otherwise runs it. Any array among the values may be pending.
+#[inline]
+pub fn defer_or_compute(
+    py: Python<'_>,
+    function: &Function,
+    values: &mut [Value<'_>],
+    has_exposed_bools: bool,
+) -> PyResult<Output> {
+    if function.can_be_deferred()
+        && !has_exposed_bools
+        && deferral::defers(function.work(values))
+        && let Some(result) = deferral::record(py, function, values)?
+    {
+        return Ok(Output::Array(result));
+    }
+    deferral::compute_values(py, values)?;
+    compute(py, function, values, has_exposed_bools)
 }
 
 /// Runs a function whose results are independent of its arguments. Every function and operator
 /// that computes a new array comes through here.
 #[inline]
-pub fn compute(
+fn compute(
     py: Python<'_>,
     function: &Function,
     values: &[Value<'_>],
@@ -63,7 +96,8 @@ pub fn compute(
     let claim = || {
         let read = kinds(function).zip(values).filter(|(kind, _)| *kind != Kind::Like);
         let arrays = read.flat_map(|(_, value)| value.items()).filter_map(Value::as_array);
-        Claim::new(arrays.map(shared::span), Span::default())
+        let streamed = if let Some(Value::Graph(x)) = values.first() { x.spans() } else { vec![] };
+        Claim::new(arrays.map(shared::span).chain(streamed), [])
     };
     call::claimed(py, claim, function.work(values), || match has_exposed_bools {
         true => run_on_mended_bools(function, values),

@@ -4,6 +4,7 @@ use pyo3::prelude::*;
 use xparray::Scalar;
 use xparray::dynamic::Value;
 
+use crate::arguments::own_array;
 use crate::array::{Access, Array};
 use crate::{convert, dlpack};
 
@@ -33,18 +34,17 @@ fn asarray<'py>(object: &Bound<'py, PyAny>, values: &[Value<'_>]) -> Answer<'py>
 }
 
 fn astype<'py>(object: &Bound<'py, PyAny>, values: &[Value<'_>]) -> Answer<'py> {
-    let [Value::Array(x), dtype, copy, device] = values else {
-        unreachable!("the signature of astype")
-    };
-    let stays = matches!(device, Value::None) || *device == Value::Device(x.device());
-    let is_unchanged = flag(copy) == Some(false) && *dtype == x.dtype().into() && stays;
-    Ok(object.cast_exact().ok().filter(|_| is_unchanged).cloned())
+    let [_, dtype, copy, device] = values else { unreachable!("the signature of astype") };
+    let array = own_array(object)?;
+    let stays = matches!(device, Value::None) || *device == Value::Device(array.get().location());
+    let is_unchanged = *dtype == array.get().element_type().into() && stays;
+    Ok((flag(copy) == Some(false) && is_unchanged).then(|| array.clone()))
 }
 
 fn from_dlpack<'py>(object: &Bound<'py, PyAny>, values: &[Value<'_>]) -> Answer<'py> {
     let [_, device, copy] = values else { unreachable!("the signature of from_dlpack") };
     let shared = match object.cast_exact::<Array>() {
-        Ok(own) => Array::view(own, own.get().handle().clone(), Access::Inherited),
+        Ok(own) => own.get().view(own.get().handle(own.py())?.clone(), Access::Inherited),
         Err(_) => dlpack::import(object, *device != Value::None, flag(copy) != Some(false))?,
     };
     convert::to_array(Bound::new(object.py(), shared)?.as_any(), None, flag(copy)).map(Some)

@@ -47,7 +47,7 @@ fn definition(function: &Function) -> String {
 fn annotation(kind: Kind, choices: &[&str]) -> String {
     let of = |kind: &Kind| annotation(*kind, choices);
     match kind {
-        Kind::Array | Kind::Like | Kind::Gathered => "Array".into(),
+        Kind::Array | Kind::Like | Kind::Gathered | Kind::Terms => "Array".into(),
         Kind::Operand => "_Operand".into(),
         Kind::Leading | Kind::Condition => "_ArrayLike".into(),
         Kind::Object => "object".into(),

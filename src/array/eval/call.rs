@@ -19,9 +19,6 @@ use crate::program::{Program, Term};
 use crate::storage::layout::MAX_RANK;
 use crate::storage::{Dims, Raw, RawMut};
 
-/// A larger expression is computed at once and becomes a leaf, which bounds recursion and buffers.
-const MOST_NODES: usize = 256;
-
 /// The operator's result, in the buffer of an owned operand if one will do.
 pub(crate) fn apply(operator: &Operator, args: &mut [Arg<'_>]) -> Result<Raw> {
     if let Some(result) = backend::shortcut::apply(operator, args) {
@@ -121,11 +118,11 @@ impl Lazy {
     pub(crate) fn apply(operator: &'static Operator, args: &mut [Arg<'_>]) -> Lazy {
         // An operand's own error already names its operator.
         let earlier = args.iter().try_for_each(|arg| arg.describe().map(drop));
-        Lazy(earlier.and_then(|()| named(operator.name(), || node(operator, args))))
+        Lazy(earlier.and_then(|()| named(operator.name(), || node(operator, args).and_then(bounded))))
     }
 }
 
-fn node(operator: &'static Operator, args: &mut [Arg<'_>]) -> Result<Arc<Node>> {
+pub(crate) fn node(operator: &'static Operator, args: &mut [Arg<'_>]) -> Result<Node> {
     let signature = Signature::of(operator, args)?;
     check_values(operator, &signature, args)?;
     let operands = args.iter().map(|arg| match arg {
@@ -133,7 +130,7 @@ fn node(operator: &'static Operator, args: &mut [Arg<'_>]) -> Result<Arc<Node>> 
         other => leaf(other.to_raw(signature.common)?.into_owned()),
     });
     let operands = operands.collect::<Result<_>>()?;
-    bounded(Node::apply(operator, signature, operands))
+    Ok(Node::apply(operator, signature, operands))
 }
 
 fn leaf(raw: Raw) -> Result<Arc<Node>> {
@@ -141,5 +138,5 @@ fn leaf(raw: Raw) -> Result<Arc<Node>> {
 }
 
 fn bounded(node: Node) -> Result<Arc<Node>> {
-    if node.nodes > MOST_NODES { leaf(evaluate(&node)?) } else { Ok(Arc::new(node)) }
+    if node.is_too_large() { leaf(evaluate(&node)?) } else { Ok(Arc::new(node)) }
 }

@@ -6,18 +6,19 @@ use crate::backend;
 use crate::dtype::DType;
 use crate::error::Result;
 use crate::program::Program;
-use crate::program::graph::{Kind, Lazy, Node};
+use crate::program::graph::{Lazy, Node};
 use crate::program::lowering::Lowering;
 use crate::program::operand::Arg;
 use crate::storage::Raw;
 
-pub(super) fn evaluate(node: &Node) -> Result<Raw> {
-    if let Kind::Leaf(raw) = &node.kind {
-        return Ok(raw.clone());
+pub(crate) fn evaluate(node: &Node) -> Result<Raw> {
+    if let Some(raw) = node.stored() {
+        return Ok(raw);
     }
     let mut program = Program::new(node.device);
     let output = Lowering::new(&mut program, &node.shape, evaluate).node(node)?;
     program.outputs.push(output);
+    program.order = Some(node.order());
     backend::evaluate(&program, &node.shape)
 }
 
@@ -64,6 +65,11 @@ impl Arg<'_> {
         let shape = self.describe()?.map_or(&[][..], |(_, shape)| shape);
         let output = Lowering::new(&mut program, shape, evaluate).operand(self, dtype)?;
         program.outputs.push(output);
+        if let Arg::Lazy(lazy) = self
+            && !program.steps.is_empty()
+        {
+            program.order = Some(lazy.node()?.order());
+        }
         Ok(program)
     }
 }

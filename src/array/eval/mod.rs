@@ -4,7 +4,11 @@ mod call;
 mod expression;
 mod target;
 
+#[cfg(feature = "dynamic")]
+pub(crate) use call::node;
 pub(crate) use call::{apply, extreme};
+#[cfg(feature = "dynamic")]
+pub(crate) use expression::evaluate;
 #[cfg(feature = "linalg")]
 pub(crate) use expression::evaluate_stacked;
 pub(crate) use target::Target;

@@ -51,6 +51,11 @@ impl<'a> Target<'a> {
 
     /// Overwrites every element with `source`, which must broadcast and promote to the target.
     pub(crate) fn assign(self, source: &Arg<'_>) -> Result<()> {
+        if let (Target::View(view), Some(source)) = (&self, source.raw())
+            && backend::shortcut::copy(view, source)
+        {
+            return Ok(());
+        }
         let current = self.current();
         if let Some((dtype, shape)) = source.describe()? {
             require_fit(dtype, shape, current)?;

@@ -14,10 +14,17 @@
 
 mod abi;
 mod bools;
+#[cfg(feature = "dynamic")]
+#[doc(hidden)]
+pub mod deferred;
 mod dlpack;
 mod parts;
+#[cfg(feature = "dynamic")]
 #[doc(hidden)]
 pub mod shared;
+#[cfg(feature = "dynamic")]
+#[doc(hidden)]
+pub mod small;
 #[cfg(test)]
 mod tests;
 

@@ -11,9 +11,10 @@ use std::ops::Range;
 
 use super::{DLPack, bools, parts};
 use crate::array::eval::Target;
-use crate::array::index::advanced;
+use crate::array::index::{advanced, basic};
 use crate::array::{Array, DynArray, Index, Operand};
 use crate::backend::host::swap_bytes;
+use crate::backend::shortcut;
 use crate::dtype::{Class, DType};
 use crate::error::{Result, named};
 use crate::program::operand::Arg;
@@ -33,6 +34,23 @@ pub fn overlap(a: &Range<usize>, b: &Range<usize>) -> bool {
 /// Whether it is certain that no two indices name the same element.
 pub fn has_distinct_elements(x: &DynArray) -> bool {
     layout::is_injective(x.shape(), x.raw().strides())
+}
+
+/// Whether another library may see the memory, and write it at any time.
+#[inline]
+pub fn is_exposed(x: &DynArray) -> bool {
+    x.raw().is_exposed()
+}
+
+/// Notes that another library is getting the memory.
+pub fn expose(x: &DynArray) {
+    x.raw().expose();
+}
+
+/// The part that an index with no arrays selects. Unlike [`Array::slice`], it is never a copy.
+#[inline]
+pub fn view(x: &DynArray, index: &[Index]) -> Result<DynArray> {
+    Array::produce("slice", || basic::part(x.raw(), index))
 }
 
 /// `x`, or a copy if any other array can see its elements or it repeats them.
@@ -113,6 +131,11 @@ pub unsafe fn assign(target: &DynArray, index: &[Index], value: impl Operand) ->
         if index.is_empty() && is_same_view(&value, target) {
             return Ok(());
         }
+        // SAFETY: the caller's promise, and this copy allows for any overlap.
+        let copies = |source| shortcut::copy(&unsafe { target.assume_exclusive() }, source);
+        if index.is_empty() && value.raw().is_some_and(copies) {
+            return Ok(());
+        }
         let (value, mut index) = (apart_from(target, value)?, Cow::Borrowed(index));
         for place in 0..index.len() {
             if let Some(positions) = index[place].array()
@@ -144,7 +167,9 @@ fn is_same_view(operand: &Arg<'_>, target: &Raw) -> bool {
 /// The operand, in memory that a write to `target` leaves alone.
 fn apart_from<'a>(target: &Raw, operand: Arg<'a>) -> Result<Arg<'a>> {
     let operand = match operand {
-        Arg::Lazy(lazy) => Arg::Owned(lazy.evaluate()?),
+        Arg::Lazy(lazy) if lazy.node()?.any_leaf(|leaf| leaf.may_overlap(target)) => {
+            Arg::Owned(lazy.evaluate()?)
+        }
         other => other,
     };
     let copy = operand.raw().map_or(Ok(None), |raw| copy_if_overlapping(raw, target))?;
@@ -152,6 +177,5 @@ fn apart_from<'a>(target: &Raw, operand: Arg<'a>) -> Result<Arg<'a>> {
 }
 
 fn copy_if_overlapping(source: &Raw, target: &Raw) -> Result<Option<Raw>> {
-    let is_in_the_way = overlap(&source.span(), &target.span());
-    is_in_the_way.then(|| source.copy_with_repeats(source.dtype())).transpose()
+    source.may_overlap(target).then(|| source.copy_with_repeats(source.dtype())).transpose()
 }

@@ -6,11 +6,19 @@ use crate::error::{Result, bail};
 use crate::storage::Raw;
 
 /// The view that an index with no arrays selects.
-pub(super) fn select(raw: Raw, index: &[Index]) -> Result<Raw> {
-    if has_arrays(index) {
-        bail!(Index, "masks and integer arrays select a copy, not a view; write with `set`");
-    }
-    select_around_arrays(raw, index, |_, _, _| {})
+pub(crate) fn select(raw: Raw, index: &[Index]) -> Result<Raw> {
+    part(&raw, index)
+}
+
+/// As [`select`].
+#[inline]
+pub(crate) fn part(raw: &Raw, index: &[Index]) -> Result<Raw> {
+    slice(raw, index, |array, _, _| match array {
+        Some(_) => {
+            bail!(Index, "masks and integer arrays select a copy, not a view; write with `set`")
+        }
+        None => Ok(()),
+    })
 }
 
 pub(super) fn has_arrays(index: &[Index]) -> bool {
@@ -22,43 +30,60 @@ pub(super) fn has_arrays(index: &[Index]) -> bool {
 /// `note` is told of each array and each integer: the array if it is one, the axis of the result
 /// at which it stands, and that axis as the caller numbers it.
 pub(super) fn select_around_arrays<'a>(
-    mut raw: Raw,
+    raw: Raw,
     index: &'a [Index],
     mut note: impl FnMut(Option<&'a Raw>, usize, usize),
 ) -> Result<Raw> {
-    let named_axes = index.iter().map(|item| axes_named(&item.0)).sum::<Result<usize>>()?;
+    slice(&raw, index, |array, axis, original| {
+        note(array, axis, original);
+        Ok(())
+    })
+}
+
+#[inline]
+fn slice<'a>(
+    raw: &Raw,
+    index: &'a [Index],
+    mut note: impl FnMut(Option<&'a Raw>, usize, usize) -> Result<()>,
+) -> Result<Raw> {
+    let (mut named_axes, mut ellipses) = (0, 0);
+    for item in index {
+        named_axes += axes_named(&item.0)?;
+        ellipses += usize::from(matches!(item.0, Item::Ellipsis));
+    }
     let Some(unnamed_axes) = raw.ndim().checked_sub(named_axes) else {
         bail!(Index, "{named_axes} indices are too many for an array of rank {}", raw.ndim());
     };
-    if index.iter().filter(|item| matches!(item.0, Item::Ellipsis)).count() > 1 {
+    if ellipses > 1 {
         bail!(Index, "an index may have only one ellipsis");
     }
-    // The next axis, as it is numbered now and as the caller numbers it.
-    let (mut axis, mut original) = (0, 0);
+    let mut slicer = raw.slicer();
     for item in index {
-        (raw, axis, original) = match item.0 {
+        let (original, axis) = slicer.axis();
+        match item.0 {
             Item::At(position) => {
-                note(None, axis, original);
-                let position = resolve_position(position, raw.shape()[axis], original)?;
-                (raw.indexed(axis, position), axis, original + 1)
+                note(None, axis, original)?;
+                slicer.at(resolve_position(position, slicer.len(), original)?);
             }
             Item::Range { bounds, step } => {
-                (select_range(raw, axis, bounds, step)?, axis + 1, original + 1)
+                let (start, count, step) = resolve_range(bounds, step, slicer.len())?;
+                slicer.range(start, count, step);
             }
-            Item::NewAxis => (raw.expanded(axis)?, axis + 1, original),
-            Item::Ellipsis => (raw, axis + unnamed_axes, original + unnamed_axes),
+            Item::NewAxis => slicer.new_axis(),
+            Item::Ellipsis => slicer.whole_axes(unnamed_axes),
             Item::Array(ref array) => {
-                note(array.as_ref().ok(), axis, original);
+                note(array.as_ref().ok(), axis, original)?;
                 match axes_named(&item.0)? {
-                    0 => (raw.expanded(axis)?, axis + 1, original),
-                    axes => (raw, axis + axes, original + axes),
+                    0 => slicer.new_axis(),
+                    axes => slicer.whole_axes(axes),
                 }
             }
-        };
+        }
     }
-    Ok(raw)
+    slicer.finish()
 }
 
+#[inline]
 fn axes_named(item: &Item) -> Result<usize> {
     Ok(match item {
         Item::NewAxis | Item::Ellipsis => 0,
@@ -69,6 +94,7 @@ fn axes_named(item: &Item) -> Result<usize> {
 }
 
 /// A negative position counts from the end.
+#[inline]
 fn resolve_position(position: i128, len: usize, axis: usize) -> Result<usize> {
     match usize::try_from(if position < 0 { position + len as i128 } else { position }) {
         Ok(resolved) if resolved < len => Ok(resolved),
@@ -76,17 +102,18 @@ fn resolve_position(position: i128, len: usize, axis: usize) -> Result<usize> {
     }
 }
 
-fn select_range(raw: Raw, axis: usize, bounds: Bounds, step: i128) -> Result<Raw> {
+/// The first position, their number, and the step.
+#[inline]
+fn resolve_range(bounds: Bounds, step: i128, len: usize) -> Result<(usize, usize, isize)> {
     if step == 0 {
         bail!(Value, "the step of a range must not be 0");
     }
-    let len = raw.shape()[axis] as i128;
-    let step = step.clamp(-(isize::MAX as i128), isize::MAX as i128);
+    let (len, step) = (len as i128, step.clamp(-(isize::MAX as i128), isize::MAX as i128) as isize);
     let (low, high) = if step > 0 { (0, len) } else { (-1, len - 1) };
-    let clip = |bound: i128| (if bound < 0 { bound + len } else { bound }).clamp(low, high);
+    let clip = |bound: i128| (if bound < 0 { bound + len } else { bound }).max(low).min(high);
     let (first, last) = if step > 0 { (low, high) } else { (high, low) };
     let (start, stop) = (bounds.start.map_or(first, clip), bounds.stop.map_or(last, clip));
-    let count =
-        (((stop - start) * step.signum()).max(0) as usize).div_ceil(step.unsigned_abs() as usize);
-    Ok(raw.stepped(axis, start.max(0) as usize, count, step as isize))
+    let reach = (if step > 0 { stop - start } else { start - stop }).max(0) as usize;
+    let count = if step == 1 { reach } else { reach.div_ceil(step.unsigned_abs()) };
+    Ok((start.max(0) as usize, count, step))
 }

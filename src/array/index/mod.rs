@@ -1,7 +1,7 @@
 //! Indexing, by Python's rules.
 
 pub(crate) mod advanced;
-mod basic;
+pub(crate) mod basic;
 mod item;
 
 pub use item::{Bounds, Index, NewAxis};
@@ -10,11 +10,15 @@ use super::operand::Storable;
 use super::{Array, Operand, View, ViewMut};
 use crate::dtype::ElementType;
 use crate::error::{Result, named};
+use crate::program::operand::Arg;
+use crate::storage::Raw;
 
 impl<T: ElementType> Array<T> {
     /// The part that an index written with [`s!`](crate::s) selects.
     ///
-    /// It takes O(1), unless the index has a mask or an integer array: those select a copy.
+    /// It takes O(1), unless the index has a mask or an integer array: those select a copy. A write
+    /// to an array while a slice of it is alive must copy it, but only once: from then on, parts of
+    /// up to a quarter of the array are copied out when they are taken.
     ///
     /// ```
     /// use xparray::{array, s};
@@ -26,7 +30,7 @@ impl<T: ElementType> Array<T> {
     /// An integer that is out of bounds, a step of 0, more indices than axes, a mask that does not
     /// match its axes, or arrays that do not broadcast together.
     pub fn slice(&self, index: impl AsRef<[Index]>) -> Result<Self> {
-        Array::produce("slice", || advanced::read(self.raw(), index.as_ref()))
+        Array::produce("slice", || slice(self.raw(), index.as_ref()))
     }
 
     /// Writes a scalar, an array or an expression to the part that any index selects: Python's
@@ -48,9 +52,7 @@ impl<T: ElementType> Array<T> {
     where
         S: Operand<Kind: Storable<T>>,
     {
-        named("set", || {
-            advanced::write(self.raw_mut().make_mut()?, index.as_ref(), &value.into_arg())
-        })
+        named("set", || set(self.raw_mut(), index.as_ref(), value.into_arg()))
     }
 
     /// Borrows a part for writing, after a copy if the elements are shared.
@@ -74,6 +76,32 @@ impl<T: ElementType> Array<T> {
                 .map(ViewMut::new)
         })
     }
+}
+
+fn slice(whole: &Raw, index: &[Index]) -> Result<Raw> {
+    if basic::has_arrays(index) {
+        return advanced::read(whole, index);
+    }
+    let part = basic::part(whole, index)?;
+    let would_be_in_the_way = whole.note_slice() && part.size() <= whole.size() / 4;
+    if would_be_in_the_way { part.copy_with_repeats(part.dtype()) } else { Ok(part) }
+}
+
+fn set(whole: &mut Raw, index: &[Index], mut value: Arg<'_>) -> Result<()> {
+    // A value that shares the buffer lets go of it first, so that the whole need not be copied.
+    let id = whole.buffer_id();
+    match &value {
+        Arg::Owned(raw) if raw.buffer_id() == id => {
+            value = Arg::Owned(raw.copy_with_repeats(raw.dtype())?);
+        }
+        Arg::Lazy(lazy) if lazy.node()?.any_leaf(|raw| raw.buffer_id() == id) => {
+            let raw = lazy.evaluate()?;
+            let is_apart = raw.buffer_id() != id;
+            value = Arg::Owned(if is_apart { raw } else { raw.copy_with_repeats(raw.dtype())? });
+        }
+        _ => {}
+    }
+    advanced::write(whole.make_mut()?, index, &value)
 }
 
 impl<T: ElementType> View<'_, T> {

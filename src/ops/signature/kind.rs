@@ -14,6 +14,8 @@ pub enum Kind {
     Like,
     /// An array of which some elements are copied to the result, whatever their bits.
     Gathered,
+    /// An array that is read once, so that a pending one need not be stored.
+    Terms,
     /// An array, or a number or list, which broadcasts with the other operands.
     Operand,
     /// An operand whose dtype the others yield to.
@@ -63,7 +65,7 @@ impl Kind {
     pub fn lends_dtype(self) -> bool {
         matches!(
             self,
-            Kind::Array | Kind::Like | Kind::Gathered | Kind::Leading | Kind::Variadic(_)
+            Kind::Array | Kind::Like | Kind::Gathered | Kind::Terms | Kind::Leading | Kind::Variadic(_)
         )
     }
 }
@@ -71,7 +73,7 @@ impl Kind {
 impl fmt::Display for Kind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
-            Kind::Array | Kind::Like | Kind::Gathered => "an array",
+            Kind::Array | Kind::Like | Kind::Gathered | Kind::Terms => "an array",
             Kind::Operand | Kind::Leading | Kind::Condition => "an array or a number",
             Kind::Object => "an array, a number or nested tuples",
             Kind::Number | Kind::Inexact => "a number",

@@ -48,8 +48,13 @@ types! {
     Array -> &'a DynArray { Value::Array(x) => &**x }
     Like -> &'a DynArray { Value::Array(x) => &**x }
     Gathered -> &'a DynArray { Value::Array(x) => &**x }
+    Terms -> Argument<'a> {
+        Value::Array(x) => Argument::from(&**x),
+        Value::Graph(graph) => Argument::from(graph),
+    }
     Operand -> Argument<'a> {
         Value::Array(x) => Argument::from(&**x),
+        Value::Graph(graph) => Argument::from(graph),
         &Value::Scalar(x) => Argument::from(x),
     }
     Leading -> Argument<'a> { value => Operand::take(value) }

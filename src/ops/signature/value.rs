@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use smallvec::SmallVec;
 
 use crate::__private::try_collect;
+use crate::foreign::deferred::Graph;
 use crate::{Array, DType, Device, DynArray, ElementType, Result, Scalar};
 
 /// An argument or a result of a [`Function`](crate::dynamic::Function).
@@ -35,6 +36,9 @@ pub enum Value<'a> {
     Ints(SmallVec<[i64; 8]>),
     /// A tuple, a list, or the fields of a record in order.
     Tuple(Vec<Value<'a>>),
+    /// An array that has yet to be computed.
+    #[doc(hidden)]
+    Graph(Graph),
 }
 
 impl<'a> Value<'a> {
@@ -78,7 +82,19 @@ impl<'a> Value<'a> {
             Value::Device(device) => Value::Device(device),
             Value::Array(array) => array.into_owned().into(),
             Value::Ints(ints) => Value::Ints(ints),
+            Value::Graph(graph) => Value::Graph(graph),
             Value::Tuple(items) => Value::Tuple(items.into_iter().map(Value::into_owned).collect()),
+        }
+    }
+
+    /// The dtype and shape of an array, computed or not.
+    #[doc(hidden)]
+    #[inline]
+    pub fn outline(&self) -> Option<(DType, &[usize])> {
+        match self {
+            Value::Array(x) => Some((x.dtype(), x.shape())),
+            Value::Graph(graph) => Some((graph.dtype(), graph.shape())),
+            _ => None,
         }
     }
 
@@ -89,7 +105,7 @@ impl<'a> Value<'a> {
             Value::Str(text) => format!("{text:?}"),
             Value::DType(dtype) => format!("the dtype {dtype}"),
             Value::Device(device) => format!("the device {device}"),
-            Value::Array(_) => "an array".into(),
+            Value::Array(_) | Value::Graph(_) => "an array".into(),
             Value::Ints(ints) => format!("a tuple of {} integers", ints.len()),
             Value::Tuple(items) => format!("this tuple of {}", items.len()),
         }

@@ -10,7 +10,7 @@ impl Value<'_> {
     /// The number of elements in an array, or in a tuple of them. Anything else counts as one.
     #[inline]
     pub(crate) fn size(&self) -> usize {
-        let size = |item: &Value<'_>| item.as_array().map_or(1, |x| x.size());
+        let size = |item: &Value<'_>| item.outline().map_or(1, |(_, shape)| shape.iter().product());
         self.items().iter().map(size).fold(0, usize::saturating_add)
     }
 
@@ -51,7 +51,7 @@ pub(crate) fn largest_size<'a>(values: impl IntoIterator<Item = &'a Value<'a>>) 
 pub(crate) fn broadcast_size<'a>(
     values: impl IntoIterator<Item = &'a Value<'a>, IntoIter: Clone>,
 ) -> usize {
-    let shapes = values.into_iter().filter_map(Value::as_array).map(|x| x.shape());
+    let shapes = values.into_iter().filter_map(Value::outline).map(|(_, shape)| shape);
     let rank = shapes.clone().map(<[usize]>::len).max().unwrap_or(0);
     let longest = |back| shapes.clone().filter_map(|shape| shape.iter().nth_back(back)).max();
     product((0..rank).filter_map(longest).copied())

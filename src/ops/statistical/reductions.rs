@@ -214,44 +214,44 @@ crate::ops::signature::functions! {
     chapter statistical;
 
     /// The greatest element, or NaN if there is one.
-    fn max(x: Array, /, *, axis: Axes = None, keepdims: bool = False) -> Array {
+    fn max(x: Terms, /, *, axis: Axes = None, keepdims: bool = False) -> Array {
         xp::max(x, xp::axis(axis).keepdims(keepdims))
     }
 
     /// The arithmetic mean.
-    fn mean(x: Array, /, *, axis: Axes = None, keepdims: bool = False) -> Array {
+    fn mean(x: Terms, /, *, axis: Axes = None, keepdims: bool = False) -> Array {
         xp::mean(x, xp::axis(axis).keepdims(keepdims))
     }
 
     /// The least element, or NaN if there is one.
-    fn min(x: Array, /, *, axis: Axes = None, keepdims: bool = False) -> Array {
+    fn min(x: Terms, /, *, axis: Axes = None, keepdims: bool = False) -> Array {
         xp::min(x, xp::axis(axis).keepdims(keepdims))
     }
 
     /// The product of the elements. Narrow integers are widened to 64 bits.
     fn prod(
-        x: Array, /, *, axis: Axes = None, dtype: Option<DType> = None, keepdims: bool = False,
+        x: Terms, /, *, axis: Axes = None, dtype: Option<DType> = None, keepdims: bool = False,
     ) -> Array {
         xp::prod(x, xp::axis(axis).keepdims(keepdims).dtype_of(dtype))
     }
 
     /// The sum of the elements. Narrow integers are widened to 64 bits.
     fn sum(
-        x: Array, /, *, axis: Axes = None, dtype: Option<DType> = None, keepdims: bool = False,
+        x: Terms, /, *, axis: Axes = None, dtype: Option<DType> = None, keepdims: bool = False,
     ) -> Array {
         xp::sum(x, xp::axis(axis).keepdims(keepdims).dtype_of(dtype))
     }
 
     /// The standard deviation, dividing by the count less correction.
     fn std(
-        x: Array, /, *, axis: Axes = None, correction: f64 = 0.0, keepdims: bool = False,
+        x: Terms, /, *, axis: Axes = None, correction: f64 = 0.0, keepdims: bool = False,
     ) -> Array {
         xp::std(x, xp::axis(axis).keepdims(keepdims).correction(correction))
     }
 
     /// The variance, dividing by the count less correction.
     fn var(
-        x: Array, /, *, axis: Axes = None, correction: f64 = 0.0, keepdims: bool = False,
+        x: Terms, /, *, axis: Axes = None, correction: f64 = 0.0, keepdims: bool = False,
     ) -> Array {
         xp::var(x, xp::axis(axis).keepdims(keepdims).correction(correction))
     }
@@ -259,29 +259,29 @@ crate::ops::signature::functions! {
     chapter searching;
 
     /// The index of the first greatest element, or of the first NaN.
-    fn argmax(x: Array, /, *, axis: Axes = None, keepdims: bool = False) -> Array {
+    fn argmax(x: Terms, /, *, axis: Axes = None, keepdims: bool = False) -> Array {
         xp::argmax(x, xp::axis(axis).keepdims(keepdims))
     }
 
     /// The index of the first least element, or of the first NaN.
-    fn argmin(x: Array, /, *, axis: Axes = None, keepdims: bool = False) -> Array {
+    fn argmin(x: Terms, /, *, axis: Axes = None, keepdims: bool = False) -> Array {
         xp::argmin(x, xp::axis(axis).keepdims(keepdims))
     }
 
     /// How many elements are not zero or false.
-    fn count_nonzero(x: Array, /, *, axis: Axes = None, keepdims: bool = False) -> Array {
+    fn count_nonzero(x: Terms, /, *, axis: Axes = None, keepdims: bool = False) -> Array {
         xp::count_nonzero(x, xp::axis(axis).keepdims(keepdims))
     }
 
     chapter utility;
 
     /// Whether no element is zero or false.
-    fn all(x: Array, /, *, axis: Axes = None, keepdims: bool = False) -> Array {
+    fn all(x: Terms, /, *, axis: Axes = None, keepdims: bool = False) -> Array {
         xp::all(x, xp::axis(axis).keepdims(keepdims))
     }
 
     /// Whether some element is not zero or false.
-    fn any(x: Array, /, *, axis: Axes = None, keepdims: bool = False) -> Array {
+    fn any(x: Terms, /, *, axis: Axes = None, keepdims: bool = False) -> Array {
         xp::any(x, xp::axis(axis).keepdims(keepdims))
     }
 }

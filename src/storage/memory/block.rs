@@ -90,6 +90,11 @@ impl Block {
         Ok(Block(ManuallyDrop::new(allocation)))
     }
 
+    #[cfg(feature = "dynamic")]
+    pub(in crate::storage) fn capacity(&self) -> usize {
+        self.0.capacity
+    }
+
     pub(in crate::storage) fn start(&self) -> NonNull<u8> {
         self.0.start
     }

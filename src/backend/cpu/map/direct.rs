@@ -1,4 +1,5 @@
-//! Calls an operator with no planning, when its operands are small, contiguous and alike.
+//! Calls an operator with no planning, when its operands are contiguous and alike, or one element,
+//! and too small for threads.
 //!
 //! Anything else, errors included, gives `None` and is left to the general path.
 #![allow(unsafe_code)]
@@ -6,88 +7,188 @@
 use std::mem::MaybeUninit;
 use std::ptr;
 
-use crate::dtype::{DType, Scalar, with_element};
-use crate::program::kernel::{Call, Kernel, MAX_OPERANDS};
+use crate::backend::cpu::memory::bytes;
+use crate::backend::cpu::threads;
+use crate::dtype::{DType, with_element};
+use crate::program::kernel::{Call, Kernel, MAX_OPERANDS, Scalars};
 use crate::program::operand::Arg;
 use crate::program::operator::Operator;
 use crate::simd::Isa;
-use crate::storage::{Raw, RawMut};
+use crate::storage::{Raw, RawMut, Single};
 
-/// Room for a scalar repeated as often as a small array has elements.
-type Room = MaybeUninit<[u128; 256]>;
+/// From this size an owned operand's buffer is worth reusing. Below it, a scalar that a kernel does
+/// not take as one element is repeated.
+const SMALL_BYTES: usize = 4096;
 
-type Pointers = [(*const u8, DType); MAX_OPERANDS];
+/// Where the operands that are not arrays lie.
+struct Room {
+    singles: [MaybeUninit<Single>; MAX_OPERANDS],
+    repeated: MaybeUninit<[u128; SMALL_BYTES / 16]>,
+}
+
+impl Room {
+    #[inline(always)]
+    fn new() -> Room {
+        Room { singles: [MaybeUninit::uninit(); MAX_OPERANDS], repeated: MaybeUninit::uninit() }
+    }
+}
+
+struct Prepared {
+    kernel: Kernel,
+    operands: [(*const u8, DType); MAX_OPERANDS],
+    scalars: Scalars,
+    len: usize,
+    isa: Isa,
+}
+
+impl Prepared {
+    /// # Safety
+    /// As for [`Call::new`], and the first `count` operands must still lie where they were found.
+    #[inline(always)]
+    unsafe fn run(&self, count: usize, out: &Raw) {
+        let out = (out.as_ptr(), out.dtype());
+        // SAFETY: passed on.
+        let call = unsafe { Call::new(self.isa, &self.operands[..count], out, self.len) };
+        (self.kernel.run)(call.with(self.scalars));
+    }
+}
 
 #[inline]
 pub(crate) fn apply(operator: &Operator, args: &[Arg<'_>]) -> Option<Raw> {
-    let model = args.iter().find_map(Arg::raw)?;
+    let mut arrays = args.iter().filter_map(Arg::raw);
+    let first = arrays.next()?;
+    let model = if first.ndim() > 0 { first } else { arrays.next().unwrap_or(first) };
     if operator.keeps_first_dtype && args[0].raw().is_none() {
         return None;
     }
-    let mut room = Room::uninit();
-    let (kernel, operands, len) = prepare(operator, model, args, &mut room)?;
-    // SAFETY: every operand is `len` adjacent elements, and the kernel fills the new array.
+    let mut room = Room::new();
+    let prepared = prepare(operator, model, args, &mut room)?;
+    if prepared.len * model.dtype().size() > SMALL_BYTES
+        && args.iter().any(|arg| matches!(arg, Arg::Owned(_)))
+    {
+        return None;
+    }
+    // SAFETY: the kernel fills the new array.
     unsafe {
-        let out = model.host_uninit_like(operator.result_dtype(model.dtype()), len).ok()?;
-        (kernel.run)(Call::new(
-            Isa::current(),
-            &operands[..args.len()],
-            (out.as_ptr(), out.dtype()),
-            len,
-        ));
+        let out = model.host_uninit_like(operator.result_dtype(model.dtype()), prepared.len).ok()?;
+        prepared.run(args.len(), &out);
         Some(out)
     }
 }
 
 /// `target` is also the first of `args`.
 pub(crate) fn update(operator: &Operator, target: &RawMut<'_>, args: &[Arg<'_>]) -> Option<()> {
-    let mut room = Room::uninit();
-    let (kernel, operands, len) = prepare(operator, target, args, &mut room)?;
-    let out = (target.as_ptr(), target.dtype());
-    let is_read_once = operands[1..].iter().all(|operand| operand.0 != out.0);
-    let is_in_place = kernel.in_place && args.len() > 1 && is_read_once;
-    (is_in_place && operator.result_dtype(out.1) == out.1).then(|| {
-        // SAFETY: as in `apply`; an operand that overlapped the target would start where it does.
-        (kernel.run)(unsafe { Call::new(Isa::current(), &operands[..args.len()], out, len) });
-    })
+    let mut room = Room::new();
+    let prepared = prepare(operator, target, args, &mut room)?;
+    let is_read_once = prepared.operands[1..].iter().all(|operand| operand.0 != target.as_ptr());
+    let is_in_place = prepared.kernel.in_place && args.len() > 1 && is_read_once;
+    // SAFETY: an operand that overlapped the target would start where it does.
+    (is_in_place && operator.result_dtype(target.dtype()) == target.dtype())
+        .then(|| unsafe { prepared.run(args.len(), target) })
 }
 
-/// `model` is one of `args`, and the others must match it. At most one may be a scalar.
+/// Copies between contiguous arrays that are alike, if they are too small for threads or overlap.
+#[inline]
+pub(crate) fn copy(target: &RawMut<'_>, source: &Raw) -> Option<()> {
+    let bytes = target.size() * target.dtype().size();
+    let distance = target.as_ptr().addr().abs_diff(source.as_ptr().addr());
+    let suits = is_like(source, target)
+        && target.is_contiguous()
+        && (2 * bytes < threads::THRESHOLD || distance < bytes);
+    // SAFETY: both are so many adjacent bytes, and the target is ours to write.
+    suits.then(|| unsafe { ptr::copy(source.as_ptr(), target.as_ptr(), bytes) })
+}
+
+#[inline]
+pub(crate) fn duplicate(x: &Raw) -> Option<Raw> {
+    let bytes = x.size() * x.dtype().size();
+    if !x.is_contiguous() || bytes >= threads::THRESHOLD / 2 {
+        return None;
+    }
+    // SAFETY: both are so many adjacent bytes, and the copy fills the new array.
+    unsafe {
+        let out = Raw::host_uninit(x.dtype(), x.shape()).ok()?;
+        bytes::copy(x.as_ptr(), out.as_ptr(), bytes);
+        Some(out)
+    }
+}
+
+#[cfg(feature = "dynamic")]
+#[inline]
+pub(crate) fn apply_to_singles<const N: usize>(
+    operator: &Operator,
+    singles: [Single; N],
+) -> Option<Single> {
+    let dtype = singles[0].dtype();
+    let kernel = operator.plain_kernel(dtype)?;
+    if N != operator.parameters().len() || singles.iter().any(|single| single.dtype() != dtype) {
+        return None;
+    }
+    let operands = singles.each_ref().map(|single| (single.as_ptr(), dtype));
+    let mut result = Single::zero(operator.result_dtype(dtype));
+    let out = (result.as_mut_ptr(), result.dtype());
+    // SAFETY: each is one element of its dtype, and they lie apart.
+    (kernel.run)(unsafe { Call::new(Isa::current(), &operands, out, 1) });
+    Some(result)
+}
+
+#[inline(always)]
+fn is_like(raw: &Raw, model: &Raw) -> bool {
+    raw.dtype() == model.dtype() && raw.shape().iter().eq(model.shape()) && raw.is_contiguous()
+}
+
+/// `model` is one of `args`, and the others must be like it, or be scalars or 0-d.
 #[inline(always)]
 fn prepare(
     operator: &Operator,
     model: &Raw,
     args: &[Arg<'_>],
     room: &mut Room,
-) -> Option<(Kernel, Pointers, usize)> {
-    let (dtype, shape, len) = (model.dtype(), model.shape(), model.size());
+) -> Option<Prepared> {
+    let (dtype, len, isa) = (model.dtype(), model.size(), Isa::current());
     let kernel =
         operator.plain_kernel(dtype).filter(|_| args.len() == operator.parameters().len())?;
-    if !(1..=size_of::<Room>()).contains(&(len * dtype.size())) {
-        return None;
-    }
-    let mut room = Some(room);
     let mut operands = [(ptr::null(), dtype); MAX_OPERANDS];
-    for (arg, operand) in args.iter().zip(&mut operands) {
-        operand.0 = match (arg, arg.raw()) {
-            (_, Some(raw))
-                if raw.dtype() == dtype && raw.shape().iter().eq(shape) && raw.is_contiguous() =>
-            {
-                raw.as_ptr()
+    // A bit for each operand that is one element for all.
+    let mut short = 0u8;
+    for (place, (arg, single)) in args.iter().zip(&mut room.singles).enumerate() {
+        let (first, is_short) = match (arg, arg.raw()) {
+            (_, Some(raw)) if is_like(raw, model) => (raw.as_ptr().cast_const(), false),
+            (_, Some(raw)) if raw.ndim() == 0 && raw.dtype() == dtype => {
+                (raw.as_ptr().cast_const(), len > 1)
             }
-            (Arg::Scalar(scalar), _) => repeat(*scalar, dtype, len, room.take()?)?,
+            (&Arg::Scalar(scalar), _) => {
+                (single.write(Single::from_scalar(scalar, dtype).ok()?).as_ptr(), len > 1)
+            }
             _ => return None,
         };
+        operands[place].0 = first;
+        short |= u8::from(is_short) << place;
     }
-    Some((kernel, operands, len))
-}
-
-fn repeat(scalar: Scalar, dtype: DType, len: usize, room: &mut Room) -> Option<*const u8> {
-    assert!(len * dtype.size() <= size_of::<Room>());
-    with_element!(dtype, T => {
-        let element = scalar.to_element::<T>().ok()?;
-        // SAFETY: the room is large and aligned enough.
-        (0..len).for_each(|i| unsafe { room.as_mut_ptr().cast::<T>().add(i).write(element) });
-    });
-    Some(room.as_ptr().cast())
+    let passes = args.len() - short.count_ones() as usize + usize::from(kernel.weight);
+    if !(1..threads::THRESHOLD).contains(&(len * dtype.size()).saturating_mul(passes)) {
+        return None;
+    }
+    let scalars = match (short, args.len()) {
+        (0, _) => Some(Scalars::None),
+        (0b1, 2) => Some(Scalars::First),
+        (0b10, 2) | (0b110, 3) => Some(Scalars::Rest),
+        _ => None,
+    };
+    let scalars = match scalars.filter(|&scalars| kernel.takes(scalars, isa)) {
+        Some(scalars) => scalars,
+        None if short.is_power_of_two() && len * dtype.size() <= SMALL_BYTES => {
+            let operand = &mut operands[short.trailing_zeros() as usize].0;
+            let repeated = room.repeated.as_mut_ptr();
+            // SAFETY: the operand is one element, and the room is large and aligned enough.
+            with_element!(dtype, T => unsafe {
+                let element = operand.cast::<T>().read();
+                (0..len).for_each(|i| repeated.cast::<T>().add(i).write(element));
+            });
+            *operand = repeated.cast();
+            Scalars::None
+        }
+        None => return None,
+    };
+    Some(Prepared { kernel, operands, scalars, len, isa })
 }

@@ -1,0 +1,113 @@
+//! The nodes that wait to be computed, and which of them may wait no longer.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+
+use super::{Graph, bytes_of};
+use crate::array::DynArray;
+use crate::program::graph::{Kind, Node, NodeMap, Survey};
+
+/// Bounds the search that a write makes.
+const MOST_PENDING: usize = 512;
+/// What a pending array may keep alive beyond the size of its own values.
+const SLACK_BYTES: usize = 256 << 10;
+/// A smaller buffer is not worth a search when it is abandoned.
+const LEAST_WATCHED_BYTES: usize = 32 << 10;
+
+/// Oldest first, and so each after its operands. Some have been computed or dropped since.
+static PENDING: Mutex<Vec<Weak<Node>>> = Mutex::new(Vec::new());
+
+fn lock() -> MutexGuard<'static, Vec<Weak<Node>>> {
+    PENDING.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn is_pending(node: &Weak<Node>) -> bool {
+    node.upgrade().is_some_and(|node| matches!(*node.kind(), Kind::Computed(..)))
+}
+
+pub(super) fn add(node: &Arc<Node>) {
+    let mut pending = lock();
+    while pending.pop_if(|last| last.strong_count() == 0).is_some() {}
+    pending.push(Arc::downgrade(node));
+}
+
+/// The graphs to compute so that not too many are pending, the newest of them first.
+pub fn excess() -> Vec<Graph> {
+    let mut pending = lock();
+    if pending.len() <= MOST_PENDING {
+        return Vec::new();
+    }
+    pending.retain(is_pending);
+    let oldest = &pending[..pending.len().saturating_sub(MOST_PENDING / 4 * 3)];
+    Vec::from_iter(oldest.iter().rev().filter_map(Weak::upgrade).map(Graph))
+}
+
+/// The pending nodes that read a buffer, at first or second hand, oldest first.
+fn readers(buffer: Option<usize>) -> Vec<Arc<Node>> {
+    let (mut readers, mut known) = (Vec::new(), NodeMap::default());
+    lock().retain(|node| {
+        let Some(node) = node.upgrade() else { return false };
+        let reads = |x: &Arc<Node>| match &*x.kind() {
+            Kind::Leaf(raw) => raw.buffer_id() == buffer,
+            Kind::Computed(..) => known.contains_key(&Arc::as_ptr(x)),
+        };
+        let is_reader = match &*node.kind() {
+            Kind::Leaf(_) => return false,
+            Kind::Computed(_, operands) => operands.iter().any(reads),
+        };
+        if is_reader {
+            known.insert(Arc::as_ptr(&node), ());
+            readers.push(node);
+        }
+        true
+    });
+    readers
+}
+
+/// A graph to compute before the buffer of `target` is written, unless only `source` has yet to read
+/// it. It is the newest, which is part of no other, so its parts need not be stored.
+#[inline]
+pub fn reader(target: &DynArray, source: Option<&Graph>) -> Option<Graph> {
+    if target.raw().late_readers() == 0 {
+        return None;
+    }
+    let spared = source.map(|source| Survey::of([&source.0]).places).unwrap_or_default();
+    let mut all = readers(target.raw().buffer_id()).into_iter();
+    all.rfind(|node| !spared.contains_key(&Arc::as_ptr(node))).map(Graph)
+}
+
+/// A buffer that only graphs keep alive.
+pub struct Abandoned(Option<usize>);
+
+impl Abandoned {
+    /// The buffer of an array that is about to be dropped, if it will then be one.
+    #[inline]
+    pub fn by(leaving: &DynArray) -> Option<Abandoned> {
+        let (raw, readers) = (leaving.raw(), leaving.raw().late_readers());
+        (readers > 0 && raw.sharers() == readers + 1 && raw.buffer_bytes() >= LEAST_WATCHED_BYTES)
+            .then(|| Abandoned(raw.buffer_id()))
+    }
+
+    /// One of its readers that keeps more memory alive than its values would take.
+    pub fn burden(&self) -> Option<Graph> {
+        let is_burden = |node: &Arc<Node>| {
+            node.is_held.load(Relaxed) && abandoned_bytes(node) > bytes_of(node) + SLACK_BYTES
+        };
+        readers(self.0).into_iter().rfind(is_burden).map(Graph)
+    }
+}
+
+fn abandoned_bytes(root: &Arc<Node>) -> usize {
+    let mut buffers = Vec::new();
+    for part in Survey::of([root]).parts {
+        if let Kind::Leaf(raw) = &*part.node.kind()
+            && raw.sharers() == raw.late_readers()
+            && !part.node.is_held.load(Relaxed)
+        {
+            buffers.push((raw.buffer_id(), raw.buffer_bytes()));
+        }
+    }
+    buffers.sort_unstable();
+    buffers.dedup();
+    buffers.iter().map(|&(_, bytes)| bytes).sum()
+}

@@ -1,0 +1,109 @@
+//! What a buffer remembers of those who share it.
+
+use std::ops::Deref;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+
+use super::Raw;
+
+/// They steer when work is done. A binding that relies on them orders its calls itself.
+#[derive(Default)]
+pub(super) struct Marks {
+    late_readers: AtomicUsize,
+    #[cfg(feature = "dynamic")]
+    is_exposed: AtomicBool,
+    was_sliced: AtomicBool,
+    is_written_beside_slices: AtomicBool,
+}
+
+/// A handle whose elements an expression has yet to read.
+pub(crate) struct ReadLate(Raw);
+
+impl ReadLate {
+    pub(crate) fn new(raw: Raw) -> ReadLate {
+        let marks = raw.marks().expect("an expression outlives the call that builds it");
+        marks.late_readers.fetch_add(1, Relaxed);
+        ReadLate(raw)
+    }
+}
+
+impl Deref for ReadLate {
+    type Target = Raw;
+
+    fn deref(&self) -> &Raw {
+        &self.0
+    }
+}
+
+impl Drop for ReadLate {
+    fn drop(&mut self) {
+        self.0.marks().map(|marks| marks.late_readers.fetch_sub(1, Relaxed));
+    }
+}
+
+impl Raw {
+    #[inline]
+    fn marks(&self) -> Option<&Marks> {
+        self.buffer.as_deref().map(|buffer| &buffer.marks)
+    }
+
+    /// The same for all handles on one buffer, while it lives.
+    pub(crate) fn buffer_id(&self) -> Option<usize> {
+        self.marks().map(|marks| std::ptr::from_ref(marks).addr())
+    }
+
+    /// Notes that a slice is being taken, and says whether one has already made a write copy it all.
+    #[inline]
+    pub(crate) fn note_slice(&self) -> bool {
+        self.marks().is_some_and(|marks| {
+            // Threads that only read share the cache line.
+            if !marks.was_sliced.load(Relaxed) {
+                marks.was_sliced.store(true, Relaxed);
+            }
+            marks.is_written_beside_slices.load(Relaxed)
+        })
+    }
+
+    /// Notes that this is the copy that a write to `original` had to make.
+    pub(crate) fn note_copy_of(&self, original: &Raw) {
+        if let (Some(own), Some(theirs)) = (self.marks(), original.marks()) {
+            let is_for_a_slice = theirs.was_sliced.load(Relaxed) && !original.is_foreign();
+            own.is_written_beside_slices.store(is_for_a_slice, Relaxed);
+        }
+    }
+}
+
+#[cfg(feature = "dynamic")]
+impl Raw {
+    /// Whether another library may see the memory, and write it at any time.
+    #[inline]
+    pub(crate) fn is_exposed(&self) -> bool {
+        self.is_foreign() || self.marks().is_some_and(|marks| marks.is_exposed.load(Relaxed))
+    }
+
+    pub(crate) fn expose(&self) {
+        self.marks().inspect(|marks| marks.is_exposed.store(true, Relaxed));
+    }
+
+    /// How many handles share the buffer.
+    #[inline]
+    pub(crate) fn sharers(&self) -> usize {
+        self.buffer.as_ref().map_or(0, std::sync::Arc::strong_count)
+    }
+
+    /// How many of those are a [`ReadLate`].
+    #[inline]
+    pub(crate) fn late_readers(&self) -> usize {
+        self.marks().map_or(0, |marks| marks.late_readers.load(Relaxed))
+    }
+
+    /// The bytes of ours that this handle keeps alive, if they are more than a few.
+    pub(crate) fn buffer_bytes(&self) -> usize {
+        use super::buffer::Memory;
+        match self.buffer.as_deref().map(|buffer| &buffer.memory) {
+            Some(Memory::Block(block)) => block.capacity(),
+            Some(Memory::Vec { bytes, .. }) => *bytes,
+            _ => 0,
+        }
+    }
+}
