@@ -26,6 +26,9 @@ WORKLOADS = [
     ("or-i8-u8", SIZES, ["i1", "u1"], "a | b"),
     ("fused-f32", SIZES[1:], ["f4"] * 4, "a * b + c * d"),
 ]
+# These are timed beside ndarray alone.
+LOOPS = [f"{name}-f64-{512 * 512}" for name in ("stencil", "rows-held", "rows-eager", "rows-lazy")]
+LOOPS.append("dot-f64-3")
 
 
 def median_seconds(statement: str, names: dict[str, Any]) -> float:
@@ -58,6 +61,9 @@ def main() -> None:
                 others.append(median_seconds(f"numexpr.evaluate({statement!r})", names))
             ratios = "".join(f"{other / ours:8.2f}x" for other in others)
             print(f"{benchmark:26}{ours * 1e6:13.3f}{ratios}")
+    for benchmark in LOOPS:
+        ours, theirs = (criterion_seconds(benchmark, name) for name in ("xparray", "ndarray"))
+        print(f"{benchmark:26}{ours * 1e6:13.3f}{theirs / ours:8.2f}x")
 
 
 if __name__ == "__main__":

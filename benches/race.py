@@ -1,7 +1,11 @@
 #!/usr/bin/env python3
 """Time the same Array API statements in several libraries, side by side.
 
-    race.py WORKLOADS.tsv SUBJECT PEER... [--only REGEX] [--threads N] [--rounds N]
+    race.py WORKLOADS SUBJECT PEER... [--only REGEX] [--threads N] [--rounds N]
+
+WORKLOADS is a .tsv file of statements, or a .py file of whole programs, whose
+results must agree between the libraries. The value of every expression statement
+is computed before the clock stops, even in a library that defers its work.
 
 SUBJECT and each PEER are importable namespaces (xparray, numpy,
 array_api_compat.torch). Each runs in a process of its own, the processes take
@@ -10,11 +14,13 @@ fastest peer's time over the subject's: above 1, the subject is ahead.
 """
 
 import argparse
+import ast
 import importlib
 import json
 import math
 import os
 import re
+import runpy
 import statistics
 import subprocess
 import sys
@@ -34,14 +40,27 @@ class Workload(NamedTuple):
     statement: str
 
 
+class Timing(NamedTuple):
+    seconds: float
+    # A weighted sum of a program's result.
+    checksum: float = 0.0
+
+
+def programs(path: str) -> dict[str, Any]:
+    return {program.__name__: program for program in runpy.run_path(path)["PROGRAMS"]}
+
+
 def read_workloads(path: Path, only: str) -> list[Workload]:
     """A row whose setup mentions `n` is run once for each of SIZES."""
-    found = []
-    for line in path.read_text().splitlines():
+    found, lines = [], path.read_text().splitlines()
+    if path.suffix == ".py":
+        setup = f"run = programs({str(path)!r})['%s'](xp)"
+        lines = [f"program\t{name}\t{setup % name}\trun()" for name in programs(str(path))]
+    for line in lines:
         if not line or line.startswith("#"):
             continue
         row = Workload(*line.split("\t"))
-        if re.search(r"\bn\b", row.setup):
+        if row.group != "program" and re.search(r"\bn\b", row.setup):
             found += [
                 row._replace(name=f"{row.name} {label}", setup=f"n = {n}; {row.setup}")
                 for label, n in SIZES.items()
@@ -62,26 +81,44 @@ def input_makers(xp: Any) -> dict[str, Any]:
 
     return {
         "xp": xp,
+        "programs": programs,
         "real": lambda dtype, shape, lo=-10, hi=10: own(rng.uniform(lo, hi, shape), dtype),
         "ints": lambda dtype, shape, lo=0, hi=100: own(rng.integers(lo, hi, shape), dtype),
         "mask": lambda shape: own(rng.random(shape) < 0.5, "bool"),
     }
 
 
-def fastest_call(xp: Any, workload: Workload) -> float:
-    scope = input_makers(xp)
+class Settle(ast.NodeTransformer):
+    """Passes the value of each expression statement to `settle`."""
+
+    def visit_Expr(self, node: ast.Expr) -> ast.Expr:
+        return ast.Expr(ast.Call(ast.Name("settle", ast.Load()), [node.value], []))
+
+
+def fastest_call(xp: Any, workload: Workload) -> Timing:
+    import numpy as np
+
+    settle = np.from_dlpack if workload.group == "program" else getattr(xp, "evaluate", id)
+    scope = {**input_makers(xp), "settle": settle}
     exec(workload.setup, scope)
-    code = compile(workload.statement, workload.name, "exec")
+    for value in scope.values():
+        if hasattr(value, "__dlpack__"):
+            settle(value)
+    tree = ast.fix_missing_locations(Settle().visit(ast.parse(workload.statement)))
+    code = compile(tree, workload.name, "exec")
     best, calls, deadline = math.inf, 0, time.perf_counter() + SECONDS_PER_WORKLOAD
     while calls < 3 or time.perf_counter() < deadline:
         start = time.perf_counter()
         exec(code, scope)
         best = min(best, time.perf_counter() - start)
         calls += 1
-    return best
+    if workload.group != "program":
+        return Timing(best)
+    result = np.abs(np.from_dlpack(scope["run"]()).astype(float)).ravel()
+    return Timing(best, float(result @ np.linspace(1, 2, result.size)))
 
 
-def time_in_this_process(module: str, workloads: list[Workload]) -> list[float]:
+def time_in_this_process(module: str, workloads: list[Workload]) -> list[Timing]:
     xp = importlib.import_module(module)
     times = []
     for workload in workloads:
@@ -89,11 +126,11 @@ def time_in_this_process(module: str, workloads: list[Workload]) -> list[float]:
             times.append(fastest_call(xp, workload))
         except Exception as error:
             print(f"{module}: {workload.name}: {error!r}"[:200], file=sys.stderr)
-            times.append(math.inf)
+            times.append(Timing(math.inf))
     return times
 
 
-def time_in_child(module: str, args: argparse.Namespace) -> list[float]:
+def time_in_child(module: str, args: argparse.Namespace) -> list[Timing]:
     env = dict(os.environ, **{f"{v}_NUM_THREADS": str(args.threads) for v in THREAD_VARIABLES})
     for handicap in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):
         env.pop(handicap, None)
@@ -107,13 +144,16 @@ def time_in_child(module: str, args: argparse.Namespace) -> list[float]:
         args.only,
     ]
     done = subprocess.run(command, env=env, stdout=subprocess.PIPE, check=True)
-    return list(json.loads(done.stdout))
+    return [Timing(*fields) for fields in json.loads(done.stdout)]
 
 
 def best_times(modules: list[str], args: argparse.Namespace) -> list[list[float]]:
     """For each module, each workload's least time over the rounds."""
     rounds = [[time_in_child(module, args) for module in modules] for _ in range(args.rounds)]
-    return [[min(times) for times in zip(*of_module)] for of_module in zip(*rounds)]
+    for workload, ours, theirs in zip(read_workloads(args.workloads, args.only), *rounds[0][:2]):
+        if not math.isclose(ours.checksum, theirs.checksum, rel_tol=1e-4):
+            sys.exit(f"{workload.name} gives another result than {modules[1]}")
+    return [[min(each).seconds for each in zip(*of_module)] for of_module in zip(*rounds)]
 
 
 def geometric_mean(ratios: list[float]) -> float:

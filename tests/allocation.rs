@@ -4,7 +4,7 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use xparray::{self as xp, Array, memory};
+use xparray::{self as xp, Array, memory, s};
 
 const LEN: usize = 1 << 20;
 
@@ -47,6 +47,7 @@ fn buffers<R>(work: impl FnOnce() -> R) -> usize {
 fn memory_is_used_with_care() {
     the_cache_stays_near_the_peak_by_default();
     buffers_are_allocated_only_for_results();
+    updating_rows_copies_the_whole_once_at_most();
     every_refusal_is_an_error();
     a_hopeless_result_is_refused_before_any_temporary();
 }
@@ -63,6 +64,26 @@ fn the_cache_stays_near_the_peak_by_default() {
     let three = || drop([40, 50, 60].map(zeros));
     three();
     assert_eq!(buffers(three), 0);
+}
+
+fn updating_rows_copies_the_whole_once_at_most() {
+    memory::set_cache_limit(0);
+    let copies = |update: fn(&mut Array<f64>, usize) -> xp::Result<()>| {
+        let mut x = xp::ones::<f64>([512, 512], ..).unwrap();
+        let count = buffers(|| (1..512).for_each(|t| update(&mut x, t).unwrap()));
+        assert_eq!(x.slice(s![-1, 0]).unwrap().item().unwrap(), 0.5f64.powi(511));
+        count
+    };
+    let held = copies(|x, t| {
+        let previous = x.slice(s![t - 1])?;
+        x.set(s![t], &previous * 0.5)
+    });
+    let lazy = copies(|x, t| x.set(s![t], x.slice(s![t - 1])?.lazy() * 0.5));
+    let borrowed = copies(|x, t| {
+        let row = x.slice(s![t - 1])?.lazy() * 0.5;
+        x.slice_mut(s![t])?.assign(row)
+    });
+    assert_eq!([held, lazy, borrowed], [1, 0, 1]);
 }
 
 /// Gives `work` more and more memory, until it is enough. An abort would end the test.
@@ -83,7 +104,7 @@ fn every_refusal_is_an_error() {
     memory::set_cache_limit(0);
     let many = |x: &Array<f64>| vec![x.clone(); 20_000];
     let [flat, deep] = [1, 9].map(|rank| many(&Array::from_vec(vec![1; rank], vec![1.0]).unwrap()));
-    let strided = many(&Array::from(vec![1.0; 9]).slice(xp::s![..;2]).unwrap());
+    let strided = many(&Array::from(vec![1.0; 9]).slice(s![..;2]).unwrap());
     for pieces in [&flat, &deep, &strided] {
         sweep("concat", || xp::concat(pieces, ..));
         sweep("concat, flat", || xp::concat(pieces, None));
@@ -138,10 +159,7 @@ fn buffers_are_allocated_only_for_results() {
     assert_eq!(buffers(|| xp::sum(a.lazy() * &b, ..).unwrap()), 0);
     assert_eq!(buffers(|| a |= &b), 0);
     assert_eq!(buffers(|| a.assign(narrow.lazy() | &b).unwrap()), 0);
-    assert_eq!(
-        buffers(|| (a.clone(), a.bitcast::<f32>().unwrap(), a.slice(xp::s![..;2]).unwrap())),
-        0
-    );
+    assert_eq!(buffers(|| (a.clone(), a.bitcast::<f32>().unwrap(), a.slice(s![..;2]).unwrap())), 0);
 
     memory::set_cache_limit(64 << 20);
     assert_eq!(buffers(|| (0..5).for_each(|_| drop(&a + &b))), 1);

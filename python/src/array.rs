@@ -147,9 +147,17 @@ impl Array {
     /// The element of a 0-d array, if it can be read with no claim.
     #[inline]
     pub fn single(&self, py: Python<'_>) -> Option<Single> {
-        match (self.stored(), &self.elements) {
-            (Some(x), _) if x.ndim() == 0 && claims::is_idle(py) => small::element(x, &[]),
-            (None, Elements::Late(Late::Single(single), _)) => Some(*single),
+        match self.stored() {
+            Some(x) if x.ndim() == 0 && claims::is_idle(py) => small::element(x, &[]),
+            _ => self.inline_single().copied(),
+        }
+    }
+
+    /// The element of a 0-d array that has no handle.
+    #[inline(always)]
+    pub fn inline_single(&self) -> Option<&Single> {
+        match &self.elements {
+            Elements::Late(Late::Single(single), handle) if handle.get().is_none() => Some(single),
             _ => None,
         }
     }

@@ -178,7 +178,11 @@ fn is_row_major(x: &DynArray) -> bool {
 }
 
 /// The format for a request that the array's own memory can meet. A copy would lose writes.
-fn format_for(array: &Array, x: &DynArray, wants: impl Fn(c_int) -> bool) -> Result<&'static CStr, String> {
+fn format_for(
+    array: &Array,
+    x: &DynArray,
+    wants: impl Fn(c_int) -> bool,
+) -> Result<&'static CStr, String> {
     let Some((format, _)) = FORMATS.iter().find(|(_, dtype)| *dtype == x.dtype()) else {
         return Err(format!("buffers have no format for {}; use DLPack or astype", x.dtype()));
     };

@@ -150,7 +150,10 @@ pub fn gather<'a>(
     let bytes = x.unchecked_bytes();
     let source = bytes.as_ref().unwrap_or(x);
     let reads = indices.map(|index| -> &Input { index }).chain([source]);
-    array(py, reads, work, || xp::astype(body(source)?, x.dtype(), xp::copy(false)))
+    array(py, reads, work, || match bytes {
+        Some(_) => xp::astype(body(source)?, x.dtype(), ..),
+        None => body(source),
+    })
 }
 
 /// The view of `whole` that `body` gives without reading an element.

@@ -60,9 +60,12 @@ struct Queue {
     /// Running and waiting calls with their tickets, in order of arrival.
     calls: Vec<(u64, Claim)>,
     tickets_issued: u64,
+    /// The threads that wait for a call to leave. Waking none still takes a system call.
+    sleepers: usize,
 }
 
-static QUEUE: Mutex<Queue> = Mutex::new(Queue { calls: Vec::new(), tickets_issued: 0 });
+static QUEUE: Mutex<Queue> =
+    Mutex::new(Queue { calls: Vec::new(), tickets_issued: 0, sleepers: 0 });
 static A_CALL_LEFT: Condvar = Condvar::new();
 /// The queue's length, which most calls find to be 0 and so skip the lock.
 static LENGTH: AtomicUsize = AtomicUsize::new(0);
@@ -73,8 +76,13 @@ impl Queue {
     }
 
     fn lock_unless(is_busy: impl Fn(&Queue) -> bool) -> MutexGuard<'static, Queue> {
-        let waited = A_CALL_LEFT.wait_while(Queue::lock(), |queue| is_busy(queue));
-        waited.unwrap_or_else(PoisonError::into_inner)
+        let mut queue = Queue::lock();
+        while is_busy(&queue) {
+            queue.sleepers += 1;
+            queue = A_CALL_LEFT.wait(queue).unwrap_or_else(PoisonError::into_inner);
+            queue.sleepers -= 1;
+        }
+        queue
     }
 
     fn retain(&mut self, keep: impl Fn(u64) -> bool) {
@@ -111,8 +119,11 @@ impl Ticket {
 
 impl Drop for Ticket {
     fn drop(&mut self) {
-        Queue::lock().retain(|ticket| ticket != self.0);
-        A_CALL_LEFT.notify_all();
+        let mut queue = Queue::lock();
+        queue.retain(|ticket| ticket != self.0);
+        if queue.sleepers > 0 {
+            A_CALL_LEFT.notify_all();
+        }
     }
 }
 
@@ -151,7 +162,8 @@ pub fn guard_forks() {
         static HELD: Cell<Option<MutexGuard<'static, Queue>>> = const { Cell::new(None) };
     }
     extern "C" fn before() {
-        let is_writing = |queue: &Queue| queue.calls.iter().any(|(_, call)| !call.writes.is_empty());
+        let is_writing =
+            |queue: &Queue| queue.calls.iter().any(|(_, call)| !call.writes.is_empty());
         let _ = HELD.try_with(|held| held.set(Some(Queue::lock_unless(is_writing))));
     }
     extern "C" fn in_parent() {
@@ -160,6 +172,7 @@ pub fn guard_forks() {
     extern "C" fn in_child() {
         if let Ok(Some(mut queue)) = HELD.try_with(Cell::take) {
             queue.retain(|_| false);
+            queue.sleepers = 0;
         }
     }
     static REGISTERED: std::sync::Once = std::sync::Once::new();

@@ -4,11 +4,13 @@
 //! go, so other threads wait for its results as they do for a write.
 #![allow(unsafe_code)]
 
+use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
+use xparray::__private::try_push;
 use xparray::DynArray;
 use xparray::dynamic::{Function, Value};
 use xparray::foreign::deferred::{self, Abandoned, Graph, Pass};
@@ -19,7 +21,7 @@ use crate::call::{self, exception};
 use crate::claims::Claim;
 
 /// A smaller result stays in the cache between calls, and recording costs more than it saves.
-pub const SMALLEST_DEFERRED: usize = 1 << 13;
+pub const SMALLEST_DEFERRED: usize = 1 << 14;
 
 static DEFERS_FROM: AtomicUsize = AtomicUsize::new(SMALLEST_DEFERRED);
 
@@ -29,7 +31,11 @@ pub fn defers(elements: usize) -> bool {
 }
 
 /// The result of a call that is recorded and not run, if the call is one of those.
-pub fn record(py: Python<'_>, function: &Function, values: &[Value<'_>]) -> PyResult<Option<Array>> {
+pub fn record(
+    py: Python<'_>,
+    function: &Function,
+    values: &[Value<'_>],
+) -> PyResult<Option<Array>> {
     let Some(result) = call::run(py, [], 0, || function.defer(values))? else { return Ok(None) };
     if result.is_due() {
         compute(py, result.graph().as_slice())?;
@@ -131,28 +137,40 @@ pub fn relieve(py: Python<'_>, abandoned: &Abandoned) {
 /// Elementwise calls on large arrays are put off until their results are needed. Only the clock can
 /// tell, so this is for timing them.
 #[pyfunction]
-#[pyo3(signature = (*values))]
-fn evaluate(values: &Bound<'_, PyTuple>) -> PyResult<()> {
+#[pyo3(signature = (first=None, /, *others), text_signature = "(*values)")]
+fn evaluate(first: Option<&Bound<'_, PyAny>>, others: &Bound<'_, PyTuple>) -> PyResult<()> {
+    // Timing a small call should not add to it.
+    match first.filter(|_| others.is_empty()).and_then(|first| first.cast_exact::<Array>().ok()) {
+        Some(only) if only.get().deferred().is_none() => Ok(()),
+        Some(only) => compute(only.py(), only.get().graph().as_slice()),
+        None => evaluate_all(others.py(), first.cloned().into_iter().chain(others)),
+    }
+}
+
+fn evaluate_all<'py>(
+    py: Python<'py>,
+    values: impl Iterator<Item = Bound<'py, PyAny>>,
+) -> PyResult<()> {
     const GRAPHS_AT_ONCE: usize = 64;
-    let (py, mut graphs) = (values.py(), Vec::new());
     // A list may hold itself. Each is kept alive, so that its address stands for it.
-    let (mut lists, mut seen) = (Vec::new(), std::collections::BTreeSet::new());
-    let (mut items, mut next) = (values.try_iter()?, 0);
-    loop {
+    let (mut graphs, mut lists, mut seen) = (Vec::new(), Vec::new(), BTreeSet::new());
+    let mut items: Box<dyn Iterator<Item = _>> = Box::new(values.map(Ok));
+    for next in 0.. {
         for item in items {
             let item = item?;
             if let Ok(array) = item.cast_exact::<Array>() {
                 graphs.extend(array.get().graph());
             } else if is_tuple_or_list(&item) && seen.insert(item.as_ptr()) {
-                lists.push(item);
+                try_push(&mut lists, item).map_err(exception)?;
             }
             if graphs.len() == GRAPHS_AT_ONCE {
                 compute(py, &std::mem::take(&mut graphs))?;
             }
         }
-        let Some(list) = lists.get(next) else { return compute(py, &graphs) };
-        (items, next) = (list.try_iter()?, next + 1);
+        let Some(list) = lists.get(next) else { break };
+        items = Box::new(list.try_iter()?);
     }
+    compute(py, &graphs)
 }
 
 /// For tests: defers results from this many elements, and returns the number before.
@@ -171,7 +189,9 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     match std::env::var_os("XPARRAY_FUSE").unwrap_or_default().to_string_lossy().trim() {
         "" | "1" => {}
         "0" => DEFERS_FROM.store(usize::MAX, Relaxed),
-        other => return Err(PyValueError::new_err(format!("XPARRAY_FUSE is 0 or 1, not {other:?}"))),
+        other => {
+            return Err(PyValueError::new_err(format!("XPARRAY_FUSE is 0 or 1, not {other:?}")));
+        }
     }
     module.setattr("_defer_from", wrap_pyfunction!(_defer_from, module)?)?;
     module.setattr("_is_pending", wrap_pyfunction!(_is_pending, module)?)?;

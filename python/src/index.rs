@@ -2,8 +2,8 @@
 
 use pyo3::exceptions::{PyIndexError, PyOverflowError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::{ffi, intern};
 use pyo3::types::{PyBool, PyEllipsis, PyInt, PyList, PySlice, PyTuple};
+use pyo3::{ffi, intern};
 use smallvec::SmallVec;
 use xparray::{self as xp, DType, DTypeKind, Index};
 

@@ -9,10 +9,10 @@ use xparray::{DType, Scalar};
 
 use crate::arguments::wrong_type;
 use crate::array::Array;
-use crate::{buffer, call, deferral};
 use crate::convert::{self, Wanted, sequence};
 use crate::input::Input;
 use crate::number::Number;
+use crate::{buffer, call, deferral};
 
 /// Numbers, alone or in sequences, take their dtype from the array beside them.
 pub enum Operand<'py> {
@@ -62,9 +62,9 @@ impl<'py> Operand<'py> {
             Operand::Array(x) => Settled::Array(x),
             Operand::Deferred(x, _) => Settled::Array(x.get().input(x.py())?),
             Operand::Number(number) => Settled::Scalar(number.for_dtype(dtype)?),
-            Operand::Sequence(items) => {
-                Settled::Array(sequence::to_array(&items, Wanted::Beside(dtype))?.input(items.py())?)
-            }
+            Operand::Sequence(items) => Settled::Array(
+                sequence::to_array(&items, Wanted::Beside(dtype))?.input(items.py())?,
+            ),
         })
     }
 }

@@ -3,8 +3,9 @@
 //! Each gives `None` for anything unusual, errors included, and the usual way then takes the call.
 #![allow(unsafe_code)]
 
+use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use pyo3::types::{PyInt, PyTuple};
+use pyo3::types::{PyFloat, PyInt, PyTuple};
 use smallvec::SmallVec;
 use xparray::foreign::deferred;
 use xparray::foreign::small::{self, Single, Small};
@@ -54,7 +55,9 @@ impl<'a> Operand<'a> {
         match self {
             Operand::Array(own) => Some(Small::Array(own)),
             Operand::Number(scalar) => Some(Small::Scalar(scalar)),
-            Operand::Single(own) => (own.dtype() == x.dtype()).then(|| Small::Scalar(own.to_scalar())),
+            Operand::Single(own) => {
+                (own.dtype() == x.dtype()).then(|| Small::Scalar(own.to_scalar()))
+            }
         }
     }
 }
@@ -63,22 +66,52 @@ impl<'a> Operand<'a> {
 pub fn unary(operator: &Operator, x: &Bound<'_, PyAny>) -> Option<Array> {
     call::has_headroom().then_some(())?;
     match Operand::of(x)? {
-        Operand::Single(single) => small::apply_to_singles(operator, [single]).map(Array::from),
+        Operand::Single(single) => small::apply_to_singles(operator, [&single]).map(Array::from),
         Operand::Array(x) => small::apply(operator, [Small::Array(x)]).map(Array::own),
         Operand::Number(_) => None,
     }
 }
 
-#[inline]
-pub fn binary(operator: &Operator, [a, b]: [&Bound<'_, PyAny>; 2]) -> Option<Array> {
+/// The commonest case moves no operand, since a copy must wait for the stores that made it.
+#[inline(always)]
+pub fn binary<'py>(
+    operator: &Operator,
+    [a, b]: [&Bound<'py, PyAny>; 2],
+) -> Option<PyResult<Bound<'py, PyAny>>> {
+    fn inline<'a>(x: &'a Bound<'_, PyAny>) -> Option<&'a Single> {
+        x.cast_exact::<Array>().ok()?.get().inline_single()
+    }
+    let float = |x: &Bound<'_, PyAny>| {
+        Single::from_scalar(x.cast_exact::<PyFloat>().ok()?.value().into(), DType::Float64).ok()
+    };
     call::has_headroom().then_some(())?;
+    let number;
+    let singles = match (inline(a), inline(b)) {
+        (Some(a), Some(b)) => Some([a, b]),
+        (Some(a), None) => {
+            number = float(b);
+            number.as_ref().map(|b| [a, b])
+        }
+        (None, Some(b)) => {
+            number = float(a);
+            number.as_ref().map(|a| [a, b])
+        }
+        (None, None) => None,
+    };
+    Some(match singles.and_then(|singles| small::apply_to_singles(operator, singles)) {
+        Some(result) => Array::from(result).into_bound_py_any(a.py()),
+        None => other_binary(operator, a, b)?.into_bound_py_any(a.py()),
+    })
+}
+
+fn other_binary(operator: &Operator, a: &Bound<'_, PyAny>, b: &Bound<'_, PyAny>) -> Option<Array> {
     match (Operand::of(a)?, Operand::of(b)?) {
         (a @ Operand::Array(x), b) | (a, b @ Operand::Array(x)) => {
             small::apply(operator, [a.beside(x)?, b.beside(x)?]).map(Array::own)
         }
         (a @ Operand::Single(model), b) | (a, b @ Operand::Single(model)) => {
             let singles = [a.as_single(model.dtype())?, b.as_single(model.dtype())?];
-            small::apply_to_singles(operator, singles).map(Array::from)
+            small::apply_to_singles(operator, singles.each_ref()).map(Array::from)
         }
         _ => None,
     }

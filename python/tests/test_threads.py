@@ -22,7 +22,7 @@ def test_large_operations_release_the_gil():
     try:
         other.start()
         started.set()
-        assert any(xp.sin(x).size and other_ran.is_set() for _ in range(1000))
+        assert any(xp.evaluate(xp.sin(x)) or other_ran.is_set() for _ in range(1000))
     finally:
         sys.setswitchinterval(interval)
         other.join()

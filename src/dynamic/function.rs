@@ -54,7 +54,7 @@ impl Function {
             returns: row.returns,
             work: row.work.unwrap_or(usual_work),
             code: Code::Row(row.body),
-deferral: Deferral::of_row(row.name),
+            deferral: Deferral::of_row(row.name),
         }
     }
 
@@ -70,7 +70,7 @@ deferral: Deferral::of_row(row.name),
             returns: Returns::Array,
             work: |all| broadcast_size(all),
             code: Code::Operator(operator),
-deferral: Some(Deferral::Operator(operator)),
+            deferral: Some(Deferral::Operator(operator)),
         }
     }
 

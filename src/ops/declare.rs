@@ -166,7 +166,7 @@ macro_rules! __operator_definition {
 macro_rules! builtins {
     ($(
         $(#[$attribute:meta])*
-        pub fn $name:ident $operands:tt: $class:ident -> $rule:ident $(where $adjust:ident())? { $($arms:tt)* }
+        pub fn $name:ident $operands:tt: $class:ident -> $rule:ident $(where $adjust:ident($($setting:ident)?))? { $($arms:tt)* }
     )*) => {
         $(
             pub(crate) mod $name {
@@ -174,7 +174,7 @@ macro_rules! builtins {
                 use super::*;
 
                 $crate::ops::declare::kernel_table!(
-                    $crate::__operator_definition!($name $operands: $class -> $rule { $($arms)* })$(.$adjust())?
+                    $crate::__operator_definition!($name $operands: $class -> $rule { $($arms)* })$(.$adjust($($crate::program::operator::Arithmetic::$setting)?))?
                 );
             }
 

@@ -1,7 +1,5 @@
 //! Expressions that have not been computed yet.
 
-use std::collections::HashMap;
-use std::hash::{BuildHasherDefault, Hasher};
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 
@@ -56,10 +54,15 @@ pub(crate) enum Kind {
 #[derive(Clone, Copy)]
 pub(crate) enum Operation {
     Cast,
-    Apply { operator: &'static Operator, common: DType },
+    Apply {
+        operator: &'static Operator,
+        common: DType,
+    },
     /// The operands along a new axis. It is a pass of its own, and never part of a longer program.
     #[cfg(feature = "dynamic")]
-    Stack { axis: usize },
+    Stack {
+        axis: usize,
+    },
 }
 
 impl Node {
@@ -152,8 +155,7 @@ impl Node {
 
 /// The distinct nodes from some roots down, each after its operands.
 pub(crate) struct Survey {
-    pub parts: Vec<Part>,
-    pub places: NodeMap<usize>,
+    pub parts: SmallVec<[Part; 16]>,
 }
 
 pub(crate) struct Part {
@@ -163,16 +165,21 @@ pub(crate) struct Part {
 }
 
 impl Survey {
+    #[inline]
     pub(crate) fn of<'a>(roots: impl IntoIterator<Item = &'a Arc<Node>>) -> Survey {
-        const USUAL_NODES: usize = 14;
-        let places = NodeMap::with_capacity_and_hasher(USUAL_NODES, Default::default());
-        let mut survey = Survey { parts: Vec::with_capacity(USUAL_NODES), places };
+        let mut survey = Survey { parts: SmallVec::new() };
         roots.into_iter().for_each(|root| _ = survey.visit(root));
         survey
     }
 
+    pub(crate) fn place_of(&self, node: &Arc<Node>) -> Option<usize> {
+        // A part has at least the survey's reference and the caller's.
+        let mut parts = self.parts.iter();
+        (Arc::strong_count(node) > 1).then(|| parts.position(|x| Arc::ptr_eq(&x.node, node)))?
+    }
+
     fn visit(&mut self, node: &Arc<Node>) -> usize {
-        if let Some(&place) = self.places.get(&Arc::as_ptr(node)) {
+        if let Some(place) = self.place_of(node) {
             return place;
         }
         if let Kind::Computed(_, operands) = &*node.kind() {
@@ -181,28 +188,7 @@ impl Survey {
                 self.parts[place].uses += 1;
             }
         }
-        self.places.insert(Arc::as_ptr(node), self.parts.len());
         self.parts.push(Part { node: node.clone(), uses: 0 });
         self.parts.len() - 1
-    }
-}
-
-pub(crate) type NodeMap<T> = HashMap<*const Node, T, BuildHasherDefault<AddressHasher>>;
-
-/// Nobody chooses the addresses, so one multiplication mixes them well enough.
-#[derive(Default)]
-pub(crate) struct AddressHasher(u64);
-
-impl Hasher for AddressHasher {
-    fn write(&mut self, bytes: &[u8]) {
-        bytes.iter().for_each(|&byte| self.write_usize(byte.into()));
-    }
-
-    fn write_usize(&mut self, address: usize) {
-        self.0 = (self.0 ^ address as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(26);
-    }
-
-    fn finish(&self) -> u64 {
-        self.0
     }
 }

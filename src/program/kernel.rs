@@ -33,6 +33,19 @@ pub(crate) enum Scalars {
     Rest,
 }
 
+impl Scalars {
+    /// From a bit for each of `count` operands, the first lowest.
+    #[inline]
+    pub(crate) fn of(bits: u8, count: usize) -> Option<Scalars> {
+        match (bits, count) {
+            (0, _) => Some(Scalars::None),
+            (0b1, 2) => Some(Scalars::First),
+            (0b10, 2) | (0b110, 3) => Some(Scalars::Rest),
+            _ => None,
+        }
+    }
+}
+
 /// One operator's loop for one dtype.
 #[derive(Clone, Copy)]
 pub struct Kernel {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use smallvec::SmallVec;
 
-use super::graph::{Kind, Node, NodeMap, Operation};
+use super::graph::{Kind, Node, Operation};
 use super::kernel::MAX_OPERANDS;
 use super::operand::Arg;
 use super::{Program, Term};
@@ -20,7 +20,7 @@ pub(crate) struct Lowering<'p, 'a> {
     program: &'p mut Program<'a>,
     /// The elements of each output.
     size: usize,
-    known: NodeMap<Term>,
+    known: SmallVec<[(*const Node, Term); 4]>,
     compute_now: fn(&Node) -> Result<Raw>,
 }
 
@@ -32,7 +32,7 @@ impl<'p, 'a> Lowering<'p, 'a> {
         shape: &[usize],
         compute_now: fn(&Node) -> Result<Raw>,
     ) -> Self {
-        Lowering { program, size: shape.iter().product(), known: NodeMap::default(), compute_now }
+        Lowering { program, size: shape.iter().product(), known: SmallVec::new(), compute_now }
     }
 
     /// A scalar takes `dtype`.
@@ -49,7 +49,9 @@ impl<'p, 'a> Lowering<'p, 'a> {
         let (address, kind) = (std::ptr::from_ref(node), node.kind());
         let (operation, operands) = match &*kind {
             Kind::Leaf(raw) => return Ok(self.program.input(Cow::Owned(Raw::clone(raw)))),
-            _ if let Some(&term) = self.known.get(&address) => return Ok(term),
+            _ if let Some(&(_, term)) = self.known.iter().find(|known| known.0 == address) => {
+                return Ok(term);
+            }
             Kind::Computed(operation, operands) => (*operation, operands),
         };
         let term = if self.is_repeated_often(node) {
@@ -68,7 +70,7 @@ impl<'p, 'a> Lowering<'p, 'a> {
                 Operation::Stack { .. } => unreachable!("a stack is computed before it is used"),
             }
         };
-        self.known.insert(address, term);
+        self.known.push((address, term));
         Ok(term)
     }
 

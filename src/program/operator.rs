@@ -15,6 +15,21 @@ pub enum ResultRule {
     Real,
 }
 
+/// What an operator does to real floats, where a back end has an instruction for that.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Arithmetic {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    /// With an exponent of 2, exactly the square.
+    Power,
+    Square,
+    Root,
+    Negate,
+    Magnitude,
+}
+
 /// An elementwise operator as a run-time value, for code that calls operators by name.
 ///
 /// The built-in ones are listed by [`registry::operators`](crate::registry::operators).
@@ -30,6 +45,7 @@ pub struct Operator {
     pub(crate) keeps_first_dtype: bool,
     /// Whether a negative integer as the last operand is an error, found before anything is written.
     has_exponent: bool,
+    pub(crate) arithmetic: Option<Arithmetic>,
 }
 
 impl Operator {
@@ -75,6 +91,7 @@ impl Operator {
             has_condition: false,
             keeps_first_dtype: false,
             has_exponent: false,
+            arithmetic: None,
         }
     }
 
@@ -87,7 +104,11 @@ impl Operator {
     }
 
     pub(crate) const fn with_exponent(self) -> Operator {
-        Operator { has_exponent: true, ..self }
+        Operator { has_exponent: true, ..self.doing(Arithmetic::Power) }
+    }
+
+    pub(crate) const fn doing(self, arithmetic: Arithmetic) -> Operator {
+        Operator { arithmetic: Some(arithmetic), ..self }
     }
 
     /// The name of the operator's function.

@@ -54,7 +54,13 @@ pub(crate) struct Program<'a> {
 impl<'a> Program<'a> {
     #[inline]
     pub(crate) fn new(device: Device) -> Self {
-        Program { device, inputs: smallvec![], steps: smallvec![], outputs: smallvec![], order: None }
+        Program {
+            device,
+            inputs: smallvec![],
+            steps: smallvec![],
+            outputs: smallvec![],
+            order: None,
+        }
     }
 
     /// The program that reads one array as `dtype`.
@@ -132,7 +138,9 @@ impl<'a> Program<'a> {
     pub(crate) fn memory_order(&self, shape: &[usize]) -> Dims {
         match &self.order {
             Some(order) if order.len() == shape.len() => order.clone(),
-            _ if self.inputs.iter().all(|input| input.is_contiguous()) => (0..shape.len()).collect(),
+            _ if self.inputs.iter().all(|input| input.is_contiguous()) => {
+                (0..shape.len()).collect()
+            }
             _ => {
                 let each = self.inputs.iter().map(|input| input.broadcast_strides(shape.len()));
                 layout::common_order(shape, each)

@@ -99,7 +99,10 @@ impl Raw {
             dtype: T::DTYPE,
             shape: Dims::from_slice(shape),
             strides: layout::row_major_strides(shape),
-            buffer: Some(Buffer::new(Memory::Vec { bytes: size_of_val(&vec[..]), elements: Box::new(vec) })),
+            buffer: Some(Buffer::new(Memory::Vec {
+                bytes: size_of_val(&vec[..]),
+                elements: Box::new(vec),
+            })),
         })
     }
 
@@ -107,7 +110,7 @@ impl Raw {
     pub(crate) fn try_into_vec<T: Element>(mut self) -> Result<Vec<T>, Raw> {
         let elements = self.as_slice::<T>().map(<[T]>::as_ptr_range);
         if let Some(buffer) = self.buffer.as_mut().and_then(Arc::get_mut)
- && let Memory::Vec { elements: vec, .. } = &mut buffer.memory
+            && let Memory::Vec { elements: vec, .. } = &mut buffer.memory
             && let Some(vec) = vec.downcast_mut::<Vec<T>>()
             && elements == Some(vec.as_ptr()..vec.as_ptr().wrapping_add(vec.len()))
         {

@@ -202,3 +202,39 @@ impl Deref for RawMut<'_> {
         &self.0
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::{DType, Raw};
+
+    #[test]
+    fn views_that_share_a_byte_may_overlap_and_columns_do_not() {
+        let whole = Raw::host_zeros(DType::Complex64, &[4, 5]).unwrap();
+        let ranges =
+            [(0, 1, 1), (1, 1, 1), (0, 2, 1), (2, 2, 1), (0, 2, 2), (3, 2, -2), (3, 4, -1)];
+        let mut views = Vec::new();
+        for (rows, columns) in ranges.iter().flat_map(|rows| ranges.map(|columns| (rows, columns)))
+        {
+            let part = whole.clone().stepped(0, rows.0, rows.1, rows.2);
+            let part = part.stepped(1, columns.0, columns.1, columns.2);
+            views.extend([
+                part.clone().component(0),
+                part.clone().component(1),
+                part.swapped(0, 1),
+            ]);
+        }
+        let bytes = |x: &Raw| {
+            let element =
+                |i: usize| x.clone().indexed(0, i / x.shape[1]).indexed(0, i % x.shape[1]);
+            Vec::from_iter((0..x.size()).flat_map(|i| element(i).span()))
+        };
+        let views = Vec::from_iter(views.iter().map(|x| (x, bytes(x))));
+        for ((a, own), (b, theirs)) in views.iter().flat_map(|a| views.iter().map(move |b| (a, b)))
+        {
+            assert!(a.may_overlap(b) || !own.iter().any(|byte| theirs.contains(byte)));
+        }
+        let columns = |range| whole.clone().narrowed(1, range);
+        assert!(!columns(0..2).may_overlap(&columns(2..5)));
+        assert!(!whole.clone().component(0).may_overlap(&whole.clone().component(1)));
+    }
+}

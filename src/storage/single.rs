@@ -29,14 +29,19 @@ impl Single {
     }
 
     /// The scalar, if it goes with `dtype` and is in its range.
-    #[inline]
+    #[inline(always)]
     pub fn from_scalar(scalar: Scalar, dtype: DType) -> Result<Single> {
         match (scalar, dtype) {
             (Scalar::Real(value), DType::Float64) => Ok(Single::of(value)),
-            _ => with_element!(dtype, T => scalar.to_element::<T>().map(Single::of)),
+            _ => Single::converted(scalar, dtype),
         }
     }
 
+    fn converted(scalar: Scalar, dtype: DType) -> Result<Single> {
+        with_element!(dtype, T => scalar.to_element::<T>().map(Single::of))
+    }
+
+    /// That of the element.
     #[inline]
     pub fn dtype(&self) -> DType {
         self.dtype
@@ -56,6 +61,7 @@ impl Single {
 
 #[cfg(feature = "dynamic")]
 impl Single {
+    /// The element, whatever its type.
     #[inline]
     pub fn to_scalar(self) -> Scalar {
         // SAFETY: the type's invariant.
@@ -123,7 +129,9 @@ impl Raw {
     pub(crate) unsafe fn set_single_at(&self, positions: &[i64], value: Single) -> bool {
         let address = self.address_of(positions).filter(|_| value.dtype == self.dtype);
         // SAFETY: it is the address of an element of this dtype, which is ours to write.
-        address.map(|address| unsafe { copy_element(value.as_ptr(), address, self.dtype) }).is_some()
+        address
+            .map(|address| unsafe { copy_element(value.as_ptr(), address, self.dtype) })
+            .is_some()
     }
 }
 

@@ -1,8 +1,8 @@
 //! Taking a part of an array, one axis after another.
 #![allow(unsafe_code)]
 
-use super::layout::{self, Dims, Strides};
 use super::Raw;
+use super::layout::{self, Dims, Strides};
 use crate::error::Result;
 
 /// Each method but `new_axis` uses up the next axis of the whole.

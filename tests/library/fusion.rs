@@ -2,9 +2,9 @@
 
 use proptest::prelude::*;
 use xparray::registry::{self, Argument, Operator};
-use xparray::{self as xp, Array, DType, Dyn, DynArray, ErrorKind, Expr, Scalar, array};
+use xparray::{self as xp, Array, DType, Dyn, DynArray, ErrorKind, Expr, Scalar, array, s};
 
-use crate::support::{bits, cases, laid_out, layouts, scattered, shapes};
+use crate::support::{bits, cases, in_every_setting, laid_out, layouts, scattered, shapes};
 
 #[derive(Clone, Debug)]
 enum Tree {
@@ -92,6 +92,121 @@ proptest! {
 }
 
 /// Small eager calls skip the planner, and so its checks.
+/// Plain arithmetic on three arrays, and the same on three numbers.
+#[derive(Clone, Debug)]
+enum Sum {
+    Leaf(usize),
+    Unary(u8, Box<Sum>),
+    WithScalar(u8, Box<Sum>),
+    Binary(u8, Box<Sum>, Box<Sum>),
+    /// The first, used on both sides of the second.
+    Shared(Box<Sum>, Box<Sum>),
+}
+
+fn sums() -> impl Strategy<Value = Sum> {
+    (0..3usize).prop_map(Sum::Leaf).prop_recursive(5, 24, 2, |inner| {
+        let inner = inner.prop_map(Box::new);
+        prop_oneof![
+            (0..7u8, inner.clone()).prop_map(|(code, x)| Sum::Unary(code, x)),
+            (0..4u8, inner.clone()).prop_map(|(code, x)| Sum::WithScalar(code, x)),
+            (0..4u8, inner.clone(), inner.clone()).prop_map(|(code, a, b)| Sum::Binary(code, a, b)),
+            (inner.clone(), inner).prop_map(|(a, b)| Sum::Shared(a, b)),
+        ]
+    })
+}
+
+macro_rules! arithmetic {
+    ($name:ident: $type:ty, $abs:expr, $sqrt:expr, $square:expr, $floor:expr) => {
+        #[allow(clippy::clone_on_copy, clippy::eq_op)]
+        fn $name(sum: &Sum, leaves: &[$type; 3]) -> $type {
+            let of = |sum: &Sum| $name(sum, leaves);
+            match sum {
+                Sum::Leaf(leaf) => leaves[*leaf].clone(),
+                Sum::Unary(code, x) => match (code, of(x)) {
+                    (0, x) => -x,
+                    (1, x) => $abs(x),
+                    (2, x) => $sqrt($abs(x)),
+                    (3, x) => $square(x),
+                    (4, x) => x.clone() * x,
+                    (5, x) => x.clone() + x,
+                    // This one ends a chain.
+                    (_, x) => $floor(x),
+                },
+                Sum::WithScalar(code, x) => match (code, of(x)) {
+                    (0, x) => x + 0.25,
+                    (1, x) => 3.0 - x,
+                    (2, x) => 1.5 * x,
+                    (_, x) => 7.0 / x,
+                },
+                Sum::Binary(code, a, b) => match (code, of(a), of(b)) {
+                    (0, a, b) => a + b,
+                    (1, a, b) => a - b,
+                    (2, a, b) => a * b,
+                    (_, a, b) => a / b,
+                },
+                Sum::Shared(a, b) => {
+                    let a = of(a);
+                    a.clone() * of(b) - a
+                }
+            }
+        }
+    };
+}
+arithmetic!(of_doubles: f64, f64::abs, f64::sqrt, |x| x * x, f64::floor);
+arithmetic!(of_singles: f32, f32::abs, f32::sqrt, |x| x * x, f32::floor);
+arithmetic!(of_arrays: Expr<Dyn>, xp::abs, xp::sqrt, |x| xp::pow(x, 2), xp::floor);
+
+proptest! {
+    #![proptest_config(cases(200))]
+
+    #[test]
+    fn plain_arithmetic_has_the_bits_of_a_loop(
+        sum in sums(),
+        width in prop_oneof![1..300usize, 1000..2200usize],
+        is_single: bool,
+        seed: u32,
+    ) {
+        let dtype = if is_single { DType::Float32 } else { DType::Float64 };
+        let number = |leaf: u32, row: usize, column: usize| {
+            let place = (3 * (row * width + column) as u32 + leaf) ^ seed;
+            f64::from(scattered(place.wrapping_mul(0x9e37_79b9)) as f32)
+        };
+        // Rows with gaps between them, a column that is constant in each row, and a dense array.
+        let make = |leaf, columns| {
+            xp::astype(Array::from_fn([3, columns], |at| number(leaf, at[0], at[1]))?, dtype, ..)
+        };
+        let leaves = [make(0, width + 1)?.slice(s![.., 1..])?, make(1, 1)?, make(2, width)?];
+        let expected = Array::from_fn([3, width], |at| {
+            let numbers = [number(0, at[0], at[1] + 1), number(1, at[0], 0), number(2, at[0], at[1])];
+            match is_single {
+                true => f64::from(numbers[2] as f32 - of_singles(&sum, &numbers.map(|x| x as f32))),
+                false => numbers[2] - of_doubles(&sum, &numbers),
+            }
+        })?;
+        let results = in_every_setting(|| {
+            let terms = of_arrays(&sum, &leaves.each_ref().map(Array::lazy));
+            let mut updated = make(2, width).unwrap();
+            updated -= &terms;
+            [(leaves[2].lazy() - terms).eval().unwrap(), updated].map(|x| bits(&x.astype().unwrap()))
+        });
+        prop_assert!(results.iter().flatten().all(|result| *result == bits(&expected)));
+    }
+}
+
+#[test]
+fn a_sum_keeps_the_order_that_its_stored_terms_would_have() -> xp::Result<()> {
+    let make = |shape: [usize; 2]| {
+        let place = |at: &[usize]| (at[0] * 301 + at[1] + shape[1]) as u32;
+        Array::from_fn(shape, |at| scattered(place(at).wrapping_mul(0x9e37_79b9)))
+    };
+    let (column, row, across) = (make([300, 1])?, make([1, 300])?, make([300, 300])?.t()?);
+    let (stored, terms) = (&column + &row + &across, column.lazy() + &row + &across);
+    for axis in [0, 1] {
+        assert_eq!(bits(&xp::sum(&terms, axis)?), bits(&xp::sum(&stored, axis)?));
+    }
+    Ok(())
+}
+
 #[test]
 fn short_arrays_meet_the_same_rules_as_expressions() {
     let scalars: [Scalar; 5] =
@@ -148,6 +263,6 @@ fn an_expression_sees_its_arrays_as_they_were() {
     let mut x = array![1, 2, 3];
     let before = x.lazy() * 10;
     x += 1;
-    x.assign(before + x.slice(xp::s![..;-1]).unwrap()).unwrap();
+    x.assign(before + x.slice(s![..;-1]).unwrap()).unwrap();
     assert_eq!(x, array![14, 23, 32]);
 }

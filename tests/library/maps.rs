@@ -23,7 +23,7 @@ fn copies_faithfully<T: Element>(source: ArrayD<T>, mut target: ArrayD<T>) {
 }
 
 proptest! {
-    #![proptest_config(cases(128))]
+    #![proptest_config(cases(192))]
 
     #[test]
     fn mixed_dtypes_in_any_layout((shape, smaller, first, second) in operands(), seed: u64) {

@@ -23,7 +23,7 @@ fn folded(
 }
 
 proptest! {
-    #![proptest_config(cases(128))]
+    #![proptest_config(cases(192))]
 
     #[test]
     fn any_axes_of_any_layout((shape, layout, axes) in reductions(), seed: u64) {
@@ -44,7 +44,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(cases(48))]
+    #![proptest_config(cases(64))]
 
     #[test]
     fn bits_are_the_same_in_every_setting((shape, layout, axes) in reductions(), seed: u64) {
@@ -122,6 +122,15 @@ fn an_extreme_or_a_nan_is_found_at_every_place_of_short_and_long_runs() -> xp::R
         assert!(xp::max(diagonal(f32::NAN)?, 1)?.to_vec()?.iter().all(|x| x.is_nan()));
     }
     Ok(())
+}
+
+#[test]
+fn the_first_of_many_nans_is_found_whichever_thread_meets_one_first() {
+    for first in [0, 2047, 2048, 140_000, 299_999] {
+        let x = Array::from_iter((0..600_000).map(|i| if i < first { 1.0 } else { f64::NAN }));
+        let places = in_every_setting(|| xp::argmax(&x, ..).unwrap().item().unwrap());
+        assert!(places.iter().all(|&place| place == first), "{places:?}");
+    }
 }
 
 #[test]

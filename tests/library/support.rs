@@ -28,16 +28,18 @@ pub fn layouts(rank: usize) -> impl Strategy<Value = Layout> + Clone {
     (order, prop::collection::vec(step, rank)).prop_map(|(order, steps)| Layout { order, steps })
 }
 
-/// Shapes on both sides of the block, tile and thread thresholds.
+/// Shapes on both sides of the block, tile and thread thresholds, and ones with many short axes.
 pub fn shapes() -> impl Strategy<Value = Vec<usize>> {
     let len =
         prop_oneof![4 => 1..6usize, 2 => 14..70usize, 2 => 120..600usize, 1 => 1000..70_000usize];
-    prop::collection::vec(len, 0..4).prop_map(|mut shape| {
-        while shape.iter().product::<usize>() > 150_000 {
-            *shape.iter_mut().max().unwrap() /= 2;
-        }
-        shape
-    })
+    let short = prop_oneof![6 => 2..5usize, 2 => 5..18usize, 1 => 100..400usize];
+    prop_oneof![3 => prop::collection::vec(len, 0..4), 1 => prop::collection::vec(short, 3..7)]
+        .prop_map(|mut shape| {
+            while shape.iter().product::<usize>() > 150_000 {
+                *shape.iter_mut().max().unwrap() /= 2;
+            }
+            shape
+        })
 }
 
 pub fn laid_out<T: Element>(

@@ -21,6 +21,24 @@ fn a_write_never_shows_through_another_array() -> xp::Result<()> {
 }
 
 #[test]
+fn slices_taken_between_writes_keep_their_values() -> xp::Result<()> {
+    let mut x = xp::ones::<f64>([9, 2], ..)?;
+    let mut taken = Vec::new();
+    for t in 1..9 {
+        taken.push(x.slice(s![t - 1])?);
+        match t % 3 {
+            0 => x.set(s![t], &taken[t - 1] * 2.0)?,
+            1 => x.set(s![t], x.slice(s![t - 1])?.lazy() * 2.0)?,
+            _ => x.set(s![t..], xp::broadcast_to(x.slice(s![t - 1])?, [9 - t, 2])?.lazy() * 2.0)?,
+        }
+        x.set(s![t - 1], x.slice(s![t, 0])?)?;
+    }
+    assert_eq!(xp::stack(&taken, 0)?, Array::from_fn([8, 2], |at| f64::from(1 << at[0]))?);
+    assert_eq!(x, Array::from_fn([9, 2], |at| f64::from(2 << at[0].min(7)))?);
+    Ok(())
+}
+
+#[test]
 fn an_overlapping_source_is_read_as_it_was() -> xp::Result<()> {
     let mut x = array![[0, 1], [4, 9]];
     x -= x.t()?;

@@ -2,6 +2,7 @@
 
 mod numbers;
 pub mod sequence;
+mod uniform;
 
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::intern;
@@ -36,7 +37,9 @@ pub fn to_array<'py>(
     } else if let Some(number) = Number::builtin(object) {
         let scalar = numbers::cast_for(number.for_dtype(dtype)?, dtype);
         let own_dtype = dtype.unwrap_or(numbers::default_dtype(scalar));
-        if copy != Some(false) && let Ok(single) = Single::from_scalar(scalar, own_dtype) {
+        if copy != Some(false)
+            && let Ok(single) = Single::from_scalar(scalar, own_dtype)
+        {
             return Bound::new(py, Array::from(single));
         }
         return Bound::new(py, call::array(py, [], 0, || xp::asarray(scalar, options))?);
@@ -104,7 +107,7 @@ pub fn import_input(object: &Bound<'_, PyAny>) -> PyResult<Option<Input>> {
 fn refuse_masked_values(object: &Bound<'_, PyAny>) -> PyResult<()> {
     let py = object.py();
     if !buffer::is_of_static_type(object)
- && object.hasattr(intern!(py, "sharedmask"))?
+        && object.hasattr(intern!(py, "sharedmask"))?
         && py.import("numpy.ma")?.call_method1("is_masked", (object,))?.is_truthy()?
     {
         return Err(PyValueError::new_err("masked values would become data; call filled() first"));

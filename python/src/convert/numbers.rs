@@ -1,55 +1,7 @@
 //! Python's numbers as the elements of an array.
 
-use pyo3::prelude::*;
-use pyo3::types::{PyFloat, PyInt, PyList, PyTuple};
-use smallvec::SmallVec;
 use xparray::__private::try_collect;
 use xparray::{self as xp, Complex, DType, DTypeKind, DynArray, Element, Scalar};
-
-use super::Wanted;
-use crate::array::Array;
-use crate::call;
-
-/// A short list or tuple of floats alone, or of integers alone, if they keep their own dtype.
-pub fn short_and_plain(sequence: &Bound<'_, PyAny>, wanted: Wanted) -> Option<Array> {
-    const SHORT: usize = 64;
-    fn all<'py, T: Element>(
-        items: impl Iterator<Item = Bound<'py, PyAny>>,
-        number: impl Fn(&Bound<'py, PyAny>) -> Option<T>,
-    ) -> Option<Array> {
-        let mut numbers = SmallVec::<[T; SHORT]>::new();
-        for item in items {
-            numbers.push(number(&item)?);
-        }
-        let array = xp::View::from_slice(numbers.len(), &numbers).ok()?.to_array().ok()?;
-        Some(Array::own(array.into_dyn()))
-    }
-    fn of<'py>(
-        items: impl ExactSizeIterator<Item = Bound<'py, PyAny>>,
-        dtype: Option<DType>,
-    ) -> Option<Array> {
-        let mut items = Some(items).filter(|items| items.len() <= SHORT)?.peekable();
-        let has_floats = items.peek()?.is_exact_instance_of::<PyFloat>();
-        match (dtype, has_floats) {
-            (None | Some(DType::Float64), true) => {
-                all(items, |item| Some(item.cast_exact::<PyFloat>().ok()?.value()))
-            }
-            (None | Some(DType::Int64), false) => {
-                all(items, |item| item.cast_exact::<PyInt>().ok()?.extract::<i64>().ok())
-            }
-            _ => None,
-        }
-    }
-    let dtype = match wanted {
-        Wanted::Exactly(dtype) => Some(dtype),
-        Wanted::Beside(dtype) => dtype,
-    };
-    call::has_headroom().then_some(())?;
-    match sequence.cast_exact::<PyList>() {
-        Ok(list) => of(list.iter(), dtype),
-        Err(_) => of(sequence.cast_exact::<PyTuple>().ok()?.iter(), dtype),
-    }
-}
 
 /// A float loses its fraction on the way to an integer dtype, which must still hold the rest.
 pub fn cast_for(scalar: Scalar, dtype: Option<DType>) -> Scalar {

@@ -9,7 +9,7 @@ use pyo3::types::{PySequence, PyString};
 use smallvec::SmallVec;
 use xparray::{self as xp, DType, DTypeOrScalar, DynArray, Scalar, s};
 
-use super::{Wanted, import_input, not_an_array, numbers};
+use super::{Wanted, import_input, not_an_array, numbers, uniform};
 use crate::array::Array;
 use crate::buffer;
 use crate::call::{self, exception, run};
@@ -24,7 +24,7 @@ pub fn is_sequence(object: &Bound<'_, PyAny>) -> bool {
 }
 
 pub fn to_array(sequence: &Bound<'_, PyAny>, wanted: Wanted) -> PyResult<Array> {
-    if let Some(array) = numbers::short_and_plain(sequence, wanted) {
+    if let Some(array) = uniform::to_array(sequence, wanted) {
         return Ok(array);
     }
     let (shape, first) = measure(sequence)?;
@@ -56,7 +56,8 @@ impl Item {
             return Ok(Item::Number(number, None));
         }
         let own = object.cast_exact::<Array>().ok().map(Bound::get);
-        if let Some(single) = own.map_or_else(|| buffer::single(object), |x| x.single(object.py())) {
+        if let Some(single) = own.map_or_else(|| buffer::single(object), |x| x.single(object.py()))
+        {
             return Ok(Item::Number(Number::Exact(single.to_scalar()), Some(single.dtype())));
         }
         let array = match own {

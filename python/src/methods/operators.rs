@@ -1,7 +1,7 @@
 //! Who answers a binary operator: we, the other operand, or Python's rules for sequences.
 
-use pyo3::{IntoPyObjectExt, intern};
 use pyo3::prelude::*;
+use pyo3::{IntoPyObjectExt, intern};
 use xparray::dynamic::{Function, Value};
 use xparray::{self as xp, DTypeKind};
 
@@ -53,7 +53,7 @@ pub(super) fn binary<'py>(
 ) -> PyResult<Bound<'py, PyAny>> {
     let both = side.arrange(this.as_any(), other);
     match function.operator().and_then(|operator| quick::binary(operator, both)) {
-        Some(result) => result.into_bound_py_any(this.py()),
+        Some(result) => result,
         None => any_binary(this, side, other, symbol, function),
     }
 }

@@ -72,7 +72,11 @@ impl<'a, 'py> Arguments<'a, 'py> {
             let (py, array) = (object.py(), array.get());
             self.has_exposed_bools |= array.has_exposed_bools();
             let may_be_pending = self.takes_graphs || kind == Terms;
-            return if may_be_pending { array.value(py) } else { array.handle(py).map(Value::from) };
+            return if may_be_pending {
+                array.value(py)
+            } else {
+                array.handle(py).map(Value::from)
+            };
         }
         self.convert_other(kind, object)
     }
@@ -83,7 +87,9 @@ impl<'a, 'py> Arguments<'a, 'py> {
         object: &'o Bound<'py, PyAny>,
     ) -> PyResult<Value<'o>> {
         Ok(match kind {
-            Kind::Array | Kind::Like | Kind::Gathered | Kind::Terms => own_array(object)?.get().handle(object.py())?.into(),
+            Kind::Array | Kind::Like | Kind::Gathered | Kind::Terms => {
+                own_array(object)?.get().handle(object.py())?.into()
+            }
             Kind::Operand => self.defer(object.extract()?, None)?,
             Kind::Leading | Kind::Condition => self.settled(object.extract()?, None)?,
             Kind::Number => self.defer(Operand::Number(object.extract()?), None)?,

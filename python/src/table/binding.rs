@@ -1,16 +1,16 @@
 //! One function of the table, called with Python's objects.
 
 use pyo3::exceptions::PyTypeError;
-use pyo3::{IntoPyObjectExt, intern};
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyString, PyTuple};
+use pyo3::{IntoPyObjectExt, intern};
 use xparray as xp;
 use xparray::dynamic::Function;
 use xparray::dynamic::binding::{Kind, Returns, Source};
 
 use super::arguments::Arguments;
 use super::{dispatch, objects};
-use crate::quick;
+use crate::{convert, quick};
 
 pub struct Binding {
     pub function: &'static Function,
@@ -19,6 +19,7 @@ pub struct Binding {
     /// The named tuple that the function returns.
     record: Option<Py<PyAny>>,
     on_object: Option<objects::Handler>,
+    is_asarray: bool,
 }
 
 impl Binding {
@@ -31,7 +32,13 @@ impl Binding {
             Returns::Record(name, fields) => Some(record_class(root, name, fields)?.unbind()),
             _ => None,
         };
-        Ok(Binding { function, names: names.collect(), record, on_object })
+        Ok(Binding {
+            function,
+            names: names.collect(),
+            record,
+            on_object,
+            is_asarray: function.name() == "asarray",
+        })
     }
 
     /// `objects` has the positional arguments, and then the value for each of the `keywords`.
@@ -44,12 +51,17 @@ impl Binding {
     ) -> PyResult<Bound<'py, PyAny>> {
         let function = self.function;
         let quickly = match (function.operator(), objects, keywords) {
-            (Some(operator), [x], None) => quick::unary(operator, x),
+            (Some(operator), [x], None) => {
+                quick::unary(operator, x).map(|x| x.into_bound_py_any(py))
+            }
             (Some(operator), [a, b], None) => quick::binary(operator, [a, b]),
+            (None, [object], None) if self.is_asarray => {
+                Some(convert::to_array(object, None, None).map(Bound::into_any))
+            }
             _ => None,
         };
         if let Some(result) = quickly {
-            return result.into_bound_py_any(py);
+            return result;
         }
         let (positional, named) = objects.split_at(objects.len() - keywords.map_or(0, |k| k.len()));
         let places = keywords.into_iter().flat_map(|names| names.iter_borrowed());

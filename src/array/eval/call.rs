@@ -118,7 +118,10 @@ impl Lazy {
     pub(crate) fn apply(operator: &'static Operator, args: &mut [Arg<'_>]) -> Lazy {
         // An operand's own error already names its operator.
         let earlier = args.iter().try_for_each(|arg| arg.describe().map(drop));
-        Lazy(earlier.and_then(|()| named(operator.name(), || node(operator, args).and_then(bounded))))
+        Lazy(
+            earlier
+                .and_then(|()| named(operator.name(), || node(operator, args).and_then(bounded))),
+        )
     }
 }
 

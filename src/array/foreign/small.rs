@@ -33,8 +33,11 @@ pub fn to_array(single: Single) -> DynArray {
 }
 
 /// An operator's result for elements of one dtype.
-#[inline]
-pub fn apply_to_singles<const N: usize>(operator: &Operator, operands: [Single; N]) -> Option<Single> {
+#[inline(always)]
+pub fn apply_to_singles<const N: usize>(
+    operator: &Operator,
+    operands: [&Single; N],
+) -> Option<Single> {
     host::apply_to_singles(operator, operands)
 }
 

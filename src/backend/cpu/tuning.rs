@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 #[derive(Clone, Copy)]
 pub(super) struct Tuning {
+    /// Several buffers of this size fit in the first-level cache.
+    pub block_bytes: usize,
     pub streaming: Option<Streaming>,
     /// From this many bytes of input, 256-bit vectors read memory faster than wider ones.
     pub reads_narrowly_from: Option<usize>,
@@ -29,6 +31,7 @@ pub(super) struct Streaming {
 impl Tuning {
     /// Streaming saves nothing on Intel's Skylake.
     pub(super) const PLAIN: Tuning = Tuning {
+        block_bytes: 4096,
         streaming: None,
         reads_narrowly_from: None,
         widens_narrowly: false,
@@ -76,6 +79,7 @@ mod amd {
                     ..streaming
                 }),
                 read_ahead: 16 << 10,
+                block_bytes: 8192,
                 ..zen
             },
             // Zen 4, whose family Zen 3 shares, is a third slower with help in reading ahead.

@@ -14,7 +14,7 @@ pub(super) mod double;
 mod driver;
 mod exponential;
 mod fixed;
-mod lanes;
+pub(crate) mod lanes;
 mod log_sum;
 mod logarithm;
 mod pair;

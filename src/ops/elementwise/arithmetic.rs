@@ -13,7 +13,7 @@ builtins! {
     /// assert_eq!(xp::add(array![1, 2], 10)?, array![11, 12]);
     /// # Ok::<(), xp::Error>(())
     /// ```
-    pub fn add(x1, x2): Numeric -> Same {
+    pub fn add(x1, x2): Numeric -> Same where doing(Add) {
         integers => |a, b| a.wrapping_add(b),
         floats | complex => |a, b| a + b,
         f16 => slices |isa, [a, b], out| float16::combine(isa, a, b, out, |a, b| a + b),
@@ -27,7 +27,7 @@ builtins! {
     /// assert_eq!(xp::subtract(10, array![1, 2])?, array![9, 8]);
     /// # Ok::<(), xp::Error>(())
     /// ```
-    pub fn subtract(x1, x2): Numeric -> Same {
+    pub fn subtract(x1, x2): Numeric -> Same where doing(Subtract) {
         integers => |a, b| a.wrapping_sub(b),
         floats | complex => |a, b| a - b,
         f16 => slices |isa, [a, b], out| float16::combine(isa, a, b, out, |a, b| a - b),
@@ -41,7 +41,7 @@ builtins! {
     /// assert_eq!(xp::multiply(array![1, 2], 10)?, array![10, 20]);
     /// # Ok::<(), xp::Error>(())
     /// ```
-    pub fn multiply(x1, x2): Numeric -> Same {
+    pub fn multiply(x1, x2): Numeric -> Same where doing(Multiply) {
         integers => |a, b| a.wrapping_mul(b),
         floats => |a, b| a * b,
         f16 => slices |isa, [a, b], out| float16::combine(isa, a, b, out, |a, b| a * b),
@@ -56,7 +56,7 @@ builtins! {
     /// assert_eq!(xp::divide(array![1.0, 3.0], 2)?, array![0.5, 1.5]);
     /// # Ok::<(), xp::Error>(())
     /// ```
-    pub fn divide(x1, x2): Floating -> Same {
+    pub fn divide(x1, x2): Floating -> Same where doing(Divide) {
         floats => |a, b| a / b,
         f16 => slices |isa, [a, b], out| float16::combine(isa, a, b, out, |a, b| a / b),
         bf16 => |a, b| cast(cast::<T, f32>(a) / cast::<T, f32>(b)),
@@ -109,7 +109,7 @@ builtins! {
     /// assert_eq!(xp::negative(array![1, -2])?, array![-1, 2]);
     /// # Ok::<(), xp::Error>(())
     /// ```
-    pub fn negative(x): Numeric -> Same {
+    pub fn negative(x): Numeric -> Same where doing(Negate) {
         integers => |x| x.wrapping_neg(),
         floats | complex => |x| -x,
     }
@@ -132,7 +132,7 @@ builtins! {
     /// assert_eq!(xp::abs(array![Complex::new(3.0f64, -4.0)])?, array![5.0]);
     /// # Ok::<(), xp::Error>(())
     /// ```
-    pub fn abs(x): Numeric -> Real {
+    pub fn abs(x): Numeric -> Real where doing(Magnitude) {
         signed => |x| x.wrapping_abs(),
         unsigned => |x| x,
         floats => |x| x.abs(),
@@ -162,7 +162,7 @@ builtins! {
     /// assert_eq!(xp::square(array![3, -4])?, array![9, 16]);
     /// # Ok::<(), xp::Error>(())
     /// ```
-    pub fn square(x): Numeric -> Same {
+    pub fn square(x): Numeric -> Same where doing(Square) {
         integers => |x| x.wrapping_mul(x),
         floats => |x| x * x,
         complex => |z| complex::product(z, z),
@@ -175,7 +175,7 @@ builtins! {
     /// assert_eq!(xp::sqrt(array![4.0, 9.0])?, array![2.0, 3.0]);
     /// # Ok::<(), xp::Error>(())
     /// ```
-    pub fn sqrt(x): Floating -> Same {
+    pub fn sqrt(x): Floating -> Same where doing(Root) {
         floats => |x| x.sqrt(),
         complex => |z| widened([z], |[z]| complex::sqrt(z)),
     }

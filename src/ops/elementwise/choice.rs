@@ -84,7 +84,11 @@ pub fn clip<T: class::RealValued, X: ArrayLike<T>, Min: Limit<T>, Max: Limit<T>>
     <Either<X::Mode, Either<Min::Mode, Max::Mode>>>::call(&CLIP, &mut args)
 }
 
-pub(crate) fn with_open_limits<'a>(x: Arg<'a>, min: Option<Arg<'a>>, max: Option<Arg<'a>>) -> [Arg<'a>; 3] {
+pub(crate) fn with_open_limits<'a>(
+    x: Arg<'a>,
+    min: Option<Arg<'a>>,
+    max: Option<Arg<'a>>,
+) -> [Arg<'a>; 3] {
     let (least, greatest) = match x.describe().ok().flatten().map(|(dtype, _)| dtype) {
         Some(dtype) if let Some((least, greatest)) = dtype.integer_range() => {
             (least.into(), greatest.into())

@@ -65,7 +65,12 @@ impl Kind {
     pub fn lends_dtype(self) -> bool {
         matches!(
             self,
-            Kind::Array | Kind::Like | Kind::Gathered | Kind::Terms | Kind::Leading | Kind::Variadic(_)
+            Kind::Array
+                | Kind::Like
+                | Kind::Gathered
+                | Kind::Terms
+                | Kind::Leading
+                | Kind::Variadic(_)
         )
     }
 }

@@ -34,7 +34,9 @@ fn argument(d: &mut Draw, kind: Kind, choices: &[&'static str]) -> Value<'static
         of(d, kind)
     };
     match kind {
-        Kind::Array | Kind::Like | Kind::Gathered | Kind::Terms if d.pick(&[0, 1, 2]) > 0 => d.array().into(),
+        Kind::Array | Kind::Like | Kind::Gathered | Kind::Terms if d.pick(&[0, 1, 2]) > 0 => {
+            d.array().into()
+        }
         Kind::Array | Kind::Like | Kind::Gathered | Kind::Terms => d.indices().into(),
         Kind::Operand | Kind::Leading | Kind::Condition => either(d, [Kind::Array, Kind::Number]),
         Kind::Object => either(d, [Kind::Operand, Kind::Sequence(&Kind::Operand)]),

@@ -17,7 +17,7 @@ pub use pending::{Abandoned, excess, reader};
 use crate::array::{Array, DynArray, eval};
 use crate::dtype::DType;
 use crate::error::Result;
-use crate::program::graph::{Kind, Lazy, Node, NodeMap, Operands, Operation, Survey};
+use crate::program::graph::{Kind, Lazy, Node, Operands, Operation, Survey};
 use crate::program::operand::Arg;
 use crate::program::operator::Operator;
 use crate::program::steps::require_castable;
@@ -61,20 +61,18 @@ impl Graph {
 
     /// A copy that no pass changes, for use as an operand once [`Pass::beneath`] has no more to do.
     pub fn snapshot(&self) -> Graph {
-        fn copy(node: &Arc<Node>, copies: &mut NodeMap<Arc<Node>>) -> Arc<Node> {
-            if let Some(known) = copies.get(&Arc::as_ptr(node)) {
-                return known.clone();
-            }
-            let new = Arc::new(node.with(match &*node.kind() {
+        let (survey, mut copies) = (Survey::of([&self.0]), Vec::<Arc<Node>>::new());
+        for part in &survey.parts {
+            let copy = |x: &Arc<Node>| copies[survey.place_of(x).expect("it is a part")].clone();
+            let kind = match &*part.node.kind() {
                 Kind::Leaf(raw) => Kind::Leaf(ReadLate::new((**raw).clone())),
                 Kind::Computed(operation, operands) => {
-                    Kind::Computed(*operation, operands.iter().map(|x| copy(x, copies)).collect())
+                    Kind::Computed(*operation, operands.iter().map(copy).collect())
                 }
-            }));
-            copies.insert(Arc::as_ptr(node), new.clone());
-            new
+            };
+            copies.push(part.node.with(kind).into());
         }
-        Graph(copy(&self.0, &mut NodeMap::default()))
+        Graph(copies.pop().expect("the root comes last"))
     }
 
     pub(crate) fn to_arg(&self) -> Arg<'static> {
@@ -158,7 +156,8 @@ impl Deferred {
         let is_due = node.is_too_large()
             || matches!(&*node.kind(), Kind::Computed(_, all) if all.iter().any(is_exposed));
         node.is_held.store(true, Relaxed);
-        let (dtype, shape, device, node) = (node.dtype, node.shape.clone(), node.device, node.into());
+        let (dtype, shape, device, node) =
+            (node.dtype, node.shape.clone(), node.device, node.into());
         pending::add(&node);
         let graph = Some(Graph(node)).into();
         Ok(Deferred { dtype, shape, device, graph, is_due, was_streamed: false.into() })

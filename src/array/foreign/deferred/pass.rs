@@ -156,7 +156,8 @@ fn plan(roots: Nodes, target: Option<&Raw>) -> Result<Pass> {
         return plan(smallvec![misfit], None);
     }
     // The roots are among them, since this function has those too.
-    let kept: Nodes = survey.parts.iter().filter(|part| is_needed_again(part)).map(node_of).collect();
+    let kept: Nodes =
+        survey.parts.iter().filter(|part| is_needed_again(part)).map(node_of).collect();
     let mut homes: SmallVec<[Raw; 2]> = SmallVec::new();
     // The last has the first claim on a dead buffer.
     for node in kept.iter().rev() {
@@ -165,7 +166,9 @@ fn plan(roots: Nodes, target: Option<&Raw>) -> Result<Pass> {
             None => match dead_buffer(&survey, node).filter(|_| !is_stack(node)) {
                 Some(buffer) => buffer,
                 // SAFETY: the pass writes every element, and is run before any is read.
-                None => unsafe { backend::uninit(node.device, node.dtype, &node.shape, &node.order()) }?,
+                None => {
+                    unsafe { backend::uninit(node.device, node.dtype, &node.shape, &node.order()) }?
+                }
             },
         };
         homes.insert(0, home);

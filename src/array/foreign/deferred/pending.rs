@@ -1,11 +1,12 @@
 //! The nodes that wait to be computed, and which of them may wait no longer.
 
+use std::collections::BTreeSet;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use super::{Graph, bytes_of};
 use crate::array::DynArray;
-use crate::program::graph::{Kind, Node, NodeMap, Survey};
+use crate::program::graph::{Kind, Node, Survey};
 
 /// Bounds the search that a write makes.
 const MOST_PENDING: usize = 512;
@@ -44,19 +45,19 @@ pub fn excess() -> Vec<Graph> {
 
 /// The pending nodes that read a buffer, at first or second hand, oldest first.
 fn readers(buffer: Option<usize>) -> Vec<Arc<Node>> {
-    let (mut readers, mut known) = (Vec::new(), NodeMap::default());
+    let (mut readers, mut known) = (Vec::new(), BTreeSet::new());
     lock().retain(|node| {
         let Some(node) = node.upgrade() else { return false };
         let reads = |x: &Arc<Node>| match &*x.kind() {
             Kind::Leaf(raw) => raw.buffer_id() == buffer,
-            Kind::Computed(..) => known.contains_key(&Arc::as_ptr(x)),
+            Kind::Computed(..) => known.contains(&Arc::as_ptr(x)),
         };
         let is_reader = match &*node.kind() {
             Kind::Leaf(_) => return false,
             Kind::Computed(_, operands) => operands.iter().any(reads),
         };
         if is_reader {
-            known.insert(Arc::as_ptr(&node), ());
+            known.insert(Arc::as_ptr(&node));
             readers.push(node);
         }
         true
@@ -71,9 +72,10 @@ pub fn reader(target: &DynArray, source: Option<&Graph>) -> Option<Graph> {
     if target.raw().late_readers() == 0 {
         return None;
     }
-    let spared = source.map(|source| Survey::of([&source.0]).places).unwrap_or_default();
+    let spared = source.map(|source| Survey::of([&source.0]));
     let mut all = readers(target.raw().buffer_id()).into_iter();
-    all.rfind(|node| !spared.contains_key(&Arc::as_ptr(node))).map(Graph)
+    all.rfind(|node| spared.as_ref().is_none_or(|spared| spared.place_of(node).is_none()))
+        .map(Graph)
 }
 
 /// A buffer that only graphs keep alive.

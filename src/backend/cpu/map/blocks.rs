@@ -5,7 +5,6 @@ use smallvec::SmallVec;
 
 use super::interpreter::Interpreter;
 use super::routine::Routine;
-use super::scalars::ScalarInputs;
 use super::streaming::{self, Streamer};
 use crate::backend::cpu::memory::prefetch::prefetch;
 use crate::backend::cpu::memory::walk::Walk;
@@ -14,10 +13,8 @@ use crate::backend::cpu::tuning::Tuning;
 use crate::simd::Isa;
 use crate::storage::Raw;
 
-/// Several buffers of this size fit in the first-level cache.
-const BLOCK_BYTES: usize = 4096;
 /// Rows at least this long are worked on where they lie, not packed together.
-const LONG_ROW_BYTES: usize = 512;
+pub(in crate::backend::cpu) const LONG_ROW_BYTES: usize = 512;
 /// How much of an input's next block is asked for early. The processor then follows on by itself.
 const LEAD_BYTES: usize = 512;
 /// The most cost in one task, so that a slow thread holds up little.
@@ -25,22 +22,31 @@ const TASK_COST: usize = 2 << 20;
 
 /// # Safety
 /// As for [`super::run`].
-pub(super) unsafe fn run(routine: &Routine<'_>, outs: &[&Raw], order: &[usize], tuning: &Tuning) {
+pub(super) unsafe fn run(
+    routine: &mut Routine<'_>,
+    outs: &[&Raw],
+    order: &[usize],
+    tuning: &Tuning,
+) {
     let (shape, size) = (outs[0].shape(), outs[0].size());
-    let walks: SmallVec<[Walk; 3]> =
-        routine.inputs.iter().map(|input| Walk::new(input, shape, order)).collect();
-    let outs: SmallVec<[Walk; 1]> = outs.iter().map(|out| Walk::new(out, shape, order)).collect();
-    let blocks = Blocks::plan(routine, &walks, &outs[outs.len() - 1], size, tuning);
+    let mut walks = SmallVec::<[Walk; 4]>::with_capacity(routine.inputs.len() + outs.len());
+    for raw in routine.inputs.iter().map(|input| &**input).chain(outs.iter().copied()) {
+        walks.push(Walk::new(raw, shape, order));
+    }
+    let (walks, outs) = walks.split_at(routine.inputs.len());
+    let blocks = Blocks::plan(routine, walks, &outs[outs.len() - 1], size, tuning);
+    let routine = &*routine;
     let cost = size.saturating_mul(routine.cost());
     let tasks = match threads::count(cost) {
-        1 => 1,
+        // SAFETY: passed on.
+        1 => return unsafe { blocks.run(routine, walks, outs, 0, size) },
         threads => (cost / TASK_COST).max(2 * threads),
     };
     let task_len = size.div_ceil(tasks).next_multiple_of(blocks.len);
     threads::for_each(size.div_ceil(task_len), cost, &|task| {
         let start = task * task_len;
         // SAFETY: tasks write disjoint ranges, and read no part of an output but their own.
-        unsafe { blocks.run(routine, &walks, &outs, start, size.min(start + task_len)) };
+        unsafe { blocks.run(routine, walks, outs, start, size.min(start + task_len)) };
     });
 }
 
@@ -49,7 +55,6 @@ struct Blocks {
     len: usize,
     /// Blocks do not cross multiples of this.
     row_len: Option<usize>,
-    scalars: ScalarInputs,
     /// Nothing passes through a buffer, so a block may have any length.
     unbounded: bool,
     /// Results go to memory past the cache.
@@ -58,7 +63,7 @@ struct Blocks {
 
 impl Blocks {
     fn plan(
-        routine: &Routine<'_>,
+        routine: &mut Routine<'_>,
         walks: &[Walk],
         out: &Walk,
         size: usize,
@@ -71,9 +76,9 @@ impl Blocks {
         let stays_in_a_row = |walk: &Walk| row_len.is_some() || walk.row_len().is_none();
 
         let is_constant = |walk: &Walk| walk.has_constant_rows() && stays_in_a_row(walk);
-        let scalars = ScalarInputs::plan(routine, walks.iter().map(is_constant));
+        routine.take_scalars(walks.iter().map(is_constant));
         let is_adjacent = |walk: &Walk| walk.has_dense_rows() && stays_in_a_row(walk);
-        let is_direct = |(place, walk)| is_adjacent(walk) || scalars.has(place);
+        let is_direct = |(place, walk)| is_adjacent(walk) || routine.is_scalar(place);
         let streaming = tuning.streaming.filter(|streaming| {
             streaming.suits(routine, walks, size, shortest_row.unwrap_or(size))
                 && out.is_dense()
@@ -85,7 +90,8 @@ impl Blocks {
             && routine.writes_directly(out.address(0))
             && !bypasses_cache;
 
-        let mut len = streaming.map_or(BLOCK_BYTES, |streaming| streaming.block_bytes) / widest;
+        let mut len =
+            streaming.map_or(tuning.block_bytes, |streaming| streaming.block_bytes) / widest;
         if let (Some(row), None) = (shortest_row, row_len) {
             // Whole periods let a broadcast operand stay in its buffer from block to block.
             let period =
@@ -93,7 +99,7 @@ impl Blocks {
             let aligned = if period * 16 <= len { period * 16 } else { period };
             len = len / aligned * aligned;
         }
-        Blocks { len: len.min(size), row_len, scalars, unbounded, bypasses_cache }
+        Blocks { len: len.min(size), row_len, unbounded, bypasses_cache }
     }
 
     /// # Safety
@@ -109,7 +115,6 @@ impl Blocks {
         let isa = Isa::current();
         let (out, others) = outs.split_last().expect("a routine has an output");
         let mut interpreter = Interpreter::new(routine, self.len, 0);
-        interpreter.take_scalars(&self.scalars);
         let streamer = self.bypasses_cache.then(|| Streamer::new(isa));
         let element_size = routine.dtype().size();
         // Steps take long turns at their inputs, which breaks the processor's own read-ahead.
@@ -130,7 +135,7 @@ impl Blocks {
                     interpreter.load(walks, start, len);
                     let result = interpreter.compute(len, None);
                     if leads_inputs {
-                        for (block, input) in interpreter.inputs.iter().zip(routine.inputs) {
+                        for (block, input) in interpreter.inputs().iter().zip(routine.inputs) {
                             prefetch(block.wrapping_add(len * input.dtype().size()), LEAD_BYTES);
                         }
                     }

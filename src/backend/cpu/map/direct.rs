@@ -7,18 +7,23 @@
 use std::mem::MaybeUninit;
 use std::ptr;
 
+use super::routine::kernel_of;
 use crate::backend::cpu::memory::bytes;
 use crate::backend::cpu::threads;
 use crate::dtype::{DType, with_element};
 use crate::program::kernel::{Call, Kernel, MAX_OPERANDS, Scalars};
 use crate::program::operand::Arg;
 use crate::program::operator::Operator;
+use crate::program::{Origin, Program, Term};
 use crate::simd::Isa;
 use crate::storage::{Raw, RawMut, Single};
 
 /// From this size an owned operand's buffer is worth reusing. Below it, a scalar that a kernel does
 /// not take as one element is repeated.
 const SMALL_BYTES: usize = 4096;
+
+/// Beyond this, planning costs nothing to speak of, and may choose to write past the cache.
+const MOST_COST: usize = 8 << 20;
 
 /// Where the operands that are not arrays lie.
 struct Room {
@@ -70,7 +75,8 @@ pub(crate) fn apply(operator: &Operator, args: &[Arg<'_>]) -> Option<Raw> {
     }
     // SAFETY: the kernel fills the new array.
     unsafe {
-        let out = model.host_uninit_like(operator.result_dtype(model.dtype()), prepared.len).ok()?;
+        let out =
+            model.host_uninit_like(operator.result_dtype(model.dtype()), prepared.len).ok()?;
         prepared.run(args.len(), &out);
         Some(out)
     }
@@ -85,6 +91,40 @@ pub(crate) fn update(operator: &Operator, target: &RawMut<'_>, args: &[Arg<'_>])
     // SAFETY: an operand that overlapped the target would start where it does.
     (is_in_place && operator.result_dtype(target.dtype()) == target.dtype())
         .then(|| unsafe { prepared.run(args.len(), target) })
+}
+
+/// Runs a program of one step.
+///
+/// # Safety
+/// As for [`map`](super::map).
+#[inline]
+pub(super) unsafe fn step(program: &Program<'_>, out: &Raw) -> Option<()> {
+    let ([step], [Term { origin: Origin::Step(_), .. }]) =
+        (&program.steps[..], &program.outputs[..])
+    else {
+        return None;
+    };
+    let (kernel, len, isa) = (kernel_of(step), out.size(), Isa::current());
+    let (mut operands, mut short) = ([(ptr::null(), out.dtype()); MAX_OPERANDS], 0);
+    let mut cost = usize::from(kernel.weight) * kernel.dtype.size();
+    for (place, term) in step.operands.iter().enumerate() {
+        let Origin::Input(input) = term.origin else { return None };
+        let input = &*program.inputs[input];
+        let may_be_out = place == 0 && kernel.in_place && step.operands.len() > 1;
+        match input.size() {
+            _ if input.as_ptr() == out.as_ptr() && !may_be_out => return None,
+            size if size == len && input.is_contiguous() => cost += term.dtype.size(),
+            1 => short |= 1 << place,
+            _ => return None,
+        }
+        operands[place] = (input.as_ptr().cast_const(), term.dtype);
+    }
+    let scalars = Scalars::of(short, step.operands.len()).filter(|&x| kernel.takes(x, isa))?;
+    let cost = len.saturating_mul(cost);
+    let suits = out.is_contiguous() && cost < MOST_COST && threads::count(cost) == 1;
+    let prepared = Prepared { kernel, operands, scalars, len, isa };
+    // SAFETY: each operand is one element, or adjacent ones in the order of the output.
+    suits.then(|| unsafe { prepared.run(step.operands.len(), out) })
 }
 
 /// Copies between contiguous arrays that are alike, if they are too small for threads or overlap.
@@ -114,17 +154,17 @@ pub(crate) fn duplicate(x: &Raw) -> Option<Raw> {
 }
 
 #[cfg(feature = "dynamic")]
-#[inline]
+#[inline(always)]
 pub(crate) fn apply_to_singles<const N: usize>(
     operator: &Operator,
-    singles: [Single; N],
+    singles: [&Single; N],
 ) -> Option<Single> {
     let dtype = singles[0].dtype();
     let kernel = operator.plain_kernel(dtype)?;
     if N != operator.parameters().len() || singles.iter().any(|single| single.dtype() != dtype) {
         return None;
     }
-    let operands = singles.each_ref().map(|single| (single.as_ptr(), dtype));
+    let operands = singles.map(|single| (single.as_ptr(), dtype));
     let mut result = Single::zero(operator.result_dtype(dtype));
     let out = (result.as_mut_ptr(), result.dtype());
     // SAFETY: each is one element of its dtype, and they lie apart.
@@ -169,13 +209,7 @@ fn prepare(
     if !(1..threads::THRESHOLD).contains(&(len * dtype.size()).saturating_mul(passes)) {
         return None;
     }
-    let scalars = match (short, args.len()) {
-        (0, _) => Some(Scalars::None),
-        (0b1, 2) => Some(Scalars::First),
-        (0b10, 2) | (0b110, 3) => Some(Scalars::Rest),
-        _ => None,
-    };
-    let scalars = match scalars.filter(|&scalars| kernel.takes(scalars, isa)) {
+    let scalars = match Scalars::of(short, args.len()).filter(|&x| kernel.takes(x, isa)) {
         Some(scalars) => scalars,
         None if short.is_power_of_two() && len * dtype.size() <= SMALL_BYTES => {
             let operand = &mut operands[short.trailing_zeros() as usize].0;

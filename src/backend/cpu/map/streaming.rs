@@ -12,6 +12,8 @@ use crate::storage::memory::CACHE_LINE;
 
 /// Each row leaves a line in two parts, which shorter rows do not repay.
 const LEAST_ROW_BYTES: usize = 2048;
+/// More steps lose more by short blocks than they gain.
+const MOST_STEPS: usize = 4;
 
 impl Streaming {
     /// Whether it pays for a result of `size` elements in rows of `row_len`.
@@ -29,6 +31,7 @@ impl Streaming {
         };
         size * element_size >= self.least_bytes
             && row_len * element_size >= LEAST_ROW_BYTES
+            && routine.steps.len() <= MOST_STEPS
             && routine.is_memory_bound()
             && (self.takes_uneven_work || is_even())
             && Isa::current().has_fma()

@@ -1,6 +1,6 @@
 use std::borrow::Cow;
 
-use super::{Routine, Tuning, run};
+use super::{Tuning, run};
 use crate::backend::cpu::tuning::Streaming;
 use crate::dtype::DType;
 use crate::program::Program;
@@ -46,9 +46,7 @@ fn one_output_is_the_same_under_every_tuning() {
         // The output starts inside a cache line, between two elements that must stay.
         let whole = array(len + 2, |_| -1);
         // SAFETY: nothing else reaches the output.
-        unsafe {
-            run(&Routine::of(&program), &[&whole.clone().narrowed(0, 1..len + 1)], &[0], tuning)
-        };
+        unsafe { run(&program, &[&whole.clone().narrowed(0, 1..len + 1)], &[0], tuning) };
         let last = len as i64 - 1;
         let wanted = [vec![-1], expected(len, |i| 7 * i - (last - i) % 1001), vec![-1]].concat();
         assert_eq!(elements(&whole), wanted);
@@ -71,7 +69,7 @@ fn outputs_may_be_inputs_early_steps_or_each_other() {
         let mut outs: Vec<Raw> = program.outputs.iter().map(|term| spaced(term.dtype)).collect();
         outs[5] = array(len, |_| 0);
         // SAFETY: nothing else reaches the outputs.
-        unsafe { run(&Routine::of(&program), &Vec::from_iter(&outs), &[0], tuning) };
+        unsafe { run(&program, &Vec::from_iter(&outs), &[0], tuning) };
         let lines = [(7, -3), (7, 0), (0, 3), (7, -15), (7, -15), (7, -15)];
         for (out, (slope, start)) in outs.iter().zip(lines) {
             assert_eq!(elements(out), expected(len, |i| slope * i + start));
@@ -87,7 +85,7 @@ fn outputs_may_overwrite_each_others_inputs() {
         let terms = [&a, &b].map(|x| program.input(Cow::Borrowed(x)));
         program.outputs.extend(terms);
         // SAFETY: the outputs overlap the inputs element for element.
-        unsafe { run(&Routine::of(&program), &[&b, &a], &[0], tuning) };
+        unsafe { run(&program, &[&b, &a], &[0], tuning) };
         assert_eq!([elements(&a), elements(&b)], [expected(len, |i| -i), expected(len, |i| 7 * i)]);
     }
 }

@@ -61,8 +61,9 @@ impl Planes {
 }
 
 /// # Safety
-/// `out` must be ours to write, and overlap no input except element for element.
-pub(super) unsafe fn run(routine: &Routine<'_>, out: &Raw, order: &[usize], across: usize) {
+/// As for [`super::run`].
+pub(super) unsafe fn run(routine: &Routine<'_>, outs: &[&Raw], order: &[usize], across: usize) {
+    let (out, others) = outs.split_last().expect("a routine has an output");
     let shape = out.shape();
     let mut outer: Dims =
         order.iter().copied().filter(|&axis| axis != across && shape[axis] > 1).collect();
@@ -71,6 +72,7 @@ pub(super) unsafe fn run(routine: &Routine<'_>, out: &Raw, order: &[usize], acro
     let inputs: SmallVec<[Planes; 3]> =
         routine.inputs.iter().map(|input| Planes::new(input, shape, &outer, plane)).collect();
     let output = Planes::new(out, shape, &outer, plane);
+    let others = Vec::from_iter(others.iter().map(|out| Planes::new(out, shape, &outer, plane)));
 
     let tile_rows = COLUMN_BYTES / routine.widest();
     // An odd number of cache lines keeps a tile's rows out of each other's cache sets.
@@ -108,12 +110,20 @@ pub(super) unsafe fn run(routine: &Routine<'_>, out: &Raw, order: &[usize], acro
             } else {
                 staging(inputs.len(), &output)
             };
-            for row in 0..extent[0] {
-                for (input, tile) in interpreter.inputs.iter_mut().zip(&tiles) {
-                    *input = tile.at(row, 0).first;
+            for line in 0..extent[0] {
+                for (input, tile) in interpreter.inputs().iter_mut().zip(&tiles) {
+                    *input = tile.at(line, 0).first;
                 }
                 // SAFETY: each pointer reaches one row of a tile, and tasks write disjoint tiles.
-                unsafe { interpreter.compute(extent[1], Some(target.at(row, 0).first)) };
+                unsafe {
+                    interpreter.compute(extent[1], Some(target.at(line, 0).first));
+                    for (other, &step) in others.iter().zip(&routine.kept) {
+                        let (size, first) = (other.element_size, interpreter.result_of(step));
+                        let result = Grid { first, strides: [0, size as isize] };
+                        let home = other.tile(plane, row + line, column);
+                        rectangle::copy(isa, size, result, home, [1, extent[1]]);
+                    }
+                }
             }
             if !output.has_adjacent_rows() {
                 // SAFETY: the staging area holds the finished tile.

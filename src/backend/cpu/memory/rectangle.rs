@@ -96,7 +96,11 @@ unsafe fn copy_as<T: Copy>(isa: Isa, from: Grid, to: Grid, rows: usize, columns:
     let size = size_of::<T>() as isize;
     let mut done = [0, 0];
     #[cfg(target_arch = "x86_64")]
-    if from.strides[0] == size && to.strides[1] == size && from.strides[1] != 0 && isa.has_fma() {
+    if from.strides[0] == size
+        && to.strides[1] == size
+        && !(0..=4 * size).contains(&from.strides[1])
+        && isa.has_fma()
+    {
         // SAFETY: levels with FMA have AVX2, and the strides are those that it needs.
         done = unsafe { transpose::whole_squares::<T>(from, to, rows, columns) };
     }
@@ -140,6 +144,8 @@ unsafe fn copy_row<T: Copy>(from: Grid, to: Grid, len: usize) {
             }
             (step, _) if step == -size => strided::<T>(from, -size, to, size, len),
             (step, _) if step == 2 * size => strided::<T>(from, 2 * size, to, size, len),
+            (step, _) if step == 3 * size => strided::<T>(from, 3 * size, to, size, len),
+            (step, _) if step == 4 * size => strided::<T>(from, 4 * size, to, size, len),
             (step, _) => strided::<T>(from, step, to, size, len),
         }
     }

@@ -3,9 +3,15 @@
 
 use smallvec::SmallVec;
 
+use super::pattern::{LARGEST_PIECE_BYTES, MOST_PIECES, Pattern};
 use crate::backend::cpu::memory::rectangle::{self, Grid};
 use crate::simd::Isa;
 use crate::storage::Raw;
+
+/// A shorter walk does not repay a pattern.
+const SHORTEST_PATTERNED: usize = 1024;
+/// Nor does a row of this many elements that are not adjacent.
+const LONG_ROW: usize = 16;
 
 #[derive(Clone, Copy)]
 struct Axis {
@@ -22,6 +28,36 @@ pub(crate) struct Walk {
     axes: SmallVec<[Axis; 4]>,
     /// The sequence repeats after this many elements.
     period: usize,
+    short_rows: Option<Box<ShortRows>>,
+}
+
+struct ShortRows {
+    pattern: Pattern,
+    /// The elements in each of its pieces.
+    piece_len: usize,
+    /// The pieces of all its evenly spaced repeats.
+    run: usize,
+}
+
+impl ShortRows {
+    fn of(axes: &[Axis], size: usize) -> Option<Box<ShortRows>> {
+        let &[row, rows, ..] = axes else { return None };
+        let is_dense = row.stride == size as isize;
+        let is_short =
+            if is_dense { row.len * size <= LARGEST_PIECE_BYTES } else { row.len < LONG_ROW };
+        // A column that is repeated has vector loops.
+        let spreads = (row.stride, rows.stride) == (0, size as isize) && rows.len >= 4 * LONG_ROW;
+        let len: usize = axes.iter().map(|axis| axis.len).product();
+        if !is_short || spreads || len < SHORTEST_PATTERNED {
+            return None;
+        }
+        let (piece_len, outer) = if is_dense { (row.len, &axes[1..]) } else { (1, axes) };
+        let pieces = |count: usize| outer[..count].iter().map(|axis| axis.len).product::<usize>();
+        let listed = (0..outer.len()).take_while(|&count| pieces(count) <= MOST_PIECES).last()?;
+        let each = outer[..listed].iter().map(|axis| (axis.len, axis.stride));
+        let pattern = Pattern::new(each, outer[listed].stride, piece_len * size);
+        Some(Box::new(ShortRows { pattern, piece_len, run: pieces(listed + 1) }))
+    }
 }
 
 // SAFETY: a walk is only addresses; its unsafe methods say who may touch them.
@@ -29,12 +65,15 @@ unsafe impl Sync for Walk {}
 
 impl Walk {
     /// `raw` must broadcast to `shape`, which is not empty. `order` starts with the outermost axis.
+    #[inline]
     pub(crate) fn new(raw: &Raw, shape: &[usize], order: &[usize]) -> Walk {
         let element_size = raw.dtype().size();
-        let strides = raw.broadcast_strides(shape.len());
+        let (lens, strides, lacking) = (raw.shape(), raw.strides(), shape.len() - raw.ndim());
         let mut axes: SmallVec<[Axis; 4]> = SmallVec::new();
         for &axis in order.iter().rev().filter(|&&axis| shape[axis] > 1) {
-            let (len, stride) = (shape[axis], strides[axis] * element_size as isize);
+            let own = axis.checked_sub(lacking).filter(|&own| lens[own] > 1);
+            let (len, stride) =
+                (shape[axis], own.map_or(0, |own| strides[own]) * element_size as isize);
             match axes.last_mut() {
                 Some(inner) if inner.stride.wrapping_mul(inner.len as isize) == stride => {
                     inner.len *= len
@@ -47,7 +86,8 @@ impl Walk {
         }
         let moving = axes.iter().rposition(|axis| axis.stride != 0).map_or(0, |last| last + 1);
         let period = axes[..moving].iter().map(|axis| axis.len).product();
-        Walk { first: raw.as_ptr(), element_size, axes, period }
+        let short_rows = ShortRows::of(&axes, element_size);
+        Walk { first: raw.as_ptr(), element_size, axes, period, short_rows }
     }
 
     /// Whether the whole sequence is adjacent in memory.
@@ -102,27 +142,64 @@ impl Walk {
     /// The address of elements `start..start + len`, if they are adjacent.
     #[inline]
     pub(crate) fn adjacent(&self, start: usize, len: usize) -> Option<*mut u8> {
-        let row = self.axes[0];
-        let in_one_row = || self.axes.len() == 1 || start % row.len + len <= row.len;
-        (row.stride == self.element_size as isize && in_one_row()).then(|| self.address(start))
+        let size = self.element_size as isize;
+        match self.axes[..] {
+            [row, ..] if row.stride != size => None,
+            [_] => Some(self.first.wrapping_offset(start as isize * size)),
+            [row, rows] => {
+                let (line, column) = (start / row.len, start % row.len);
+                let offset = line as isize * rows.stride + column as isize * size;
+                (column + len <= row.len).then(|| self.first.wrapping_offset(offset))
+            }
+            _ => (start % self.axes[0].len + len <= self.axes[0].len).then(|| self.address(start)),
+        }
     }
 
     /// # Safety
     /// The range must be within the walk, and `buffer` have room for it.
     pub(crate) unsafe fn gather(&self, isa: Isa, start: usize, len: usize, buffer: *mut u8) {
-        self.for_each_piece(start, len, buffer, |own, packed, extent| {
-            // SAFETY: the piece is within both.
-            unsafe { rectangle::copy(isa, self.element_size, own, packed, extent) }
-        });
+        // SAFETY: passed on.
+        unsafe { self.copy::<true>(isa, start, len, buffer) }
     }
 
     /// # Safety
     /// The range must be within the walk and ours to write, and `buffer` hold as many elements.
     pub(crate) unsafe fn scatter(&self, isa: Isa, start: usize, len: usize, buffer: *const u8) {
-        self.for_each_piece(start, len, buffer.cast_mut(), |own, packed, extent| {
-            // SAFETY: the piece is within both.
-            unsafe { rectangle::copy(isa, self.element_size, packed, own, extent) }
-        });
+        // SAFETY: passed on.
+        unsafe { self.copy::<false>(isa, start, len, buffer.cast_mut()) }
+    }
+
+    /// # Safety
+    /// As for `gather` if it `PACKS`, and otherwise as for `scatter`.
+    unsafe fn copy<const PACKS: bool>(&self, isa: Isa, start: usize, len: usize, buffer: *mut u8) {
+        let packed = |element: usize| buffer.wrapping_add((element - start) * self.element_size);
+        let by_rectangles = |from: usize, to: usize| {
+            self.for_each_piece(from, to - from, packed(from), |own, packed, extent| {
+                let (from, to) = if PACKS { (own, packed) } else { (packed, own) };
+                // SAFETY: the piece is within both.
+                unsafe { rectangle::copy(isa, self.element_size, from, to, extent) }
+            });
+        };
+        let end = start + len;
+        let Some(&ShortRows { ref pattern, piece_len, run }) = self.short_rows.as_deref() else {
+            return by_rectangles(start, end);
+        };
+        let (mut piece, last) = (start.div_ceil(piece_len), end / piece_len);
+        if piece >= last {
+            return by_rectangles(start, end);
+        }
+        for (from, to) in [(start, piece * piece_len), (last * piece_len, end)] {
+            if from < to {
+                by_rectangles(from, to);
+            }
+        }
+        while piece < last {
+            let (skipped, count) = (piece % pattern.len, (last - piece).min(run - piece % run));
+            let first = self.address((piece - skipped) * piece_len);
+            // SAFETY: these pieces are within the range.
+            unsafe { pattern.copy::<PACKS>(first, skipped, count, packed(piece * piece_len)) };
+            piece += count;
+        }
     }
 
     /// Cuts a range into rectangles, and gives each one's place here and in a packed buffer.

@@ -1,8 +1,9 @@
 //! Sharing a reduction between threads, and merging their parts in order.
 #![allow(unsafe_code)]
 
+use std::ops::ControlFlow::{Break, Continue};
 use std::slice;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::plan::{Plan, Reader};
 use super::states::{Methods, Room, States};
@@ -21,14 +22,16 @@ pub(super) fn drive(
     divisor: f64,
 ) -> Result<Raw> {
     program.then_cast(methods.terms)?;
-    let routine = Routine::of(program);
-    let plan = Plan::new(&routine, shape, axes, program.memory_order(shape), methods.uses_index);
+    let mut routine = Routine::of(program);
+    let plan =
+        Plan::new(&mut routine, shape, axes, program.memory_order(shape), methods.uses_index);
     // Takes elements of one chunk into the states of the outputs from `first` on.
     let accumulate = |reader: &mut Reader, states: &mut States, first: usize, chunk: usize| {
         let isa = Isa::current();
-        // SAFETY: the reader lends elements of the program's dtype, which is `terms`.
-        reader.read(first..first + states.len(), plan.chunk(chunk), &mut |piece| unsafe {
-            states.take(isa, first, &piece)
+        reader.read(first..first + states.len(), plan.chunk(chunk), &mut |piece| {
+            // SAFETY: the reader lends elements of the program's dtype, which is `terms`.
+            unsafe { states.take(isa, first, &piece) };
+            if plan.outputs == 1 && states.is_settled() { Break(()) } else { Continue(()) }
         });
     };
 
@@ -53,14 +56,14 @@ pub(super) fn drive(
         let groups = plan.outputs.div_ceil(plan.group);
         let chunks = partials.reborrow().chunks(plan.outputs);
         let tasks = chunks.flat_map(|chunk| chunk.chunks(plan.group));
-        let is_settled = AtomicBool::new(false);
+        let first_settled = AtomicUsize::new(usize::MAX);
         threads::for_each_item(tasks, plan.cost, |task, mut states| {
-            if is_settled.load(Relaxed) {
+            if task > first_settled.load(Relaxed) {
                 return;
             }
             accumulate(&mut plan.reader(), &mut states, task % groups * plan.group, task / groups);
             if plan.outputs == 1 && states.is_settled() {
-                is_settled.store(true, Relaxed);
+                first_settled.fetch_min(task, Relaxed);
             }
         });
         let mut chunks = partials.chunks(plan.outputs);

@@ -134,6 +134,10 @@ impl<T: Ordered, const MAX: bool> Reducer for Extreme<T, MAX> {
         self.merge(Extreme(T::extreme::<MAX>(elements)))
     }
 
+    fn is_settled(self) -> bool {
+        is_nan(self.0)
+    }
+
     fn finish(self, _: f64) -> T {
         self.0
     }
@@ -212,6 +216,10 @@ impl<T: Ordered, const MAX: bool> Reducer for Place<T, MAX> {
                 }
             }
         }
+    }
+
+    fn is_settled(self) -> bool {
+        is_nan(self.0)
     }
 
     fn finish(self, _: f64) -> i64 {

@@ -12,6 +12,8 @@ mod reducer;
 mod states;
 mod sums;
 
+use std::borrow::Cow;
+
 use num_complex::Complex;
 
 use self::extrema::{Extreme, Place};
@@ -20,8 +22,9 @@ use self::products::{FloatProduct, IntegerProduct};
 use self::reducer::Reducer;
 use self::states::Methods;
 use self::sums::{Compensated, ComplexSum, Count, Found, IntegerSum, RealSum};
-use crate::dtype::{DType, with_element};
+use crate::dtype::{Class, DType, with_element};
 use crate::error::Result;
+use crate::program::Program;
 use crate::program::reduction::{End, Fold, Reduction};
 use crate::storage::Raw;
 
@@ -31,8 +34,30 @@ pub(crate) fn reduce(reduction: Reduction<'_>) -> Result<Raw> {
         Fold::Sum { divisor } | Fold::Variance { divisor } => divisor,
         _ => 1.0,
     };
+    if is_exact(fold, terms.dtype()) {
+        go_with_memory(&mut terms, shape, axes);
+    }
     let reduced = driver::drive(methods(fold, terms.dtype()), &mut terms, shape, axes, divisor)?;
     if reduced.dtype() == result { Ok(reduced) } else { reduced.cast(result) }
+}
+
+/// Whether the order of the terms makes no difference.
+fn is_exact(fold: Fold, terms: DType) -> bool {
+    !matches!(fold, Fold::PlaceOf(_) | Fold::Variance { .. }) && !Class::Floating.contains(terms)
+}
+
+/// Turns round each reduced axis along which every input runs backwards, so that axes can merge.
+fn go_with_memory(terms: &mut Program<'_>, shape: &[usize], axes: &[usize]) {
+    let own = |x: &Raw, axis: usize| (axis + x.ndim()).checked_sub(shape.len());
+    for &axis in axes {
+        let stride = |x: &Raw| own(x, axis).map_or(0, |axis| x.strides()[axis]);
+        if terms.inputs.iter().all(|x| stride(x) <= 0) {
+            for x in terms.inputs.iter_mut().filter(|x| stride(x) < 0) {
+                let axis = own(x, axis).expect("it has a stride");
+                *x = Cow::Owned(Raw::clone(x).flipped(axis));
+            }
+        }
+    }
 }
 
 fn of<R: Reducer>() -> &'static Methods {

@@ -108,19 +108,21 @@ fn moderate_product<T: Element, const N: usize>(factors: &[T; N]) -> Option<f64>
     let largest = (1u64 << (1022 / N)) as f64;
     // As integers, magnitudes keep their order, so one outside the range gives a negative difference.
     let [least, greatest] = [largest.recip(), largest].map(|bound| bound.to_bits() as i64);
-    let mut signs = 0;
-    for &factor in factors {
-        let magnitude = cast::<T, f64>(factor).abs().to_bits() as i64;
-        signs |= magnitude.wrapping_sub(least) | greatest.wrapping_sub(magnitude);
-    }
-    if signs < 0 {
-        return None;
-    }
-    let mut lanes = [1.0; LANES];
+    let (mut signs, mut lanes) = ([0; LANES / 2], [1.0; LANES]);
     for row in factors.as_chunks::<LANES>().0 {
         for lane in 0..LANES {
             lanes[lane] *= cast::<T, f64>(row[lane]);
         }
+        let outside = |lane: usize| {
+            let magnitude = cast::<T, f64>(row[lane]).abs().to_bits() as i64;
+            magnitude.wrapping_sub(least) | greatest.wrapping_sub(magnitude)
+        };
+        for (lane, signs) in signs.iter_mut().enumerate() {
+            *signs |= outside(lane) | outside(LANES / 2 + lane);
+        }
+    }
+    if signs.iter().fold(0, |all, signs| all | signs) < 0 {
+        return None;
     }
     halve_lanes::<LANES, 1>(
         #[inline(always)]

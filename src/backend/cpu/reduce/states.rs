@@ -187,8 +187,14 @@ unsafe fn finish<R: Reducer>(states: &mut Bytes, out: &mut [u8], divisor: f64) {
     let states = unsafe { typed::<R>(states) };
     assert!(out.len() == states.len() * size_of::<R::Out>());
     let out = out.as_mut_ptr().cast::<R::Out>();
-    for (place, state) in states.iter().enumerate() {
-        // SAFETY: within the length asserted above, and elements have no padding.
-        unsafe { out.add(place).write_unaligned(with_standard_nan(state.finish(divisor))) };
-    }
+    Isa::current().run(
+        #[inline(always)]
+        move |_| {
+            for (place, state) in states.iter().enumerate() {
+                let result = with_standard_nan(state.finish(divisor));
+                // SAFETY: within the length asserted above, and elements have no padding.
+                unsafe { out.add(place).write_unaligned(result) };
+            }
+        },
+    );
 }

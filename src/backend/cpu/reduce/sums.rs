@@ -212,13 +212,14 @@ impl Accumulator for f64 {
 #[inline(always)]
 fn widened_sums(terms: &[f32], add: impl Fn(f64, f64) -> f64) -> [f64; 2] {
     let mut lanes = [-0.0; 32];
-    for_each_group::<_, 32>(
+    // Adding in pairs first halves the wait for each lane's last sum.
+    for_each_group::<_, 64>(
         terms,
         -0.0,
         #[inline(always)]
         |group| {
             for lane in 0..32 {
-                lanes[lane] = add(lanes[lane], group[lane].into());
+                lanes[lane] = add(lanes[lane], add(group[lane].into(), group[32 + lane].into()));
             }
         },
     );

@@ -20,6 +20,9 @@ pub(crate) fn join(
     shape: &[usize],
     axis: usize,
 ) -> Result<Option<Raw>> {
+    if let Some(joined) = end_to_end(pieces, dtype, shape, axis) {
+        return joined.map(Some);
+    }
     let pieces = || pieces.iter().filter(|piece| piece.size() > 0);
     let width = |piece: &Raw| piece.shape()[axis..].iter().product::<usize>();
     let as_matrix = |piece: &Raw| [piece.size() / width(piece), width(piece)];
@@ -46,6 +49,25 @@ pub(crate) fn join(
         with_word!(out.dtype(), W => side_by_side::<W>(&matrices, out.elements_mut()))
     });
     joined.map(Some)
+}
+
+/// For short pieces whose bytes follow one another.
+fn end_to_end(pieces: &[Raw], dtype: DType, shape: &[usize], axis: usize) -> Option<Result<Raw>> {
+    const SHORT_BYTES: usize = 4096;
+    let is_ready = |piece: &Raw| {
+        piece.dtype() == dtype
+            && piece.is_contiguous()
+            && piece.size() * dtype.size() <= SHORT_BYTES
+    };
+    let suits = dtype != DType::Bool && shape[..axis].iter().all(|&len| len == 1);
+    (suits && pieces.iter().all(is_ready)).then(|| {
+        let mut joined = Raw::host_unfilled(dtype, shape)?;
+        let mut out = joined.bytes_mut();
+        for piece in pieces.iter().map(Raw::bytes) {
+            out.split_off_mut(..piece.len()).expect("the pieces fill it").copy_from_slice(piece);
+        }
+        Ok(joined)
+    })
 }
 
 fn side_by_side<W: Element>(matrices: &[Raw], out: &mut [W]) -> Result<()> {

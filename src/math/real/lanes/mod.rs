@@ -152,14 +152,14 @@ pub(crate) trait Lanes: Copy {
 }
 
 /// Work that can be done in registers of any kind.
-pub(super) trait Job<T> {
+pub(crate) trait Job<T> {
     /// `Wide` is several `Narrow`, whose independent chains of operations hide each other's latency.
     fn run<Wide: Lanes<Element = T>, Narrow: Lanes<Element = T>>(self);
 }
 
 /// Runs `job` in the registers of `isa`. Nothing else may name the x86 registers.
 #[inline(always)]
-pub(super) fn dispatch<T: Real>(isa: Isa, job: impl Job<T>) {
+pub(crate) fn dispatch<T: Real>(isa: Isa, job: impl Job<T>) {
     #[cfg(target_arch = "x86_64")]
     use twice::Twice;
     isa.run(

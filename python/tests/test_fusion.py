@@ -1,0 +1,475 @@
+"""Deferred calls: only the clock may tell them from calls that run at once."""
+
+import contextlib
+import copy
+import operator
+import os
+import pickle
+import random
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from xparray._xparray import _defer_from, _is_pending
+
+import xparray as xp
+
+LARGE = 100_000
+NEVER = 2**63
+
+
+@contextlib.contextmanager
+def deferring_from(elements):
+    before = _defer_from(elements)
+    try:
+        yield
+    finally:
+        _defer_from(before)
+
+
+@pytest.fixture(autouse=True)
+def whatever_the_environment_says():
+    with deferring_from(1 << 14):
+        yield
+
+
+def values(x):
+    """A copy for NumPy. An export of `x` itself would end its deferral."""
+    return np.asarray(copy.copy(x))
+
+
+def ramp(size=LARGE):
+    return xp.arange(float(size))
+
+
+class Program:
+    """Random steps on a few named arrays, the same for every namespace and for one seed.
+
+    Each float operation is correctly rounded, so NumPy must agree exactly. Sums of floats are only
+    recorded: they are the same with and without fusion, but not NumPy's.
+    """
+
+    def __init__(self, m, seed):
+        self.m, self.random = m, random.Random(seed)
+        self.dtype = self.random.choice(["float64", "float64", "float32", "int32", "uint8"])
+        self.side = self.random.choice([3, 8, 33, 70, 150, 270])
+        self.generator = np.random.default_rng(seed)
+        self.arrays = [self.new() for _ in range(3)]
+        self.seen, self.sums, self.exports = [], [], []
+
+    def new(self):
+        shape = (self.side, self.side)
+        if "float" in self.dtype:
+            numbers = self.generator.normal(size=shape) * 10.0 ** self.generator.integers(-2, 3)
+            numbers[0, 1], numbers[1, 0], numbers[-1, -1] = -0.0, 0.0, np.inf
+        else:
+            numbers = self.generator.integers(0, 200, shape)
+        return self.m.asarray(numbers.astype(self.dtype), copy=True)
+
+    def pick(self):
+        return self.random.choice(self.arrays)
+
+    def key(self, shape):
+        def window(count):
+            step = self.random.choice([1, 2]) if 2 * count <= self.side else 1
+            start = self.random.randint(0, self.side - (count - 1) * step - 1)
+            return slice(start, start + (count - 1) * step + 1, step)
+
+        return tuple(map(window, shape))
+
+    def leaf(self, shape):
+        x = self.pick()
+        if shape != x.shape:
+            x = x[self.key(shape)]
+        forms = [lambda: x] * 6 + [lambda: x[:1], lambda: x[:, -1:], lambda: x[::-1]]
+        return self.random.choice(forms + [lambda: x.T] * (shape[0] == shape[1]))()
+
+    def expression(self, shape, depth=3):
+        if depth == 0 or self.random.random() < 0.15:
+            return self.leaf(shape)
+        m, dtype = self.m, getattr(self.m, self.dtype)
+
+        def x():
+            return self.expression(shape, depth - 1)
+
+        forms = [
+            lambda: x() + x(),
+            lambda: x() - x(),
+            lambda: x() * x(),
+            lambda: 3 - x(),
+            lambda: x() * 2,
+            lambda: x() ** 2,
+            lambda: -x(),
+            lambda: abs(x()),
+            lambda: (lambda shared: shared * shared + shared)(x()),
+            lambda: m.where(x() < x(), x(), 1),
+            lambda: m.clip(x(), 1, 90),
+            lambda: m.astype(x() > 1, dtype),
+            lambda: m.stack([x() + self.zeros(shape), self.zeros(shape) - x()], axis=-1)[..., 1],
+        ]
+        if "float" in self.dtype:
+            forms += [lambda: x() / x(), lambda: 1.5 / x(), lambda: m.sqrt(abs(x()))]
+        else:
+            forms += [lambda: x() ^ x(), lambda: x() >> 1, lambda: x() // 3]
+        return self.random.choice(forms)()
+
+    def zeros(self, shape):
+        return self.m.zeros(shape, dtype=getattr(self.m, self.dtype))
+
+    def whole(self):
+        shape = (self.side, self.side)
+        x = self.expression(shape)
+        return x if x.shape == shape else x + self.zeros(shape)
+
+    def bind(self):
+        self.arrays[self.random.randrange(len(self.arrays))] = self.whole()
+
+    def add_name(self):
+        self.arrays.append(self.random.choice([self.whole, self.whole, self.new])())
+
+    def drop_name(self):
+        if len(self.arrays) > 2:
+            del self.arrays[self.random.randrange(len(self.arrays))]
+
+    def write(self):
+        side = self.side
+        shape = self.random.choice([(side, side), (side - 1, side - 2), (side, 1), (2, side // 2)])
+        target, key = self.pick(), self.key(shape)
+        if self.random.random() < 0.3:
+            source = self.whole()
+            self.arrays.append(source)
+            target[...] = source
+        elif self.random.random() < 0.5:
+            target[key] = self.expression(shape)
+        else:
+            update = self.random.choice([operator.iadd, operator.isub, operator.imul])
+            update(target[key], self.expression(shape))
+
+    def write_few(self):
+        target = self.pick()
+        key = self.random.choice([lambda: (1, 2), lambda: [2, 0], lambda: self.whole() > 1])()
+        target[key] = 7
+
+    def reduce(self):
+        axis = self.random.choice([None, 0, 1])
+        self.sums.append(values(self.m.sum(self.whole(), axis=axis)))
+        self.seen.append(values(self.m.count_nonzero(self.whole() > 1, axis=axis)))
+        self.seen.append(values(self.m.argmax(self.whole(), axis=axis)))
+
+    def look(self):
+        self.seen.append(values(self.pick()))
+
+    def export(self):
+        if self.random.random() < 0.3:
+            self.exports.append(np.asarray(self.pick()))
+            self.arrays.append(self.m.asarray(self.exports[-1]))
+        for theirs in self.exports:
+            theirs[-1] += 1
+
+    def run(self):
+        steps = [self.bind, self.add_name, self.write] * 3
+        steps += [self.drop_name, self.write_few, self.reduce, self.look, self.export]
+        with np.errstate(all="ignore"):
+            for _ in range(40):
+                self.random.choice(steps)()
+        self.seen += map(values, self.arrays)
+        return self
+
+
+def bits(x):
+    return x.dtype, x.shape, x.tobytes()
+
+
+@pytest.mark.parametrize("seed", range(300))
+def test_a_random_program_has_the_same_bits_fused_or_not_and_agrees_with_numpy(seed):
+    with deferring_from(NEVER):
+        unfused = Program(xp, seed).run()
+    with deferring_from([1, 1, 50, 1 << 14][seed % 4]):
+        fused = Program(xp, seed).run()
+    assert [*map(bits, fused.seen + fused.sums)] == [*map(bits, unfused.seen + unfused.sums)]
+    for ours, theirs in zip(fused.seen, Program(np, seed).run().seen, strict=True):
+        np.testing.assert_array_equal(ours, theirs, strict=True)
+
+
+DTYPES = xp.__array_namespace_info__().dtypes().values()
+ELEMENTWISE = """abs acos add atan2 bitwise_and bitwise_invert ceil conj copysign cos divide equal
+exp floor_divide hypot isnan less log log1p logaddexp logical_or maximum multiply negative
+nextafter pow reciprocal remainder round sign signbit sin sqrt square subtract tan tanh"""
+
+
+@pytest.mark.parametrize("name", ELEMENTWISE.split())
+def test_a_function_gives_the_same_bits_and_errors_fused_or_not(name):
+    function = getattr(xp, name)
+    count = function.__text_signature__.count("x")
+
+    def outcome(dtype, other):
+        x = xp.astype(xp.linspace(-40, 40, 777), dtype)
+        try:
+            operands = [xp.where(x == x, x, x), xp.flip(x) if other is None else other]
+            result = function(*operands[:count])
+        except (TypeError, ValueError, OverflowError) as error:
+            return repr(error)
+        result = xp.where(result == result, result, result)
+        is_numpys = result.dtype != xp.bfloat16
+        return bits(values(result if is_numpys else xp.astype(result, xp.float32)))
+
+    for dtype in [*DTYPES, xp.float16, xp.bfloat16]:
+        for other in [None, 2, -300, 0.5, 1j, True]:
+            with deferring_from(NEVER):
+                expected = outcome(dtype, other)
+            with deferring_from(1):
+                assert outcome(dtype, other) == expected, (dtype, other)
+
+
+def test_a_sum_keeps_the_order_that_its_stored_terms_would_have():
+    rng = np.random.default_rng(0)
+    column, row, square = (
+        xp.asarray(rng.normal(size=shape) * 1e9 ** rng.random(shape), copy=True)
+        for shape in [(300, 1), (300,), (300, 300)]
+    )
+    for terms in [lambda: column + row + square.T, lambda: square.T * 2 + row]:
+        for axis in [None, 0, 1]:
+            stored = terms()
+            xp.evaluate(stored)
+            assert bits(values(xp.sum(terms(), axis=axis))) == bits(
+                values(xp.sum(stored, axis=axis))
+            )
+
+
+def test_large_results_wait_and_small_ones_do_not():
+    x = ramp()
+    waiting = [x + 1, xp.sin(x), xp.where(x > 1, x, 0), xp.clip(x, 1), xp.astype(x, xp.int8)]
+    waiting.append(xp.stack([x * 2, x]))
+    described = [(y.shape, y.dtype, y.ndim, y.size, y.device, len(y)) for y in waiting]
+    assert described[-1] == ((2, LARGE), xp.float64, 2, 2 * LARGE, x.device, 2)
+    assert all(map(_is_pending, waiting))
+    assert not _is_pending(x[:100] + 1)
+
+
+def test_evaluate_looks_inside_tuples_and_lists():
+    x = ramp()
+    arrays = [x + i for i in range(100)]
+    nested = [arrays[1:], None]
+    nested.append(nested)
+    assert xp.evaluate() is None
+    xp.evaluate("text", {0: arrays[0]}, (1.5, nested), np.ones(2))
+    assert [*map(_is_pending, arrays)] == [True] + [False] * 99
+    xp.evaluate(arrays[0])
+    assert not _is_pending(arrays[0])
+    assert [float(y[1]) for y in arrays] == list(range(1, 101))
+
+
+@pytest.mark.parametrize("use", [xp.evaluate, xp.sum, lambda y: xp.sum(y + 1), copy.copy])
+def test_what_the_user_holds_is_stored_on_the_way(use):
+    held = xp.exp(ramp() / LARGE)
+    use(held * 2)
+    assert not _is_pending(held)
+    assert float(held[0]) == 1
+
+
+def test_a_held_operand_of_a_reduction_is_stored():
+    held = ramp() * 2
+    assert float(xp.max(held)) == 2 * (LARGE - 1)
+    assert not _is_pending(held)
+
+
+@pytest.mark.parametrize(
+    ("code", "error"),
+    [
+        ("y + y[1:]", ValueError),
+        ("y + xp.astype(y, xp.int32)", TypeError),
+        ("xp.astype(y * 1j, xp.float64)", TypeError),
+        ("xp.astype(y, xp.int8) + 300", OverflowError),
+        ("2 ** xp.astype(y - 5, xp.int64)", ValueError),
+        ("xp.astype(y, xp.int64) ** -1", ValueError),
+        ("xp.stack([y * 2, y[1:] * 2])", ValueError),
+        ("xp.stack([y * 2], axis=2)", ValueError),
+        ("xp.broadcast_to(y, (10**9, y.size)) * 2", MemoryError),
+    ],
+)
+def test_an_error_is_raised_at_its_line(code, error):
+    with pytest.raises(error):
+        eval(code, {"xp": xp, "y": ramp() + 1})
+
+
+WRITES = [
+    "x[5] = 0",
+    "x[:] = 0",
+    "x[::-1][-6] = 0",
+    "x *= 0",
+    "x -= x * 1",
+    "x[:] = x * 0",
+    "x[1:] = x[:-1] * 0",
+    "x[x > 1] = 0",
+    "x[[5]] = 0",
+    "view = x[:6]; view @= xp.zeros((6, 6))",
+    "np.asarray(x)[5] = 0",
+    "np.from_dlpack(x[5:])[0] = 0",
+    "memoryview(x)[5] = 0",
+    "np.multiply(x, 0, out=x)",
+]
+
+
+@pytest.mark.parametrize("write", WRITES)
+@pytest.mark.parametrize("make", [ramp, lambda: ramp() * 1])
+def test_a_write_comes_after_what_was_read_before_it(make, write):
+    x = make()
+    direct, indirect, stacked = x + 1, (x[::-1] * 2)[::-1] + x, xp.stack([x * 3, x])
+    exec(write, {"xp": xp, "np": np, "x": x})
+    assert float(x[5]) == 0
+    assert [float(y) for y in (direct[5], indirect[5], *stacked[:, 5])] == [6, 15, 15, 5]
+
+
+@pytest.mark.parametrize("write", ["x[:] = y", "x += y", "x[::-1] = y", "x[:] = y + 0"])
+def test_the_source_of_a_write_keeps_its_values(write):
+    x = ramp()
+    y = x * 2
+    later = y + 1
+    exec(write, {"x": x, "y": y})
+    x[:] = -1
+    assert (float(y[3]), float(later[3])) == (6, 7)
+    y[3] = 0
+    assert (float(x[3]), float(later[3])) == (-1, 7)
+
+
+@pytest.mark.parametrize(
+    "share", [lambda a: xp.asarray(a), lambda a: xp.from_dlpack(a)[::-1][::-1]]
+)
+def test_memory_that_another_library_can_write_is_read_at_once(share):
+    theirs, ours = np.ones(LARGE), xp.ones(LARGE)
+    exported = np.asarray(ours)
+    results = [
+        share(theirs) + 1,
+        ramp() * 0 + theirs + 1,
+        ours + 1,
+        xp.stack([ramp() * 0, ours])[1] + 1,
+    ]
+    theirs[:] = exported[:] = 9
+    assert [float(xp.max(y)) for y in results] == [2] * 4
+
+
+def test_a_pending_array_pickles_prints_and_indexes():
+    x = ramp()
+    assert float(pickle.loads(pickle.dumps(x + 1))[7]) == 8
+    assert repr(x + 1) == repr(xp.arange(1.0, LARGE + 1))
+    assert float(xp.sum(x[x < 3])) == 3
+    assert float(x[xp.astype(x * 0 + 2, xp.int64)][-1]) == 2
+    assert float(xp.asarray([x + 1, x + 2])[1, 0]) == 2
+
+
+def test_a_dead_array_gives_its_buffer_to_the_result_and_a_live_one_does_not():
+    def address(x):
+        return np.asarray(x).ctypes.data
+
+    # The cache hands out the newest buffer, so the next array of this size lies here.
+    xp.empty_cache()
+    where = address(ramp())
+    result = xp.sqrt(ramp() * 4) + 1
+    assert address(result) == where
+    x = ramp()
+    view, first = x[:], x * 2
+    second = x + 1
+    del x
+    assert (float(first[3]), float(view[3]), float(second[3])) == (6, 3, 4)
+    del view
+    x = ramp()
+    first, second = x * 2, x + 1
+    del x
+    assert (float(first[3]), float(second[3])) == (6, 4)
+
+
+def run(code, **environment):
+    prelude = """
+import re, xparray as xp
+def peak():
+    return int(re.search(r"VmHWM:\\s+(\\d+)", open("/proc/self/status").read())[1]) >> 10
+"""
+    environment = {**os.environ, "XPARRAY_FUSE": "", **environment}
+    command = [sys.executable, "-c", prelude + code]
+    return subprocess.run(command, capture_output=True, text=True, env=environment, check=False)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+@pytest.mark.parametrize(
+    ("code", "mebibytes"),
+    [
+        # Each array of a million is 8 MiB.
+        ("x = xp.ones(10**6)\nfor i in range(100): x = x + xp.full(10**6, 1.0)", 48),
+        ("kept = [xp.full(10**6, 1.0) > i for i in range(40)]", 72),
+        ("kept = [xp.full((50, 20_000), 1.0)[0] * i for i in range(100)]", 48),
+        ("x = xp.ones(4000)\ny = xp.sum((x[:, None] - x) ** 2, axis=-1)", 8),
+        ("x = xp.ones(10**7)\nx[:] = xp.sqrt(x * x + 1)\nx[::2] += x[1::2] * 2", 88),
+        ("xp._xparray._defer_from(1); x = xp.ones(2)\nfor i in range(10**6): x = x * 1.0", 8),
+    ],
+)
+def test_memory_stays_bounded(code, mebibytes):
+    done = run(f"before = peak()\n{code}\nprint(peak() - before)")
+    assert done.returncode == 0, done.stderr
+    assert int(done.stdout) <= mebibytes
+
+
+def test_long_and_wide_graphs_give_their_values():
+    with deferring_from(1):
+        x = chain = doubled = xp.asarray([1, 2])
+        for _ in range(20_000):
+            chain = chain + x
+        for _ in range(60):
+            doubled = doubled + doubled
+        many = [x * i for i in range(3000)]
+        assert sum(map(_is_pending, many)) <= 512
+        x[0] = 0
+    assert values(xp.stack([chain, doubled])).tolist() == [[20_001, 40_002], [2**60, 2**61]]
+    assert [int(y[0]) for y in many] == list(range(3000))
+
+
+@pytest.mark.parametrize(("setting", "output"), [("0", "False"), ("1", "True"), ("", "True")])
+def test_the_environment_turns_deferral_off(setting, output):
+    done = run("print(xp._xparray._is_pending(xp.ones(10**6) + 1))", XPARRAY_FUSE=setting)
+    assert done.stdout.strip() == output
+
+
+def test_another_setting_is_refused():
+    assert "XPARRAY_FUSE is 0 or 1" in run("", XPARRAY_FUSE="off").stderr
+
+
+def test_threads_share_pending_arrays():
+    for _ in range(30):
+        shared = xp.sqrt(xp.full(1 << 20, 16.0)) + 1
+        uses = [xp.min, lambda y: xp.min(y * 1), lambda y: np.asarray(y).min(), lambda y: y[-1]]
+        start = threading.Barrier(len(uses))
+
+        def work(use, shared=shared, start=start):
+            start.wait()
+            return float(use(shared))
+
+        with ThreadPoolExecutor(len(uses)) as pool:
+            assert list(pool.map(work, uses)) == [5] * len(uses)
+
+
+def test_a_result_sees_another_threads_writes_whole_and_in_order():
+    x, done = xp.zeros(1 << 18), threading.Event()
+
+    def write():
+        try:
+            for step in range(300):
+                x[:] = x + 1 if step % 2 else x * 1 + 1
+        finally:
+            done.set()
+
+    def read():
+        seen = []
+        while not done.is_set():
+            y = x * 2
+            after = float(x[0])
+            least, most = float(xp.min(y + 0)), float(xp.max(y))
+            assert least == most <= 2 * after
+            seen.append(most)
+        assert seen == sorted(seen)
+
+    with ThreadPoolExecutor(3) as pool:
+        for future in [pool.submit(work) for work in (read, read, write)]:
+            future.result()
+    assert float(xp.min(x)) == 300
