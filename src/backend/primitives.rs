@@ -128,7 +128,7 @@ pub(crate) fn nonzero(x: &Raw) -> Result<Vec<Raw>> {
 /// The product of `(..., m, k)` and `(..., k, n)` in the numeric `dtype`, with batches broadcast.
 pub(crate) fn matmul(a: &Raw, b: &Raw, dtype: DType) -> Result<Raw> {
     match a.device() {
-        Device::Cpu => cpu::matmul::product(a, b, dtype),
+        Device::Cpu => cpu::matmul::product(a, b, dtype, false),
     }
 }
 

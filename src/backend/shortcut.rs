@@ -7,6 +7,7 @@ use crate::error::Result;
 use crate::program::distinct::{Distinct, Wanted};
 use crate::program::operand::Arg;
 use crate::program::operator::Operator;
+use crate::storage::matrices::last_two;
 use crate::storage::{Device, Raw, RawMut};
 
 /// An operator's result, with no program.
@@ -51,6 +52,26 @@ pub(crate) fn fill_where(target: RawMut<'_>, mask: &Raw, value: &Raw) -> Result<
             cpu::select::fill_where(target, mask, value).map(|()| true)
         }
         Device::Cpu => Ok(false),
+    }
+}
+
+/// `x1 @ x2` for small vectors and matrices, with `x1` conjugated if asked. Nothing is checked
+/// beforehand: operands that do not fit are declined.
+#[inline]
+pub(crate) fn small_product(x1: &Raw, x2: &Raw, conjugates: bool) -> Option<Raw> {
+    match (x1.device(), x2.device()) {
+        (Device::Cpu, Device::Cpu) => cpu::matmul::direct(x1, x2, conjugates),
+    }
+}
+
+/// As [`matmul`](super::matmul) with the `rows` conjugated, and no copy of them.
+pub(crate) fn conjugate_dots(rows: &Raw, columns: &Raw, dtype: DType) -> Result<Option<Raw>> {
+    let steps = [last_two(rows.strides())[1], last_two(columns.strides())[0]];
+    match rows.device() {
+        Device::Cpu if steps == [1, 1] => {
+            cpu::matmul::product(rows, columns, dtype, true).map(Some)
+        }
+        Device::Cpu => Ok(None),
     }
 }
 

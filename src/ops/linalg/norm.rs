@@ -1,6 +1,6 @@
 //! Norms of vectors and matrices. They overflow only if the result itself does.
 
-use std::ops::RangeFull;
+use std::ops::{Range, RangeFull};
 use std::str::FromStr;
 
 use super::shapes::floating_shape;
@@ -14,7 +14,7 @@ use crate::program::decomposition::double;
 use crate::program::reduction::End;
 use crate::storage::matrices::{batch_of, stacked};
 use crate::storage::{Dims, Raw};
-use crate::{self as xp};
+use crate::{self as xp, backend};
 
 /// The keywords of [`vector_norm`]: `..`, axes, or a list that starts with [`axis`](crate::axis)
 /// and goes on with `keepdims` and `ord`.
@@ -91,11 +91,29 @@ fn vector_norm_raw(x: Raw, options: VectorNormOptions) -> Result<Raw> {
     if options.ord.is_nan() {
         bail!(Value, "ord must not be NaN");
     }
+    if let Some(norm) = short_euclidean_norm(&x, &options)? {
+        return Ok(norm);
+    }
     let (axes, dtype) = (options.axes.or_all(x.ndim())?, x.dtype().real());
     let kept = (0..x.ndim()).filter(|axis| !axes.contains(axis));
     let shape: Dims = kept.map(|axis| x.shape()[axis]).collect();
     let norms = norms(&widened(x)?, &axes, options.ord)?.into_raw().cast(dtype)?;
     if options.keepdims { Ok(norms) } else { norms.reshaped(&shape) }
+}
+
+/// The steps of [`norms`] for one short, real vector, whose squares cost less to store than to fuse.
+fn short_euclidean_norm(x: &Raw, options: &VectorNormOptions) -> Result<Option<Raw>> {
+    let is_plain = options.ord == 2.0
+        && !options.keepdims
+        && matches!(options.axes.0.as_deref(), None | Some([0 | -1]))
+        && matches!((x.dtype(), x.shape()), (DType::Float32 | DType::Float64, [1..=2048]));
+    if !is_plain {
+        return Ok(None);
+    }
+    let sum = xp::sum(xp::square(DynArray::adopt(x.clone())?)?, ..)?;
+    let is_safe = safe_sums(x.dtype())
+        .contains(&backend::to_host(sum.raw().clone())?.get_scalar(&[]).cast::<f64>()?);
+    is_safe.then(|| Ok(xp::sqrt(sum)?.into_raw())).transpose()
 }
 
 fn widened(x: Raw) -> Result<DynArray> {
@@ -126,11 +144,16 @@ fn norms(x: &DynArray, axes: &[usize], ord: f64) -> Result<DynArray> {
     }
 }
 
-/// Whether no sum of squares has overflowed, or is small enough to have lost terms to underflow.
+/// The sums of squares that have not overflowed, and are too large to have lost terms to underflow.
+fn safe_sums(dtype: DType) -> Range<f64> {
+    (if dtype == DType::Float32 { 1e-20 } else { 1e-280 })..f64::INFINITY
+}
+
 fn is_out_of_danger(sums: &DynArray) -> Result<bool> {
-    let least = if sums.dtype() == DType::Float32 { 1e-20 } else { 1e-280 };
-    let extreme = |end| eval::extreme(sums.raw(), end)?.cast::<f64>();
-    Ok(sums.size() == 0 || extreme(End::Least)? >= least && extreme(End::Greatest)?.is_finite())
+    let is_safe = |end| -> Result<bool> {
+        Ok(safe_sums(sums.dtype()).contains(&eval::extreme(sums.raw(), end)?.cast::<f64>()?))
+    };
+    Ok(sums.size() == 0 || is_safe(End::Least)? && is_safe(End::Greatest)?)
 }
 
 /// Divides by the magnitude that contributes most, so that no term exceeds 1.

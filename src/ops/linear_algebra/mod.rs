@@ -9,6 +9,7 @@ use crate::array::{Array, ArrayLike, Axes, DynArray, raw_of};
 use crate::backend;
 use crate::dtype::{Class, DType, ElementType, Promote, class};
 use crate::error::{Result, Tuple, bail};
+use crate::program::operand::Arg;
 use crate::storage::matrices::{batch_of, last_two, transposed};
 use crate::storage::{Raw, layout};
 
@@ -33,10 +34,16 @@ pub fn matmul<T: class::Numeric + Promote<U>, U: class::Numeric>(
     x1: impl ArrayLike<T>,
     x2: impl ArrayLike<U>,
 ) -> Result<Array<T::Output>> {
-    Array::produce("matmul", || matmul_raw(&raw_of(x1)?, &raw_of(x2)?))
+    Array::produce("matmul", || matmul_raw(x1.into_arg(), x2.into_arg()))
 }
 
-pub(crate) fn matmul_raw(x1: &Raw, x2: &Raw) -> Result<Raw> {
+fn matmul_raw(x1: Arg<'_>, x2: Arg<'_>) -> Result<Raw> {
+    if let (Some(a), Some(b)) = (x1.raw(), x2.raw())
+        && let Some(product) = backend::shortcut::small_product(a, b, false)
+    {
+        return Ok(product);
+    }
+    let (x1, x2) = (&x1.into_raw()?, &x2.into_raw()?);
     let dtype = common_dtype(x1, x2, Class::Numeric)?;
     let (shape1, shape2) = (Tuple(x1.shape()), Tuple(x2.shape()));
     if x1.ndim() == 0 || x2.ndim() == 0 {
@@ -97,15 +104,30 @@ pub fn vecdot<T: class::Numeric + Promote<U>, U: class::Numeric>(
     x2: impl ArrayLike<U>,
     axis: impl Axes,
 ) -> Result<Array<T::Output>> {
-    Array::produce("vecdot", || vecdot_raw(raw_of(x1)?, raw_of(x2)?, &axis.into_axes()))
+    Array::produce("vecdot", || vecdot_raw(x1.into_arg(), x2.into_arg(), &axis.into_axes()))
 }
 
-fn vecdot_raw(x1: Raw, x2: Raw, axis: &AxisList) -> Result<Raw> {
+fn vecdot_raw(x1: Arg<'_>, x2: Arg<'_>, axis: &AxisList) -> Result<Raw> {
+    if let (Some(a), Some(b), None | Some([-1])) = (x1.raw(), x2.raw(), axis.0.as_deref())
+        && b.ndim() == 1
+        && let Some(product) = backend::shortcut::small_product(a, b, true)
+    {
+        return Ok(product);
+    }
+    let (x1, x2) = (x1.into_raw()?, x2.into_raw()?);
     let dtype = common_dtype(&x1, &x2, Class::Numeric)?;
     let (a, b, _) = paired_vectors(x1, x2, axis)?;
     let (row_axis, column_axis) = (a.ndim() - 1, b.ndim());
-    let result =
-        backend::matmul(&conjugated(a)?.expanded(row_axis)?, &b.expanded(column_axis)?, dtype)?;
+    let (rows, columns) = (a.expanded(row_axis)?, b.expanded(column_axis)?);
+    // The smaller operand is cheap to conjugate beforehand.
+    let result = if rows.dtype() != rows.dtype().real()
+        && rows.size() >= columns.size()
+        && let Some(dots) = backend::shortcut::conjugate_dots(&rows, &columns, dtype)?
+    {
+        dots
+    } else {
+        backend::matmul(&conjugated(rows)?, &columns, dtype)?
+    };
     let last = result.ndim() - 1;
     Ok(result.indexed(last, 0).indexed(last - 1, 0))
 }

@@ -26,6 +26,18 @@ fn norms_neither_overflow_nor_underflow() -> Result<()> {
 }
 
 #[test]
+fn a_short_vector_has_the_norm_of_the_same_row_of_a_matrix() -> Result<()> {
+    for len in [1, 3, 100, 2048] {
+        for scale in [0.0, 1e-200, 1.0, 1e200] {
+            let x = reals(&[1, len], 1) * scale;
+            let alone = linalg::vector_norm(x.slice(xp::s![0])?, ..)?;
+            assert_eq!(alone, linalg::vector_norm(&x, ..)?);
+        }
+    }
+    Ok(())
+}
+
+#[test]
 fn zeros_infinities_and_nan_in_vector_norms() -> Result<()> {
     let x = array![[0.0, 0.0], [0.0, 2.0], [INF, 2.0], [INF, INF]];
     let norms = |ord: f64| linalg::vector_norm(&x, xp::axis(1).ord(ord));

@@ -1,6 +1,7 @@
 use xparray::{self as xp, Array, DType, DynArray, NewAxis, Result, array, f16, s, simd};
 
 use super::{C64, assert_close, complexes, message, on_threads, reals};
+use crate::support::in_every_setting;
 
 /// Whole numbers, so that every order of summation gives the same result.
 fn whole(shape: &[usize], seed: u64, dtype: DType) -> Result<DynArray> {
@@ -25,7 +26,7 @@ fn by_definition(a: &DynArray, b: &DynArray) -> Result<DynArray> {
 
 #[test]
 fn every_kernel_gives_the_sum_of_products() -> Result<()> {
-    let shapes: [(&[usize], &[usize]); 20] = [
+    let shapes: [(&[usize], &[usize]); 29] = [
         (&[1, 1], &[1, 1]),
         (&[9, 1], &[1, 70]),
         (&[9, 1], &[1, 1]),
@@ -42,6 +43,15 @@ fn every_kernel_gives_the_sum_of_products() -> Result<()> {
         (&[3, 34, 35], &[3, 35, 36]),
         (&[1, 20], &[9, 20, 1]),
         (&[1, 40_000], &[40_000, 1]),
+        (&[70, 2], &[2, 1]),
+        (&[70, 3], &[3, 1]),
+        (&[70, 7], &[7, 1]),
+        (&[35, 8], &[8, 1]),
+        (&[2, 35, 13], &[2, 13, 1]),
+        (&[35, 110], &[110, 3]),
+        (&[200, 350], &[350, 1]),
+        (&[1, 1200], &[1200, 7]),
+        (&[2, 5], &[5, 130]),
         (&[2, 2, 16_384], &[16_384, 3]),
         (&[2, 0], &[0, 3]),
         (&[0, 2, 2], &[2, 2]),
@@ -71,6 +81,73 @@ fn vecdot_conjugates_its_first_operand_along_any_axis() -> Result<()> {
             let expected = xp::sum(xp::conj(&a)? * &b, axis)?;
             assert_close(&xp::vecdot(&a, &b, axis)?, &expected, 1e-11, "vecdot");
         }
+    }
+    Ok(())
+}
+
+#[test]
+fn vecdot_conjugates_vectors_of_every_length() -> Result<()> {
+    for len in (1..=100).chain([17_000]) {
+        for dtype in [DType::Complex64, DType::Complex128, DType::Float32] {
+            let (a, b) = (whole(&[3, len], 1, dtype)?, whole(&[3, len], 2, dtype)?);
+            let (row, other) = (a.slice(s![0])?, b.slice(s![0])?);
+            for (a, b) in [(&a, &b), (&a, &other), (&row, &b), (&row, &other)] {
+                assert!(xp::vecdot(a, b, ..)? == xp::sum(xp::conj(a)? * b, -1)?, "{len}, {dtype}");
+            }
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn a_row_gives_the_same_bits_alone_and_among_others() -> Result<()> {
+    for len in (1..=20).chain([63, 64, 101, 2000]) {
+        let (a, x) = (reals(&[67, len], 1), reals(&[len], 2));
+        let alone: Vec<f64> =
+            (0..67).map(|i| xp::matmul(a.slice(s![i])?, &x)?.item()).collect::<Result<_>>()?;
+        // A long product goes the other way the second time.
+        for found in in_every_setting(|| [xp::matmul(&a, &x), xp::vecdot(&a, &x, ..)]).concat() {
+            assert!(found?.to_vec()? == alone, "{len}");
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn an_infinite_term_counts_once_wherever_it_lies() -> Result<()> {
+    for len in [9, 15, 70] {
+        let a = Array::from_fn([len, len], |at| if at[0] == at[1] { f64::INFINITY } else { 1.0 })?;
+        let ones = xp::ones(len, xp::dtype::<f64>())?;
+        assert!(xp::matmul(&a, &ones)?.iter()?.all(|sum| sum == f64::INFINITY));
+    }
+    Ok(())
+}
+
+#[test]
+fn a_small_product_gives_the_same_bits_alone_and_in_a_stack() -> Result<()> {
+    for (m, k, n) in
+        [(1, 3, 1), (3, 3, 1), (3, 3, 3), (1, 20, 5), (2, 20, 2), (1, 9, 70), (5, 1, 1)]
+    {
+        let (a, b) = (complexes(&[m, k], 1).into_dyn(), complexes(&[k, n], 2).into_dyn());
+        for (a, b) in layouts(&a)?.iter().flat_map(|a| layouts(&b).unwrap().map(|b| (a, b))) {
+            let stacked = xp::matmul(a.slice(s![NewAxis])?, b.slice(s![NewAxis])?)?;
+            assert!(xp::matmul(a, &b)? == stacked.slice(s![0])?, "{m} x {k} x {n}");
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn a_product_with_the_transpose_is_exactly_symmetric() -> Result<()> {
+    for (k, n) in [(7, 5), (3, 40), (70, 64), (70, 97), (600, 130), (64, 203)] {
+        let inexact = [reals(&[k, n], 1).into_dyn(), complexes(&[2, k, n], 1).into_dyn()];
+        for a in inexact.iter().flat_map(|a| layouts(a).unwrap()) {
+            let [one, three] =
+                [1, 3].map(|n| on_threads(n, || xp::matmul(a.mt().unwrap(), &a).unwrap()));
+            assert!(one == one.mt()? && one == three, "{k} x {n}");
+        }
+        let a = whole(&[k, n], 1, DType::Float64)?;
+        assert!(xp::matmul(a.mt()?, &a)? == by_definition(&a.mt()?, &a)?, "{k} x {n}");
     }
     Ok(())
 }

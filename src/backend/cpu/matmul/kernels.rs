@@ -1,10 +1,10 @@
 //! The loops that multiply evenly spaced matrices on one thread.
 #![allow(unsafe_code)]
 
-use std::slice;
+use std::{array, slice};
 
+use super::dots::dots;
 use super::ring::Ring;
-use crate::backend::cpu::memory::prefetch::ReadAhead;
 use crate::simd::{Isa, Level};
 
 /// Evenly spaced matrices. Strides count elements.
@@ -21,7 +21,7 @@ unsafe impl<T> Sync for Matrices<T> {}
 
 impl<T> Matrices<T> {
     #[inline(always)]
-    fn at(&self, row: usize, column: usize) -> *mut T {
+    pub(super) fn at(&self, row: usize, column: usize) -> *mut T {
         let offset = row as isize * self.row_stride + column as isize * self.column_stride;
         self.first.wrapping_offset(offset)
     }
@@ -53,12 +53,14 @@ pub(super) struct Products<T> {
 /// An element's bits do not depend on how the plan cuts the result into tasks.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Method {
-    /// For contiguous rows of `a` and contiguous columns of `b`.
-    Dots,
+    /// For contiguous rows of `a` and contiguous columns of `b`. It can conjugate `a`.
+    Dots { conjugates: bool },
     /// For results of one element, where the matrices of both operands are one element apart.
     DotsSideBySide,
-    /// For contiguous rows of `b`, `depth` of them at a time.
-    Tiles { depth: usize },
+    /// For contiguous rows of `b`.
+    Tiles,
+    /// For long, contiguous rows of `b`, which few rows of `a` use.
+    ScaledRows,
     /// For large floating matrices in any layout.
     Gemm,
 }
@@ -72,17 +74,18 @@ impl Method {
         // SAFETY: the caller's promise.
         unsafe {
             match self {
-                Method::Dots => isa.run(
-                    #[inline(always)]
-                    |isa| dots(products, isa),
-                ),
+                Method::Dots { conjugates } => dots(&products, conjugates, isa),
                 Method::DotsSideBySide => isa.run(
                     #[inline(always)]
                     |isa| dots_side_by_side(products, isa),
                 ),
-                Method::Tiles { depth } => isa.run(
+                Method::Tiles => isa.run(
                     #[inline(always)]
-                    |isa| tiles(products, depth, isa),
+                    |isa| tiles(products, isa),
+                ),
+                Method::ScaledRows => isa.run(
+                    #[inline(always)]
+                    |isa| scaled_rows(products, isa),
                 ),
                 Method::Gemm => call_gemm(products),
             }
@@ -92,7 +95,7 @@ impl Method {
 
 impl<T: Copy> Products<T> {
     #[inline(always)]
-    fn each(self) -> impl Iterator<Item = [Matrices<T>; 3]> {
+    pub(super) fn each(self) -> impl Iterator<Item = [Matrices<T>; 3]> {
         let Products { a, b, out, .. } = self;
         (0..self.count as isize)
             .map(move |i| [a.shifted(i * a.step), b.shifted(i * b.step), out.shifted(i * out.step)])
@@ -130,61 +133,51 @@ unsafe fn call_gemm<T: Ring>(products: Products<T>) {
 }
 
 #[inline(always)]
-unsafe fn dots<T: Ring>(products: Products<T>, isa: Isa) {
+unsafe fn scaled_rows<T: Ring>(products: Products<T>, isa: Isa) {
+    // The rows of `b` stream, and the prefetcher follows only so many.
+    const DEPTH: usize = 8;
     let Products { m, k, n, .. } = products;
     for [a, b, out] in products.each() {
-        for i in 0..m {
-            for j in 0..n {
-                // SAFETY: as for `Method::run`: the row and the column are `k` adjacent elements.
-                unsafe {
-                    let row = slice::from_raw_parts(a.at(i, 0), k);
-                    out.at(i, j).write(dot(row, slice::from_raw_parts(b.at(0, j), k), isa));
+        // SAFETY: as for `Method::run`: the rows of `b` and of `out` are `n` adjacent elements.
+        unsafe {
+            let results = |i| slice::from_raw_parts_mut(out.at(i, 0), n);
+            for i in 0..m {
+                let sums = results(i);
+                sums.fill(T::ZERO);
+                for p in 0..k % DEPTH {
+                    let scale = *a.at(i, p);
+                    for (sum, &b) in sums.iter_mut().zip(slice::from_raw_parts(b.at(p, 0), n)) {
+                        *sum = sum.plus_product(scale, b, isa);
+                    }
+                }
+            }
+            for top in (k % DEPTH..k).step_by(DEPTH) {
+                for i in 0..m {
+                    let (scales, b) =
+                        (array::from_fn(|p| *a.at(i, top + p)), b.starting_at(top, 0));
+                    add_scaled_rows::<T, DEPTH>(results(i), scales, b, isa);
                 }
             }
         }
     }
 }
 
-/// The number of running sums is fixed, so every SIMD level adds in the same order.
+/// As an argument, `totals` is known not to overlap `b`, so the loop vectorises.
 #[inline(always)]
-fn dot<T: Ring>(mut a: &[T], mut b: &[T], isa: Isa) -> T {
-    let mut total = T::ZERO;
-    if a.len() >= 32 {
-        total = take_chunks::<T, 32>(&mut a, &mut b, isa);
-    }
-    if a.len() >= 8 {
-        total = total.plus(take_chunks::<T, 8>(&mut a, &mut b, isa));
-    }
-    for (&a, &b) in a.iter().zip(b) {
-        total = total.plus_product(a, b, isa);
-    }
-    total
-}
-
-/// The dot product of all whole chunks, which are taken off the slices.
-#[inline(always)]
-fn take_chunks<T: Ring, const LANES: usize>(a: &mut &[T], b: &mut &[T], isa: Isa) -> T {
-    let ((a_chunks, a_rest), (b_chunks, b_rest)) = (a.as_chunks::<LANES>(), b.as_chunks::<LANES>());
-    (*a, *b) = (a_rest, b_rest);
-    let mut sums = [T::ZERO; LANES];
-    let read_ahead = ReadAhead::new();
-    for (a, b) in a_chunks.iter().zip(b_chunks) {
-        read_ahead.of(a);
-        read_ahead.of(b);
-        for lane in 0..LANES {
-            sums[lane] = sums[lane].plus_product(a[lane], b[lane], isa);
+unsafe fn add_scaled_rows<T: Ring, const ROWS: usize>(
+    totals: &mut [T],
+    scales: [T; ROWS],
+    b: Matrices<T>,
+    isa: Isa,
+) {
+    for (j, total) in totals.iter_mut().enumerate() {
+        let mut sum = T::ZERO;
+        for (p, &scale) in scales.iter().enumerate() {
+            // SAFETY: as for `Method::run`: a row of `b` is contiguous.
+            sum = sum.plus_product(scale, unsafe { *b.at(p, 0).add(j) }, isa);
         }
+        *total = total.plus(sum);
     }
-    // Seen through, the narrowing sums below make the compiler narrow the loop above too.
-    let mut sums = std::hint::black_box(sums);
-    for half in [16, 8, 4, 2, 1] {
-        if half < LANES {
-            for lane in 0..half {
-                sums[lane] = sums[lane].plus(sums[lane + half]);
-            }
-        }
-    }
-    sums[0]
 }
 
 #[inline(always)]
@@ -218,16 +211,22 @@ unsafe fn dots_side_by_side<T: Ring>(products: Products<T>, isa: Isa) {
     }
 }
 
+/// The terms that a tile adds up before it adds them to its results.
+const TILE_DEPTH: usize = 128;
+
 /// Covers the columns with ever narrower strips. Each strip runs through all the matrices, so the
 /// choice of width costs a small matrix nothing.
 #[inline(always)]
-unsafe fn tiles<T: Ring>(products: Products<T>, depth: usize, isa: Isa) {
-    let Products { a, b, k, n, .. } = products;
+unsafe fn tiles<T: Ring>(products: Products<T>, isa: Isa) {
+    let Products { a, b, m, k, n, .. } = products;
     // Four rows of a strip fill eight registers.
     let widest = if isa.level() == Level::Avx512 { 128 } else { 64 } / size_of::<T>();
-    for start in (0..k).step_by(depth) {
+    let mut start = 0;
+    while start < k {
+        let is_deep = T::IS_REAL_FLOAT && m == 1 && k - start >= 4 * TILE_DEPTH;
+        let depth = if is_deep { 4 * TILE_DEPTH } else { TILE_DEPTH.min(k - start) };
         let (a, b) = (a.starting_at(0, start), b.starting_at(start, 0));
-        let block = Products { a, b, k: depth.min(k - start), ..products };
+        let block = Products { a, b, k: depth, ..products };
         let mut column = 0;
         macro_rules! strips {
             ($($width:literal)*) => {$(
@@ -239,6 +238,7 @@ unsafe fn tiles<T: Ring>(products: Products<T>, depth: usize, isa: Isa) {
             )*};
         }
         strips!(32 16 8 4 3 2 1);
+        start += depth;
     }
 }
 
@@ -255,6 +255,10 @@ unsafe fn strip<T: Ring, const WIDTH: usize>(
         let at = |row| [a.starting_at(row, 0), b, out.starting_at(row, column)];
         // SAFETY: as for `Method::run`; the tiles are within the strip.
         unsafe {
+            if T::IS_REAL_FLOAT && k > TILE_DEPTH {
+                deep_tile::<T, WIDTH>(at(0), adds, isa);
+                continue;
+            }
             for quad in 0..m / 4 {
                 tile::<T, 4, WIDTH>(at(4 * quad), k, adds, isa);
             }
@@ -293,5 +297,32 @@ unsafe fn tile<T: Ring, const ROWS: usize, const WIDTH: usize>(
             }
         }
         *out = sums;
+    }
+}
+
+/// Four tiles of one row, abreast, since a tile's sums wait for each other. The bits are the same.
+#[inline(always)]
+unsafe fn deep_tile<T: Ring, const WIDTH: usize>(
+    [a, b, out]: [Matrices<T>; 3],
+    adds: bool,
+    isa: Isa,
+) {
+    let mut sums = [[T::ZERO; WIDTH]; 4];
+    for p in 0..TILE_DEPTH {
+        for (tile, sums) in sums.iter_mut().enumerate() {
+            let p = tile * TILE_DEPTH + p;
+            // SAFETY: as for `Method::run`: a row of `b` is contiguous.
+            let (a, b) = unsafe { (a.at(0, p).read(), b.at(p, 0).cast::<[T; WIDTH]>().read()) };
+            for lane in 0..WIDTH {
+                sums[lane] = sums[lane].plus_product(a, b[lane], isa);
+            }
+        }
+    }
+    // SAFETY: as for `Method::run`: a row of `out` is contiguous, and ours.
+    let out = unsafe { &mut *out.first.cast::<[T; WIDTH]>() };
+    for (tile, sums) in sums.into_iter().enumerate() {
+        for lane in 0..WIDTH {
+            out[lane] = if adds || tile > 0 { sums[lane].plus(out[lane]) } else { sums[lane] };
+        }
     }
 }

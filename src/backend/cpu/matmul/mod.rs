@@ -3,12 +3,18 @@
 //! Large floating matrices go to `gemm`. Integers, vectors and small matrices have kernels here.
 //! No choice that affects rounding depends on the number of threads.
 
+mod direct;
+mod dots;
+mod form;
 mod kernels;
 mod plan;
 mod ring;
+mod symmetric;
+
+pub(crate) use direct::direct;
 
 use self::ring::Ring;
-use crate::dtype::{DType, with_element};
+use crate::dtype::DType;
 use crate::error::Result;
 use crate::storage::matrices::{batch_of, last_two, stacked, transposed};
 use crate::storage::{Dims, Raw, Strides, layout, memory};
@@ -28,8 +34,33 @@ pub(crate) fn gemm_needs(sides: usize, depth: usize, size: usize) -> usize {
     (sides + 128).saturating_mul(depth.min(DEEPEST_SLICE) * size).min(last + (12 << 20)) + second
 }
 
+/// The dtype whose kernels multiply this one, if it needs no cast.
+#[inline]
+fn ring_of(dtype: DType) -> Option<DType> {
+    Some(match dtype {
+        DType::Bool | DType::Float16 | DType::BFloat16 => return None,
+        DType::Int8 => DType::UInt8,
+        DType::Int16 => DType::UInt16,
+        DType::Int32 => DType::UInt32,
+        DType::Int64 => DType::UInt64,
+        other => other,
+    })
+}
+
+macro_rules! with_ring {
+    ($ring:expr, $T:ident => $body:expr) => {
+        $crate::dtype::with_element!(
+            $ring,
+            [UInt8 UInt16 UInt32 UInt64 Float32 Float64 Complex64 Complex128],
+            $T => $body
+        )
+    };
+}
+use with_ring;
+
 /// The product of `(..., m, k)` and `(..., k, n)` in the numeric `dtype`, with batches broadcast.
-pub(crate) fn product(a: &Raw, b: &Raw, dtype: DType) -> Result<Raw> {
+/// To conjugate `a` is fast only for contiguous rows of it and contiguous columns of `b`.
+pub(crate) fn product(a: &Raw, b: &Raw, dtype: DType, conjugates: bool) -> Result<Raw> {
     let ([m, k], [_, n]) = (last_two(a.shape()), last_two(b.shape()));
     let batch = layout::broadcast_shapes([batch_of(a), batch_of(b)].into_iter())?;
     let shape = stacked(&batch, &[m, n]);
@@ -37,26 +68,16 @@ pub(crate) fn product(a: &Raw, b: &Raw, dtype: DType) -> Result<Raw> {
         return Raw::host_zeros(dtype, &shape);
     }
     let wide = if dtype.is_half() { DType::Float32 } else { dtype };
-    let ring = match wide {
-        DType::Int8 => DType::UInt8,
-        DType::Int16 => DType::UInt16,
-        DType::Int32 => DType::UInt32,
-        DType::Int64 => DType::UInt64,
-        other => other,
-    };
+    let ring = ring_of(wide).expect("the dtype is numeric");
     let mut out = Raw::host_unfilled(ring, &shape)?;
     let prepare = |x: &Raw, each| x.cast(wide)?.bitcast(ring)?.broadcast_to(&stacked(&batch, each));
-    let (a, b) = simplified(prepare(a, &[m, k])?, prepare(b, &[k, n])?)?;
-    with_element!(
-        ring,
-        [UInt8 UInt16 UInt32 UInt64 Float32 Float64 Complex64 Complex128],
-        T => multiply_in_pieces::<T>(a, b, out.elements_mut())?
-    );
+    let (a, b) = simplified(prepare(a, &[m, k])?, prepare(b, &[k, n])?, !conjugates)?;
+    with_ring!(ring, T => multiply_in_pieces::<T>(a, b, conjugates, out.elements_mut())?);
     out.bitcast(wide)?.cast(dtype)
 }
 
 /// Drops batch axes of length 1, and turns a stack times one matrix into one tall product.
-fn simplified(mut a: Raw, mut b: Raw) -> Result<(Raw, Raw)> {
+fn simplified(mut a: Raw, mut b: Raw, may_swap: bool) -> Result<(Raw, Raw)> {
     for axis in (0..a.ndim() - 2).rev() {
         if a.shape()[axis] == 1 {
             (a, b) = (a.indexed(axis, 0), b.indexed(axis, 0));
@@ -64,7 +85,7 @@ fn simplified(mut a: Raw, mut b: Raw) -> Result<(Raw, Raw)> {
     }
     while let Some(axis) = a.ndim().checked_sub(3) {
         let ([m, k], [_, n]) = (last_two(a.shape()), last_two(b.shape()));
-        if m * n == 1 && a.strides()[axis] == 0 && b.strides()[axis] != 0 {
+        if may_swap && m * n == 1 && a.strides()[axis] == 0 && b.strides()[axis] != 0 {
             (a, b) = (transposed(b), transposed(a));
         }
         let taller = stacked(&a.shape()[..axis], &[a.shape()[axis] * m, k]);
@@ -76,19 +97,20 @@ fn simplified(mut a: Raw, mut b: Raw) -> Result<(Raw, Raw)> {
     Ok((a, b))
 }
 
-fn multiply_in_pieces<T: Ring>(a: Raw, b: Raw, out: &mut [T]) -> Result<()> {
+fn multiply_in_pieces<T: Ring>(a: Raw, b: Raw, conjugates: bool, out: &mut [T]) -> Result<()> {
     let ([m, k], [_, n]) = (last_two(a.shape()), last_two(b.shape()));
     if k < 2 * PIECE || m.min(n) > 64 {
-        return plan::multiply(a, b, out);
+        return plan::multiply(a, b, conjugates, out);
     }
     let (a_axis, b_axis, whole, size) = (a.ndim() - 1, b.ndim() - 2, k / PIECE, out.len());
     let mut pieces = k.div_ceil(PIECE);
     let mut sums = memory::try_filled(pieces.saturating_mul(size), T::ZERO)?;
     let (of_whole, of_rest) = sums.split_at_mut(whole * size);
-    plan::multiply(whole_pieces(&a, a_axis)?, whole_pieces(&b, b_axis)?, of_whole)?;
+    plan::multiply(whole_pieces(&a, a_axis)?, whole_pieces(&b, b_axis)?, conjugates, of_whole)?;
     if pieces > whole {
         let rest = whole * PIECE..k;
-        plan::multiply(a.narrowed(a_axis, rest.clone()), b.narrowed(b_axis, rest), of_rest)?;
+        let (a, b) = (a.narrowed(a_axis, rest.clone()), b.narrowed(b_axis, rest));
+        plan::multiply(a, b, conjugates, of_rest)?;
     }
     while pieces > 1 {
         let kept = pieces.div_ceil(2);

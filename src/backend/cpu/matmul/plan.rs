@@ -1,17 +1,24 @@
-//! Choosing a kernel for a stack of products, and cutting the stack into tasks.
+//! Laying a stack of products out for its kernel, and cutting it into tasks.
 #![allow(unsafe_code)]
+
+use std::cell::Cell;
 
 use smallvec::SmallVec;
 
+use super::form::Form;
 use super::kernels::{Matrices, Method, Products};
 use super::ring::Ring;
-use super::{gemm_needs, last_two, transposed};
+use super::{dots, gemm_needs, last_two, symmetric, transposed};
 use crate::backend::cpu::threads;
 use crate::error::Result;
 use crate::storage::Raw;
 
 /// The multiplications in a task.
-const GRAIN: usize = 1 << 16;
+pub(super) const GRAIN: usize = 1 << 16;
+
+thread_local! {
+    static GOES_BACKWARDS: Cell<bool> = const { Cell::new(false) };
+}
 
 #[derive(Clone, Copy)]
 struct BatchAxis {
@@ -41,17 +48,9 @@ fn batch_axes(a: &Raw, b: &Raw) -> SmallVec<[BatchAxis; 4]> {
     axes
 }
 
-fn has_contiguous_rows(x: &Raw) -> bool {
-    last_two(x.shape())[1] == 1 || last_two(x.strides())[1] == 1
-}
-
-fn has_contiguous_columns(x: &Raw) -> bool {
-    last_two(x.shape())[0] == 1 || last_two(x.strides())[0] == 1
-}
-
 /// A matrix that the stack repeats is copied once.
 fn with_contiguous_rows(x: Raw) -> Result<Raw> {
-    if has_contiguous_rows(&x) {
+    if last_two(x.shape())[1] == 1 || last_two(x.strides())[1] == 1 {
         return Ok(x);
     }
     let repeated = (0..x.ndim() - 1).filter(|&axis| x.strides()[axis] == 0);
@@ -60,32 +59,37 @@ fn with_contiguous_rows(x: Raw) -> Result<Raw> {
 }
 
 /// The method, and operands with the same product that are laid out for it.
-fn choose<T: Ring>(a: Raw, b: Raw) -> Result<(Method, Raw, Raw)> {
-    let ([m, k], [_, n]) = (last_two(a.shape()), last_two(b.shape()));
-    if n == 1 && m > 1 && (k == 1 || !has_contiguous_rows(&a) && has_contiguous_columns(&a)) {
-        // A column and its transpose are the same in memory.
-        return choose::<T>(transposed(b), transposed(a));
+fn choose(a: Raw, b: Raw, conjugates: bool) -> Result<(Method, Raw, Raw)> {
+    let (form, inner) = (Form::of(&a, &b), batch_axes(&a, &b)[0]);
+    let method = if conjugates {
+        Method::Dots { conjugates }
+    } else if form.is_better_transposed() {
+        return choose(transposed(b), transposed(a), false);
+    } else if form.m * form.n == 1 && inner.len >= 8 && (inner.a_stride, inner.b_stride) == (1, 1) {
+        Method::DotsSideBySide
+    } else {
+        form.method(a.dtype())
+    };
+    Ok(match method {
+        Method::Dots { .. } => {
+            (method, with_contiguous_rows(a)?, transposed(with_contiguous_rows(transposed(b))?))
+        }
+        Method::Tiles | Method::ScaledRows => (method, a, with_contiguous_rows(b)?),
+        Method::DotsSideBySide | Method::Gemm => (method, a, b),
+    })
+}
+
+/// Every other call, each thread takes its tasks backwards. A loop that multiplies by one large
+/// matrix then starts with the part that is still in the cache.
+fn for_each_to_and_fro(tasks: usize, cost: usize, run: &(dyn Fn(usize) + Sync)) {
+    if tasks == 1 || !GOES_BACKWARDS.replace(!GOES_BACKWARDS.get()) {
+        return threads::for_each(tasks, cost, run);
     }
-    let inner = batch_axes(&a, &b)[0];
-    if m * n == 1 && inner.len >= 8 && (inner.a_stride, inner.b_stride) == (1, 1) {
-        return Ok((Method::DotsSideBySide, a, b));
-    }
-    let stays_in_cache = k * n <= if T::DTYPE == T::DTYPE.real() { 32 * 32 } else { 12 * 12 };
-    if T::GEMM_ONE.is_some() && m > 1 && n > 1 && !stays_in_cache {
-        return Ok((Method::Gemm, a, b));
-    }
-    // Copying a vector is cheap beside its product with a matrix.
-    let rows_suit = has_contiguous_rows(&a) || m == 1 && n > 1;
-    let columns_suit = has_contiguous_columns(&b) || n == 1 && m > 1;
-    // Short rows do not repay the sum across a vector, least of all where four fill a tile.
-    let is_long = k >= if m < 4 { 16 } else { 64 };
-    if rows_suit && columns_suit && (is_long && m.min(n) < 4 || m * n == 1) {
-        let b = transposed(with_contiguous_rows(transposed(b))?);
-        return Ok((Method::Dots, with_contiguous_rows(a)?, b));
-    }
-    // Rows of `b` that are used once should stream, and the prefetcher follows only so many.
-    let depth = if m < 4 && n > 64 { 8 } else { 128 };
-    Ok((Method::Tiles { depth }, a, with_contiguous_rows(b)?))
+    let share = tasks.div_ceil(threads::count(cost));
+    threads::for_each(tasks, cost, &|task| {
+        let first = task / share * share;
+        run(tasks.min(first + share) - 1 - (task - first));
+    });
 }
 
 /// The size of each of at most `parts` blocks of a result. Each packs its own rows and columns of
@@ -104,8 +108,9 @@ fn squarest_block(m: usize, n: usize, parts: usize) -> (usize, usize) {
 
 /// Fills `out` with the products in row-major order. The operands hold `T`, have the same batch
 /// shape, and are not empty.
-pub(super) fn multiply<T: Ring>(a: Raw, b: Raw, out: &mut [T]) -> Result<()> {
-    let (method, a, b) = choose::<T>(a, b)?;
+pub(super) fn multiply<T: Ring>(a: Raw, b: Raw, conjugates: bool, out: &mut [T]) -> Result<()> {
+    let is_symmetric = symmetric::is_symmetric(&a, &b);
+    let (method, a, b) = choose(a, b, conjugates)?;
     let ([m, k], [b_rows, n]) = (last_two(a.shape()), last_two(b.shape()));
     let batch = batch_axes(&a, &b);
     let count: usize = batch.iter().map(|axis| axis.len).product();
@@ -115,21 +120,35 @@ pub(super) fn multiply<T: Ring>(a: Raw, b: Raw, out: &mut [T]) -> Result<()> {
     let work = (m * n).saturating_mul(k);
     let traffic = (m * k).saturating_add(k * n).saturating_add(m * n).saturating_add(work / 8);
     let cost = traffic.saturating_mul(size_of::<T>()).saturating_mul(count);
+    let is_halved = is_symmetric && method == Method::Gemm;
+    let strips = if is_halved { symmetric::Strips::new(n, k, cost) } else { None };
     let (rows, columns) = match method {
-        _ if work <= GRAIN => (m, n),
+        _ if work <= GRAIN || strips.is_some() => (m, n),
         Method::Gemm => match threads::count(cost) {
             threads if count.is_multiple_of(threads) || count >= 4 * threads => (m, n),
             threads => squarest_block(m, n, threads),
         },
-        Method::Tiles { .. } => ((GRAIN / (k * n)).max(32).next_multiple_of(4), 1024),
-        _ => ((GRAIN / (k * n)).max(8), (GRAIN / k).max(8)),
+        Method::Tiles => ((GRAIN / (k * n)).max(32).next_multiple_of(4), 1024),
+        Method::ScaledRows => {
+            let parts = n.div_ceil(2048).next_multiple_of(threads::count(cost));
+            (m, n.div_ceil(parts).next_multiple_of(64).max(256))
+        }
+        _ if m < 4 * dots::BLOCK => ((GRAIN / (k * n)).max(8), (GRAIN / k).max(8)),
+        _ => ((GRAIN / (k * n) + 1).next_multiple_of(dots::BLOCK), (GRAIN / k).max(8)),
     };
     let inner = batch[0];
     let fewest = if method == Method::DotsSideBySide { 512 } else { 1 };
     // Narrow strips come back to the same matrices, which should still be in the cache.
     let run = (GRAIN / work.max(32)).max(fewest);
-    let (runs, row_blocks, column_blocks) =
-        (inner.len.div_ceil(run), m.div_ceil(rows), n.div_ceil(columns));
+    let (runs, column_blocks) = (inner.len.div_ceil(run), n.div_ceil(columns));
+    let blocks = strips.map_or(m.div_ceil(rows) * column_blocks, |strips| strips.count);
+    let block = |block: usize| match strips {
+        Some(strips) => strips.block(block),
+        None => {
+            let (row, column) = (block / column_blocks * rows, block % column_blocks * columns);
+            [row..m.min(row + rows), column..n.min(column + columns)]
+        }
+    };
 
     let matrices = |x: &Raw, step| {
         let [row_stride, column_stride] = last_two(x.strides());
@@ -138,10 +157,10 @@ pub(super) fn multiply<T: Ring>(a: Raw, b: Raw, out: &mut [T]) -> Result<()> {
     let (all_a, all_b) = (matrices(&a, inner.a_stride), matrices(&b, inner.b_stride));
     let (step, row_stride) = ((m * n) as isize, n as isize);
     let all_out = Matrices { first: out.as_mut_ptr(), step, row_stride, column_stride: 1 };
-    let tasks = count / inner.len * runs * row_blocks * column_blocks;
+    let tasks = count / inner.len * runs * blocks;
     let run_task = |task: usize| {
-        let (task, column) = (task / column_blocks, task % column_blocks * columns);
-        let (task, row) = (task / row_blocks, task % row_blocks * rows);
+        let (task, [rows, columns]) = (task / blocks, block(task % blocks));
+        let (row, column) = (rows.start, columns.start);
         let start = task % runs * run;
         let place = task / runs * inner.len + start;
         let (mut a, mut b, mut rest) =
@@ -152,19 +171,30 @@ pub(super) fn multiply<T: Ring>(a: Raw, b: Raw, out: &mut [T]) -> Result<()> {
             rest /= axis.len;
         }
         let out = all_out.starting_at(row, column).shifted(place as isize * step);
-        let (count, m, n) =
-            (run.min(inner.len - start), rows.min(m - row), columns.min(n - column));
+        let (count, m, n) = (run.min(inner.len - start), rows.len(), columns.len());
         // SAFETY: `choose` laid the operands out for the method, the blocks lie within the
         // arrays, and no two tasks have the same block of `out`.
         unsafe { method.run(Products { a, b, out, count, m, k, n }) };
     };
-    let mut run_all = || {
+    if method == Method::Gemm {
+        let threads = if tasks > 1 { threads::count(cost).min(tasks) } else { 1 };
+        threads::with_allowance(
+            gemm_needs(rows + columns, k, size_of::<T>()),
+            threads,
+            0,
+            &mut || {
+                threads::for_each(tasks, cost, &run_task);
+                Ok(())
+            },
+        )?;
+    } else if m.min(n) == 1 {
+        for_each_to_and_fro(tasks, cost, &run_task);
+    } else {
         threads::for_each(tasks, cost, &run_task);
-        Ok(())
-    };
-    if method != Method::Gemm {
-        return run_all();
     }
-    let threads = if tasks > 1 { threads::count(cost).min(tasks) } else { 1 };
-    threads::with_allowance(gemm_needs(rows + columns, k, size_of::<T>()), threads, 0, &mut run_all)
+    // Real sums agree across the diagonal by themselves. Complex ones round in another order.
+    if strips.is_some() || is_symmetric && m.min(n) > 1 && T::DTYPE != T::DTYPE.real() {
+        symmetric::mirror(out, n);
+    }
+    Ok(())
 }

@@ -10,6 +10,12 @@ pub(super) trait Ring: Element {
     const ZERO: Self;
     /// The unit, for the types that `gemm` takes.
     const GEMM_ONE: Option<Self>;
+    const IS_REAL_FLOAT: bool = false;
+
+    #[inline(always)]
+    fn conjugate_if(self, _: bool) -> Self {
+        self
+    }
 
     fn plus(self, other: Self) -> Self;
 
@@ -42,6 +48,7 @@ macro_rules! floats {
         impl Ring for $float {
             const ZERO: Self = 0.0;
             const GEMM_ONE: Option<Self> = Some(1.0);
+            const IS_REAL_FLOAT: bool = true;
 
             #[inline(always)]
             fn plus(self, other: Self) -> Self {
@@ -57,6 +64,12 @@ macro_rules! floats {
         impl Ring for Complex<$float> {
             const ZERO: Self = Complex::new(0.0, 0.0);
             const GEMM_ONE: Option<Self> = Some(Complex::new(1.0, 0.0));
+
+            #[inline(always)]
+            fn conjugate_if(self, conjugates: bool) -> Self {
+                let sign: $float = if conjugates { -0.0 } else { 0.0 };
+                Complex::new(self.re, <$float>::from_bits(self.im.to_bits() ^ sign.to_bits()))
+            }
 
             #[inline(always)]
             fn plus(self, other: Self) -> Self {
