@@ -55,6 +55,15 @@ pub(crate) fn fill_where(target: RawMut<'_>, mask: &Raw, value: &Raw) -> Result<
     }
 }
 
+/// Writes a vector's elements in turn wherever a bool array of the target's shape is true, if there
+/// are as many. Says whether it was done.
+pub(crate) fn place_where(target: RawMut<'_>, mask: &Raw, values: &Raw) -> Result<bool> {
+    match target.device() {
+        Device::Cpu if target.is_contiguous() => cpu::select::place_where(target, mask, values),
+        Device::Cpu => Ok(false),
+    }
+}
+
 /// `x1 @ x2` for small vectors and matrices, with `x1` conjugated if asked. Nothing is checked
 /// beforehand: operands that do not fit are declined.
 #[inline]

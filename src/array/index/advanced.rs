@@ -27,11 +27,15 @@ pub(crate) fn write(mut target: RawMut<'_>, index: &[Index], value: &Arg<'_>) ->
         return Target::View(target.part(|raw| basic::select(raw, index))?).assign(value);
     }
     let values = storable(value, target.dtype())?;
-    if values.ndim() == 0
-        && let Some(mask) = whole_mask(&target, index)
-        && backend::shortcut::fill_where(target.reborrow(), mask, &values)?
-    {
-        return Ok(());
+    if let Some(mask) = whole_mask(&target, index) {
+        let is_done = match values.shape() {
+            [] => backend::shortcut::fill_where(target.reborrow(), mask, &values)?,
+            [_] => backend::shortcut::place_where(target.reborrow(), mask, &values)?,
+            _ => false,
+        };
+        if is_done {
+            return Ok(());
+        }
     }
     backend::scatter(target, |raw| selection(raw, index), &values, None)
 }

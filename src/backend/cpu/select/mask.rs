@@ -1,9 +1,10 @@
 //! Reading and writing where a mask is true.
 #![allow(unsafe_code)]
 
+use std::borrow::Cow;
 use std::slice;
 
-use super::{pack, with_size};
+use super::{pack, unpack, with_size};
 use crate::backend::cpu::threads;
 use crate::dtype::DType;
 use crate::error::Result;
@@ -14,6 +15,26 @@ use crate::storage::{Raw, RawMut};
 /// The elements in one task.
 const BLOCK: usize = 1 << 15;
 
+/// As `x.contiguous_as(dtype)`, without the cost of a new handle.
+#[inline]
+fn packed(x: &Raw, dtype: DType) -> Result<Cow<'_, Raw>> {
+    let is_ready = x.dtype() == dtype && x.is_contiguous();
+    Ok(if is_ready { Cow::Borrowed(x) } else { Cow::Owned(x.copy_as(dtype)?) })
+}
+
+/// How often the mask is true; and how often in each block, if it has more than one.
+#[inline]
+fn count_blocks(mask: &[bool]) -> Result<(usize, Vec<usize>)> {
+    if mask.len() <= BLOCK {
+        return Ok((pack::count(mask), Vec::new()));
+    }
+    let mut counts = try_filled(mask.len().div_ceil(BLOCK), 0)?;
+    threads::for_each_item(mask.chunks(BLOCK).zip(&mut counts), mask.len(), |_, (block, count)| {
+        *count = pack::count(block);
+    });
+    Ok((counts.iter().sum(), counts))
+}
+
 /// Counts each block of a contiguous mask, then has `fill` write that block's part of the result.
 /// It gets the place of the block's first element, and must write valid elements.
 fn pack_blocks(
@@ -22,13 +43,14 @@ fn pack_blocks(
     fill: impl Fn(usize, &[bool], &mut [u8]) + Sync,
 ) -> Result<Raw> {
     let mask = mask.elements::<bool>();
-    let mut counts = try_filled(mask.len().div_ceil(BLOCK), 0)?;
-    threads::for_each_item(mask.chunks(BLOCK).zip(&mut counts), mask.len(), |_, (block, count)| {
-        *count = pack::count(block);
-    });
-    let out = Raw::host_unfilled(dtype, &[counts.iter().sum()])?;
+    let (total, counts) = count_blocks(mask)?;
+    let out = Raw::host_unfilled(dtype, &[total])?;
     // SAFETY: the array is new and initialised, and `fill` keeps a bool 0 or 1.
-    let mut bytes = unsafe { slice::from_raw_parts_mut(out.as_ptr(), out.size() * dtype.size()) };
+    let mut bytes = unsafe { slice::from_raw_parts_mut(out.as_ptr(), total * dtype.size()) };
+    if counts.is_empty() {
+        fill(0, mask, bytes);
+        return Ok(out);
+    }
     let parts = counts.iter().map_while(|count| bytes.split_off_mut(..count * dtype.size()));
     let cost = mask.len().saturating_mul(1 + dtype.size());
     threads::for_each_item(mask.chunks(BLOCK).zip(parts), cost, |place, (block, part)| {
@@ -42,8 +64,8 @@ fn pack_blocks(
 /// The elements where a bool array of the same shape is true, in row-major order.
 pub(crate) fn compress(x: &Raw, mask: &Raw) -> Result<Raw> {
     assert_eq!(x.shape(), mask.shape());
-    let x = x.contiguous()?;
-    pack_blocks(&mask.contiguous()?, x.dtype(), |first, block, out| {
+    let x = packed(x, x.dtype())?;
+    pack_blocks(&*packed(mask, DType::Bool)?, x.dtype(), |first, block, out| {
         with_size!(x.dtype(), N => {
             pack::elements::<N>(block, &x.bytes().as_chunks().0[first..], out.as_chunks_mut().0)
         })
@@ -52,7 +74,7 @@ pub(crate) fn compress(x: &Raw, mask: &Raw) -> Result<Raw> {
 
 /// The row-major places of the elements that are not zero.
 pub(crate) fn flat_nonzero(x: &Raw) -> Result<Raw> {
-    pack_blocks(&x.contiguous_as(DType::Bool)?, DType::Int64, |first, block, out| {
+    pack_blocks(&*packed(x, DType::Bool)?, DType::Int64, |first, block, out| {
         pack::places(block, first, out.as_chunks_mut().0)
     })
 }
@@ -100,35 +122,47 @@ fn split_places(places: &mut [i64], row_len: usize, columns: &mut [i64]) {
 /// Writes one value wherever a bool array of the same shape is true. The target is contiguous.
 pub(crate) fn fill_where(target: RawMut<'_>, mask: &Raw, value: &Raw) -> Result<()> {
     assert!(target.is_contiguous() && target.shape() == mask.shape());
-    let (mask, value) = (mask.contiguous()?, value.contiguous_as(target.dtype())?);
+    let (mask, value) = (packed(mask, DType::Bool)?, packed(value, target.dtype())?);
     let (mask, value) = (mask.elements::<bool>(), value.bytes());
     let size = target.dtype().size();
     // SAFETY: the elements are adjacent and ours alone, and are replaced only by a valid one.
     let bytes = unsafe { slice::from_raw_parts_mut(target.as_ptr(), mask.len() * size) };
     let blocks = bytes.chunks_mut(BLOCK * size).zip(mask.chunks(BLOCK));
     threads::for_each_item(blocks, mask.len() * (1 + 2 * size), |_, (bytes, mask)| match size {
-        1 => blend::<u8, 1>(bytes, mask, value),
-        2 => blend::<u16, 2>(bytes, mask, value),
-        4 => blend::<u32, 4>(bytes, mask, value),
-        8 => blend::<u64, 8>(bytes, mask, value),
-        _ => blend::<u128, 16>(bytes, mask, value),
+        1 => unpack::fill::<u8, 1>(mask, value, bytes),
+        2 => unpack::fill::<u16, 2>(mask, value, bytes),
+        4 => unpack::fill::<u32, 4>(mask, value, bytes),
+        8 => unpack::fill::<u64, 8>(mask, value, bytes),
+        _ => unpack::fill::<u128, 16>(mask, value, bytes),
     });
     Ok(())
 }
 
-/// Goes through the integer `W`, of `N` bytes, because a choice between integers vectorises.
-fn blend<W: bytemuck::Pod, const N: usize>(bytes: &mut [u8], mask: &[bool], value: &[u8]) {
-    let value: W = bytemuck::pod_read_unaligned(value);
-    Isa::current().run(
-        #[inline(always)]
-        move |_| {
-            for (element, &replace) in bytes.as_chunks_mut::<N>().0.iter_mut().zip(mask) {
-                let old: W = bytemuck::pod_read_unaligned(element);
-                let new = std::hint::select_unpredictable(replace, value, old);
-                element.copy_from_slice(bytemuck::bytes_of(&new));
-            }
-        },
-    );
+/// As [`fill_where`], with the elements of a vector in turn. Does nothing, and says so, unless there
+/// is one for each true.
+pub(crate) fn place_where(target: RawMut<'_>, mask: &Raw, values: &Raw) -> Result<bool> {
+    assert!(target.is_contiguous() && target.shape() == mask.shape());
+    let (dtype, mask) = (target.dtype(), packed(mask, DType::Bool)?);
+    let (mask, size) = (mask.elements::<bool>(), dtype.size());
+    let (total, counts) = count_blocks(mask)?;
+    if values.shape() != [total] {
+        return Ok(false);
+    }
+    let values = packed(values, dtype)?;
+    let mut values = values.bytes();
+    // SAFETY: the elements are adjacent and ours alone, and are replaced only by valid ones.
+    let bytes = unsafe { slice::from_raw_parts_mut(target.as_ptr(), mask.len() * size) };
+    let place = |mask: &[bool], values: &[u8], out: &mut [u8]| with_size!(dtype, N => unpack::place::<N>(mask, values.as_chunks().0, out.as_chunks_mut().0));
+    if counts.is_empty() {
+        place(mask, values, bytes);
+        return Ok(true);
+    }
+    let parts = counts.iter().map_while(|count| values.split_off(..count * size));
+    let blocks = mask.chunks(BLOCK).zip(parts).zip(bytes.chunks_mut(BLOCK * size));
+    threads::for_each_item(blocks, mask.len() + 3 * total * size, |_, ((mask, values), out)| {
+        place(mask, values, out);
+    });
+    Ok(true)
 }
 
 #[cfg(test)]

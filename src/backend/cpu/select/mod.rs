@@ -5,9 +5,10 @@ mod indexed;
 mod mask;
 mod pack;
 mod tile;
+mod unpack;
 
 pub(crate) use indexed::{gather, scatter};
-pub(crate) use mask::{compress, fill_where, flat_nonzero, nonzero};
+pub(crate) use mask::{compress, fill_where, flat_nonzero, nonzero, place_where};
 
 /// Evaluates an expression with the constant `$N` standing for the size of a dtype's elements.
 macro_rules! with_size {

@@ -5,10 +5,10 @@ use std::array;
 
 use crate::simd::Isa;
 
-const GROUP: usize = 64;
+pub(super) const GROUP: usize = 64;
 
 #[inline(always)]
-fn bits_of(group: &[bool; GROUP]) -> u64 {
+pub(super) fn bits_of(group: &[bool; GROUP]) -> u64 {
     cfg_select! {
         target_arch = "x86_64" => {
             use std::arch::x86_64::*;
@@ -30,6 +30,20 @@ fn bits_of(group: &[bool; GROUP]) -> u64 {
             group.as_chunks().0.iter().rev().fold(0, |bits, part| bits << 8 | byte(part))
         }
     }
+}
+
+/// The bits of a group that is cut short.
+#[inline(always)]
+pub(super) fn bits_of_rest(rest: &[bool]) -> u64 {
+    rest.iter().rev().fold(0, |bits, &keep| bits << 1 | u64::from(keep))
+}
+
+/// Takes the lowest bit that is set, and gives its place.
+#[inline(always)]
+pub(super) fn take_lowest(bits: &mut u64) -> usize {
+    let place = bits.trailing_zeros() as usize % GROUP;
+    *bits &= bits.wrapping_sub(1);
+    place
 }
 
 pub(super) fn count(mask: &[bool]) -> usize {
@@ -79,20 +93,20 @@ fn pack<const N: usize, G: std::borrow::Borrow<[[u8; N]; GROUP]>>(
                 let mut bits = bits_of(group);
                 let count = bits.count_ones() as usize;
                 match out.first_chunk_mut() {
+                    Some(room) if count == GROUP => *room = *items(place).borrow(),
                     Some(room) if count > 2 && has_vectors(isa, N) => {
                         pack_group(isa, bits, items(place).borrow(), room);
                     }
                     _ => {
                         for slot in &mut out[..count] {
-                            *slot = item(place * GROUP + bits.trailing_zeros() as usize);
-                            bits &= bits - 1;
+                            *slot = item(place * GROUP + take_lowest(&mut bits));
                         }
                     }
                 }
                 out = &mut out[count..];
             }
-            let kept = (mask.len() - rest.len()..mask.len()).filter(|&place| mask[place]);
-            out.iter_mut().zip(kept).for_each(|(slot, place)| *slot = item(place));
+            let (first, mut bits) = (mask.len() - rest.len(), bits_of_rest(rest));
+            out.iter_mut().for_each(|slot| *slot = item(first + take_lowest(&mut bits)));
         },
     );
 }
