@@ -84,6 +84,19 @@ pub(crate) fn conjugate_dots(rows: &Raw, columns: &Raw, dtype: DType) -> Result<
     }
 }
 
+/// As [`search`](super::search) for a few values, reading only what it visits of `x`, in the order
+/// of the `sorter`. The dtypes may differ if they promote. An index out of bounds is declined.
+pub(crate) fn search_few(
+    x: &Raw,
+    sorter: Option<&Raw>,
+    values: &Raw,
+    after_ties: bool,
+) -> Result<Option<Raw>> {
+    match x.device() {
+        Device::Cpu => cpu::sort::search_few(x, sorter, values, after_ties),
+    }
+}
+
 /// The distinct elements of a vector, with no sorting.
 pub(crate) fn distinct(x: &Raw, wanted: Wanted) -> Result<Option<Distinct>> {
     match x.device() {

@@ -74,8 +74,43 @@ fn patterns<T: bytemuck::Pod + PartialOrd>(len: usize) -> Vec<Vec<T>> {
     all
 }
 
+/// Sorted inputs, with and without ties, spoiled in ways that are and are not worth mending.
+fn nearly_sorted<T: bytemuck::Pod + PartialOrd>(len: usize) -> Vec<Vec<T>> {
+    let mut all = Vec::new();
+    for random in &patterns::<T>(len)[..3] {
+        let sorted = ascending(random);
+        let spoiled = |is_stray: &dyn Fn(usize) -> bool| -> Vec<T> {
+            (0..len).map(|i| if is_stray(i) { random[i] } else { sorted[i] }).collect()
+        };
+        let rising = [
+            spoiled(&|_| false),
+            spoiled(&|i| i < 2 || i + 5 > len),
+            spoiled(&|i| i % 101 == 50),
+            spoiled(&|i| i > len - len / 9),
+            [&sorted[len / 3..], &sorted[..len / 3]].concat(),
+        ];
+        for elements in rising {
+            let falling: Vec<T> = elements.iter().rev().copied().collect();
+            all.extend([elements.clone(), elements, falling.clone(), falling]);
+        }
+    }
+    all
+}
+
 fn check_sorts<T: RealValued + bytemuck::Pod>(rows: usize, len: usize) -> Result<()> {
-    for (elements, descending) in patterns::<T>(rows * len).iter().zip([false, true].repeat(4)) {
+    check_sorts_of(&patterns::<T>(rows * len), rows, len)
+}
+
+fn check_nearly_sorted<T: RealValued + bytemuck::Pod>(len: usize) -> Result<()> {
+    check_sorts_of(&nearly_sorted::<T>(len), 1, len)
+}
+
+fn check_sorts_of<T: RealValued + bytemuck::Pod>(
+    inputs: &[Vec<T>],
+    rows: usize,
+    len: usize,
+) -> Result<()> {
+    for (elements, descending) in inputs.iter().zip([false, true].into_iter().cycle()) {
         let descending = descending ^ (len % 2 == 1);
         let (mut order, mut sorted) = (Vec::new(), Vec::new());
         for row in elements.chunks(len) {
@@ -126,6 +161,14 @@ fn long_sorts_agree_with_the_standard_library() -> Result<()> {
 }
 
 #[test]
+fn nearly_sorted_input_agrees_with_the_standard_library() -> Result<()> {
+    for len in [2, 130, 700, 5000] {
+        for_real_types!(check_nearly_sorted(len): u8 i16 u32 i64 f32 f64);
+    }
+    Ok(())
+}
+
+#[test]
 fn sorts_take_any_axis_and_layout() -> Result<()> {
     let x = array![[0.0f32, 1.0, 2.0, 3.0], [9.0, 8.0, 7.0, 6.0], [5.0, 6.0, -1.0, 4.0]];
     assert_eq!(xp::argsort(x.slice(s![2..])?, 1)?, array![[2, 3, 0, 1]]);
@@ -168,9 +211,38 @@ fn check_searches<T: RealValued + bytemuck::Pod>(len: usize, count: usize) -> Re
 
 #[test]
 fn searches_agree_with_the_standard_library() -> Result<()> {
-    for (len, count) in [(0, 3), (5, 0), (1, 9), (2, 9), (37, 50), (1000, 3), (300, 9000)] {
+    for (len, count) in
+        [(0, 3), (5, 0), (1, 9), (2, 9), (37, 50), (1000, 3), (300, 9000), (7, 5000), (3000, 20)]
+    {
         for_real_types!(check_searches(len, count));
     }
+    Ok(())
+}
+
+#[test]
+fn a_few_values_are_found_through_any_sorter_and_promotion() -> Result<()> {
+    let falling = (-100 + xp::floor_divide(counting(&[400]), 2)?).slice(s![..;-1])?;
+    let (x, order) = (falling.astype::<i8>()?, -1 - counting(&[400]).astype::<i16>()?);
+    let values = array![i64::MIN, -100, 0, 99, 300];
+    assert_eq!(
+        xp::searchsorted(&x, &values, Side::Left.sorter(&order))?,
+        array![0, 0, 200, 398, 400]
+    );
+    let halves = (counting(&[400]).astype::<f32>()? / 2).astype::<f16>()?;
+    let values = array![-0.0, 0.5 - 1e-12, 0.5, NAN];
+    assert_eq!(xp::searchsorted(&halves, &values, Side::Right)?, array![1, 1, 2, 400]);
+    let unsigned = counting(&[400]).astype::<u32>()?;
+    assert_eq!(xp::searchsorted(&unsigned, array![7, u64::MAX], ..)?, array![7, 400]);
+    let huge = Side::Left.sorter(xp::full(400, u64::MAX, xp::dtype::<u64>())?);
+    assert_eq!(xp::searchsorted(&x, 0, huge).unwrap_err().kind(), ErrorKind::Index);
+    Ok(())
+}
+
+#[test]
+fn a_small_set_holds_both_zeros_and_no_nan() -> Result<()> {
+    let x = array![0.0, -0.0, NAN, 1.0];
+    assert_eq!(xp::isin(&x, array![NAN, -0.0], ..)?, array![true, true, false, false]);
+    assert_eq!(xp::isin(&x, array![NAN], xp::invert(true))?, array![true, true, true, true]);
     Ok(())
 }
 
@@ -270,6 +342,19 @@ fn masks_of_any_density_agree_with_a_filter() -> Result<()> {
     }
     assert_eq!(xp::nonzero(array![-0.0, NAN, 0.0, 1e-320])?, [array![1, 3]]);
     assert_eq!(xp::nonzero(Array::from(1)).unwrap_err().kind(), ErrorKind::Shape);
+    Ok(())
+}
+
+#[test]
+fn masks_of_long_runs_take_one_value_or_one_for_each() -> Result<()> {
+    let mask: Vec<bool> = (0..70_001).map(|place| place % 1000 < 300).collect();
+    for_real_types!(check_mask(&mask): i8 f32 Complex<f64>);
+    let (mut x, index) = (counting(&[5]), s![array![true, false, true, true, false]]);
+    assert_eq!(x.set(&index, array![7, 8]).unwrap_err().kind(), ErrorKind::Shape);
+    x.set(&index, array![7i8])?;
+    assert_eq!(x, array![7, 1, 7, 7, 4]);
+    x.set(&index, array![-1i8, -2, -3].slice(s![..;-1])?)?;
+    assert_eq!(x, array![-3, 1, -2, -1, 4]);
     Ok(())
 }
 

@@ -110,11 +110,13 @@ where
 
 /// From this length, reading only the elements that a search visits is faster than arranging all.
 const SHORTEST_PROBED: usize = 1 << 13;
+/// The same, where the back end does so by itself.
+const SHORTEST_VISITED: usize = 128;
 
 fn search(args: [Arg<'_>; 2], options: SearchOptions) -> Result<Raw> {
     let dtype = common_dtype(&args)?;
     Class::RealValued.require(dtype)?;
-    let (sorted, values) = (args[0].to_raw(dtype)?, args[1].to_raw(dtype)?.cast(dtype)?);
+    let (sorted, values) = (args[0].to_raw(dtype)?, args[1].to_raw(dtype)?);
     if sorted.ndim() != 1 {
         bail!(Shape, "x1 must have one axis, not shape {}", Tuple(sorted.shape()));
     }
@@ -125,6 +127,13 @@ fn search(args: [Arg<'_>; 2], options: SearchOptions) -> Result<Raw> {
         let (own, wanted) = (Tuple(sorter.shape()), Tuple(sorted.shape()));
         bail!(Shape, "the sorter has shape {own}, and x1 has shape {wanted}");
     }
+    if sorted.size() >= values.size().saturating_mul(64).max(SHORTEST_VISITED) {
+        let sorter = sorter.as_ref().map(|sorter| sorter.raw());
+        if let Some(places) = backend::shortcut::search_few(&sorted, sorter, &values, after_ties)? {
+            return Ok(places);
+        }
+    }
+    let values = values.cast(dtype)?;
     // The elements at some places of the sorted order, or at all of them.
     let pick = |x: &Raw, places: Option<&Raw>| match places {
         Some(places) => backend::gather(Selection::of_vector(x.clone(), places)?),
@@ -148,7 +157,7 @@ crate::ops::signature::functions! {
     fn nonzero(x: Array, /) -> Arrays { xp::nonzero(x) }
 
     /// Where each value of x2 would go in the sorted x1.
-    #[work(heavy(x2.size()).max(x1.size()))]
+    #[work(heavy(x2.size()).max(x1.size().min(x2.size().saturating_mul(256))))]
     fn searchsorted(
         x1: Array, x2: Operand, /, *,
         side: Literal["left", "right"] = "left", sorter: Option<Array> = None,

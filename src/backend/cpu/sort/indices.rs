@@ -7,6 +7,7 @@ use super::BLOCK;
 use super::key::{Key, Order, bits_of, update, with_key};
 use super::quick::COST;
 use super::rows::{Sort, for_each_block};
+use super::runs::{argsort_if_monotonic, run_len};
 use crate::backend::cpu::threads;
 use crate::dtype::DType;
 use crate::error::Result;
@@ -65,6 +66,9 @@ impl<K: Key> Packing<K> {
 }
 
 fn argsort_block<K: Key>(bits: &[K], out: &mut [i64], len: usize, order: Order<K>) -> Result<()> {
+    if bits.len() == len && argsort_if_monotonic(bits, out, order) {
+        return Ok(());
+    }
     let bounds = order.bounds(bits);
     let span = bounds.1.above(bounds.0);
     if span < MOST_COUNTED.min(len as u64 / 2) {
@@ -132,12 +136,12 @@ fn settle_row<K: Key>(
 /// Each round drops fewer bits than the one before, so the recursion is shallow.
 fn settle<K: Key>(
     bits: &[K],
-    packed: &mut [i64],
+    mut packed: &mut [i64],
     order: Order<K>,
     packing: Packing<K>,
 ) -> Result<()> {
     let rank = |packed: i64| order.rank(bits[packing.index(packed) as usize]);
-    for run in packed.chunk_by_mut(|&a, &b| packing.tie(a, b)).filter(|run| run.len() > 1) {
+    while let Some(run) = take_next_ties(&mut packed, packing.index_bits) {
         if run.iter().map(|&packed| rank(packed)).is_sorted() {
             continue;
         }
@@ -155,6 +159,16 @@ fn settle<K: Key>(
         }
     }
     Ok(())
+}
+
+/// The next run of several keys that tie, which is taken off with all before it.
+fn take_next_ties<'a>(packed: &mut &'a mut [i64], index_bits: u32) -> Option<&'a mut [i64]> {
+    let tie = move |a: i64, b: i64| (a ^ b) >> index_bits == 0;
+    // Where ties are common, the next is too near to repay the vectors.
+    let near = packed.windows(2).take(32).position(|pair| tie(pair[0], pair[1]));
+    let start = near.or_else(|| run_len(packed, tie).checked_sub(1))?;
+    let len = packed[start..].iter().take_while(|&&other| tie(other, packed[start])).count();
+    Some(&mut packed.split_off_mut(..start + len)?[start..]).filter(|run| run.len() > 1)
 }
 
 /// `starts` is scratch, with an entry for each slot.

@@ -114,6 +114,15 @@ impl<K: Key> Order<K> {
         bits & self.magnitude > self.infinity
     }
 
+    /// The bits of 0 and of -0.
+    pub(super) fn zeros(self) -> [K; 2] {
+        [K::zero(), self.negative_zero]
+    }
+
+    pub(super) fn reversed(self) -> Self {
+        Order { reversal: !self.reversal, ..self }
+    }
+
     /// Whether `encode` may separate this from a value that ties with it.
     #[inline(always)]
     pub(super) fn has_twin(self, bits: K) -> bool {

@@ -12,14 +12,16 @@ mod network;
 mod partition;
 mod quick;
 mod rows;
+mod runs;
 mod search;
 mod values;
+mod widened;
 #[cfg(target_arch = "x86_64")]
 pub(super) mod x86;
 
 pub(crate) use histogram::distinct;
 pub(crate) use indices::argsort;
-pub(crate) use search::{contains, search};
+pub(crate) use search::{contains, search, search_few};
 pub(crate) use values::sort;
 
 /// The elements in one task.

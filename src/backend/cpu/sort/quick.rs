@@ -3,6 +3,7 @@
 use std::sync::Mutex;
 
 use super::key::Key;
+use super::runs::sort_if_nearly_sorted;
 use crate::backend::cpu::threads;
 
 /// The cost of sorting, for each byte of keys.
@@ -33,11 +34,8 @@ impl<K: Key> Quicksort<K> {
         if keys.len() <= self.small {
             return (self.sort_small)(keys);
         }
-        if keys.is_sorted() {
+        if sort_if_nearly_sorted(keys, &|strays| self.sort(strays)) {
             return;
-        }
-        if keys.is_sorted_by(|a, b| a >= b) {
-            return keys.reverse();
         }
         let (cost, depth) = (size_of_val(keys).saturating_mul(COST), 2 * keys.len().ilog2());
         match threads::count(cost) {
