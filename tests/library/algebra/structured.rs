@@ -171,6 +171,44 @@ fn small_singular_values_of_a_graded_bidiagonal_keep_their_digits() -> Result<()
 }
 
 #[test]
+fn singular_values_alone_keep_their_digits_at_larger_orders() -> Result<()> {
+    for n in [25, 60, 150] {
+        let band = |i: usize, j: usize| f64::from(i == j || i + 1 == j);
+        let angle = |k: usize| PI / 2.0 * (2 * (n - k) - 1) as f64 / (2 * n + 1) as f64;
+        let sines = Array::from_fn(n, |at| 2.0 * angle(at[0]).sin())?;
+        let found = linalg::svdvals(matrix(n, band))?;
+        assert_relative_eq!(found, sines, epsilon = 0.0, max_relative = 4e-15);
+        // The squares of the last would underflow.
+        for decades in [-60.0, 60.0, -250.0] {
+            let scale = |i: usize| 10f64.powf(decades * i as f64 / n as f64);
+            let values = linalg::svdvals(matrix(n, |i, j| band(i, j) * scale(i)))?;
+            let mut scales = Vec::from_iter((0..n).map(scale));
+            scales.sort_by(|a, b| b.total_cmp(a));
+            let ratio: f64 =
+                values.iter()?.zip(scales).map(|(value, scale)| value / scale).product();
+            assert_relative_eq!(ratio, 1.0, max_relative = 1e-13);
+        }
+        let [u, v] = [1, 2].map(|seed| linalg::qr(reals(&[n, n], seed), ..).unwrap().q);
+        for gap in [0.0, 1e-14, 1e-9, 1.0] {
+            let clusters = Array::from_fn(n, |at| 1.0 + gap * ((n - at[0]) / 9) as f64)?;
+            let found = linalg::svdvals(xp::matmul(&u * &clusters, &v)?)?;
+            assert_relative_eq!(found, clusters, max_relative = 2e-14);
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn a_triangular_matrix_has_its_diagonal_for_eigenvalues() -> Result<()> {
+    let upper = xp::triu(reals(&[40, 40], 1), ..)?;
+    assert_eig_holds(&upper, "upper");
+    assert_eig_holds(&upper.t()?, "lower");
+    let values = xp::real(linalg::eig(&upper)?.eigenvalues)?;
+    assert_eq!(xp::sort(values, ..)?, xp::sort(linalg::diagonal(&upper, ..)?, ..)?);
+    Ok(())
+}
+
+#[test]
 fn solvers_and_ranks_at_the_ends_of_the_range() -> Result<()> {
     for n in [2, 20] {
         // Blocks of [[1, 1], [-1, 1]], each with a determinant of 2.

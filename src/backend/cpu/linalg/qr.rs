@@ -5,6 +5,7 @@
 
 use faer::dyn_stack::{MemStack, StackReq};
 use faer::linalg::householder::{
+    apply_block_householder_on_the_left_in_place_with_conj as reflect_back_by_block,
     apply_block_householder_sequence_on_the_left_in_place_scratch as reflection_scratch,
     apply_block_householder_sequence_on_the_left_in_place_with_conj as reflect_by_sequence,
     apply_block_householder_transpose_on_the_left_in_place_with_conj as reflect_by_block,
@@ -57,8 +58,7 @@ fn one_qr<T: Field>(
     let (mut storage, stack) =
         stack.make_with(Reflections::<T>::storage(m, a.ncols()), |_| T::of(0.0));
     let reflections = Reflections::of(a, &mut storage, par, stack);
-    q.rb_mut().diagonal_mut().fill(T::of(1.0));
-    reflections.apply(q.rb_mut(), par, stack);
+    reflections.write_q(q.rb_mut(), par, stack);
     let mut upper = matrix::<T>(r, q.ncols());
     reflections.write_r(upper.rb_mut());
     for i in 0..m.min(upper.ncols()) {
@@ -121,6 +121,26 @@ impl<'a, T: Field> Reflections<'a, T> {
     pub(super) fn apply(&self, x: MatMut<'_, T>, par: Par, stack: &mut MemStack) {
         let basis = self.packed.rb().get(.., ..self.factors.ncols());
         reflect_by_sequence(basis, self.factors.rb(), Conj::No, x, par, stack);
+    }
+
+    /// Writes the first columns of `Q` over a matrix that is zero off its diagonal. A block of
+    /// reflections leaves the columns before it as they are.
+    fn write_q(&self, mut q: MatMut<'_, T>, par: Par, stack: &mut MemStack) {
+        q.rb_mut().diagonal_mut().fill(T::of(1.0));
+        let (block, k) = self.factors.shape();
+        for j in (0..k).step_by(block).rev() {
+            let width = block.min(k - j);
+            let basis = self.packed.rb().get(j.., j..j + width);
+            let factor = self.factors.rb().get(..width, j..j + width);
+            reflect_back_by_block(
+                basis,
+                factor,
+                Conj::No,
+                q.rb_mut().get_mut(j.., j..),
+                par,
+                stack,
+            );
+        }
     }
 
     /// Writes the upper triangle alone.

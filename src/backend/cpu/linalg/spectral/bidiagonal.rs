@@ -6,11 +6,11 @@
 use faer::reborrow::ReborrowMut;
 use faer::{MatMut, Par};
 
-use super::UNDERFLOW;
 use super::dense::{list, peak};
 use super::merge::{Basis, LARGEST_UNDIVIDED, both, deflate, gathered, normalise};
 use super::rotation::Rotation;
 use super::secular::{self, Poles};
+use super::{UNDERFLOW, dqds};
 use crate::backend::cpu::linalg::stack::{Failure, NO_CONVERGENCE, multiply};
 
 /// Two are usual.
@@ -24,6 +24,9 @@ pub(super) fn solve(
     par: Par,
 ) -> Result<(), Failure> {
     let (n, middle) = (d.len(), d.len() / 2);
+    if u.nrows() == 0 && n > LARGEST_UNDIVIDED && e.len() < n && dqds::solve(d, e)? {
+        return Ok(());
+    }
     if u.nrows() == 0 || n <= LARGEST_UNDIVIDED {
         fold_extra_column(d, e, v.rb_mut());
         return iterate(d, &mut e[..n - 1], [u, v]);

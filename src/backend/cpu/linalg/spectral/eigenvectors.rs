@@ -62,7 +62,7 @@ impl Triangular {
     /// Columns of any length. That of the second of a conjugate pair is left zero.
     pub(super) fn eigenvectors(&self, par: Par) -> Result<Dense<C64>, Failure> {
         let n = self.schur.t.rows;
-        let (mut upper, mut vectors) = (Dense::zeros(n, n)?, Dense::zeros(n, n)?);
+        let mut upper = Dense::zeros(n, n)?;
         let wanted = upper.columns_mut(0..n).zip(&self.is_conjugate);
         let cost = if par == Par::Seq { 0 } else { n.pow(3) };
         threads::for_each_item(wanted, cost, |k, (column, &is_conjugate)| {
@@ -70,6 +70,15 @@ impl Triangular {
                 self.write_eigenvector(&mut column[..=k]);
             }
         });
+        let is_unit = |j| {
+            let elements = self.schur.z.column(j).iter().enumerate();
+            { elements }.all(|(i, &x)| x == C64::of(f64::from(i == j)))
+        };
+        // A matrix that was triangular to begin with has not been turned.
+        if (0..n).all(is_unit) {
+            return Ok(upper);
+        }
+        let mut vectors = Dense::zeros(n, n)?;
         triangular::matmul(
             vectors.view_mut(),
             BlockStructure::Rectangular,
@@ -192,7 +201,13 @@ fn substitute(
                 }
                 let known = x[i].over(pivot);
                 (x[i], largest) = (known, largest.max(known.rough_magnitude()));
-                subtract_multiple(&mut x[..i], t.column(i), known);
+                if known.im == 0.0 {
+                    // This takes half the multiplications, and no shuffles.
+                    let parts = bytemuck::cast_slice_mut(&mut x[..i]);
+                    subtract_multiple(parts, bytemuck::cast_slice(t.column(i)), known.re);
+                } else {
+                    subtract_multiple(&mut x[..i], t.column(i), known);
+                }
             }
         },
     );

@@ -7,6 +7,7 @@
 mod balance;
 mod bidiagonal;
 mod dense;
+mod dqds;
 mod eigenvectors;
 mod general;
 mod hermitian;
