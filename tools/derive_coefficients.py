@@ -6,7 +6,7 @@ src/math/real/coefficients.rs and prints the error of each polynomial in units o
 
 import struct
 import subprocess
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
@@ -102,6 +102,16 @@ class Format:
             parts.append(to_bits(x - sum(parts), width))
         self.fields[name] = self.array(parts)
 
+    def expand(self, x: Number, count: int) -> list[Number]:
+        """`x` as a sum of `count` numbers of this type."""
+        parts: list[Number] = []
+        for _ in range(count):
+            parts.append(self.round(x - sum(parts)))
+        return parts
+
+    def rows(self, rows: Iterable[Sequence[Number]]) -> str:
+        return "[" + ", ".join(map(self.array, rows)) + "]"
+
     def split_table(self, name: str, values: Sequence[Number], leading: Function) -> None:
         rests = [x - leading(x) for x in values]
         self.fields[name] = f"[{self.array([leading(x) for x in values])}, {self.array(rests)}]"
@@ -125,6 +135,10 @@ def exponential(f: Format) -> None:
 
     f.polynomial("exp", target, lambda r: r * r, (-reach, reach), f.pick(2, 5))
     f.polynomial("expm1", target, lambda r: r, (-reach, reach), f.pick(3, 6))
+    f.parts("triple_exp_step", mp.ln2 / ENTRIES, f.bits, f.bits, f.bits)
+    f.fields["triple_exp_table"] = f.rows(zip(*(f.expand(p, 3) for p in powers)))
+    series = (f.expand(1 / mp.factorial(n + 1), 3) for n in range(f.pick(9, 17)))
+    f.fields["triple_expm1"] = "&" + f.rows(series)
     f.polynomial("sinh", odd_tail(mp.sinh), lambda s: s, (0, reach**2), f.pick(1, 3))
     f.polynomial("cosh", even_tail(mp.cosh), lambda s: s, (0, reach**2), f.pick(1, 3))
 
@@ -175,6 +189,12 @@ def logarithm(f: Format) -> None:
 
 def circular(f: Format) -> None:
     f.parts("sin_step", mp.pi / ENTRIES, f.bits, f.bits, f.bits)
+    # A band is named by the top bits of the exponent field, without the highest.
+    width, bias = f.pick(8, 64), f.pick(127, 1023)
+    with mp.workprec(1500):
+        least = [mp.ldexp(1, (ENTRIES + j) * width - bias - f.bits + 1) for j in range(ENTRIES)]
+        fractions = [x - mp.nint(x) for x in (ulp / (2 * mp.pi) for ulp in least)]
+    f.fields["turn_tables"] = "&" + f.rows(zip(*(f.expand(x, f.pick(4, 5)) for x in fractions)))
     turns = [mp.mpf(j) / ENTRIES for j in range(ENTRIES)]
     f.split_table("sin_table", [mp.sinpi(t) for t in turns], f.round)
     f.split_table("cos_table", [mp.cospi(t) for t in turns], f.round)
@@ -226,7 +246,7 @@ def hyperbolic(f: Format) -> None:
         inner = [(3.3 - mp.sqrt(3.3**2 - 4 * 0.177 * (j - 0.5))) / 0.354 for j in range(1, ENTRIES)]
         edges = [mp.mpf(0), *inner, mp.mpf(9.1)]
         pieces = [tanh_piece(f, low, high, 7) for low, high in pairwise(edges)]
-        f.fields["tanh_pieces"] = "&[" + ", ".join(map(f.array, zip(*pieces))) + "]"
+        f.fields["tanh_pieces"] = "&" + f.rows(zip(*pieces))
 
 
 def main() -> None:

@@ -1,6 +1,9 @@
 //! Modulus, division and square root, free of spurious overflow and underflow.
 
+use num_complex::Complex;
+
 use super::{C64, NAN};
+use crate::math::real::lanes::{Real, power_of_two};
 
 /// Whether a sum of squares is so far from both ends of the range that nothing was lost in it.
 #[inline(always)]
@@ -25,25 +28,41 @@ fn direction(z: C64) -> C64 {
     C64::new(unit(z.re), unit(z.im))
 }
 
-/// The modulus without a branch, and whether it is right.
 #[inline(always)]
-pub(crate) fn quick_abs(z: C64) -> (f64, bool) {
-    let squares = z.norm_sqr();
-    (squares.sqrt(), is_ordinary(squares) | (z.re == 0.0) & (z.im == 0.0))
+fn is_zero(z: C64) -> bool {
+    (z.re == 0.0) & (z.im == 0.0)
 }
 
-#[inline]
-pub(crate) fn abs(z: C64) -> f64 {
-    if let (modulus, true) = quick_abs(z) { modulus } else { libm::hypot(z.re, z.im) }
+/// The modulus in either precision, without a branch.
+#[inline(always)]
+pub(crate) fn abs<T: Real>(z: Complex<T>) -> T {
+    let z = C64::new(z.re.into(), z.im.into());
+    let (up, down) = (power_of_two(600), power_of_two(-600));
+    // The squares of single-precision parts need no scaling.
+    let size = if size_of::<T>() == 4 { 1.0 } else { z.l1_norm() };
+    let (scale, unscale) = if size < 1e-140 { (up, down) } else { (1.0, 1.0) };
+    let (scale, unscale) = if size > 1e140 { (down, up) } else { (scale, unscale) };
+    let modulus = (z * scale).norm_sqr().sqrt() * unscale;
+    let modulus = if modulus.is_nan() { f64::NAN } else { modulus };
+    T::narrow(if z.re.is_infinite() | z.im.is_infinite() { f64::INFINITY } else { modulus })
 }
 
 /// The quotient without a branch, and whether it is right.
 #[inline(always)]
-pub(crate) fn quick_divide(z: C64, w: C64) -> (C64, bool) {
-    let (is_real, squares) = (w.im == 0.0, w.norm_sqr());
-    let (scaled, divisor) = if is_real { (z, w.re) } else { (z * w.conj(), squares) };
-    let is_safe = is_ordinary(z.norm_sqr()) & is_ordinary(squares) & (w.re != 0.0);
-    (scaled / divisor, is_real | is_safe)
+pub(super) fn quick_divide(z: C64, w: C64) -> (C64, bool) {
+    let (is_real, is_imaginary, squares) = (w.im == 0.0, w.re == 0.0, w.norm_sqr());
+    let is_safe = (is_ordinary(z.norm_sqr()) | is_zero(z)) & is_ordinary(squares);
+    let (scaled, divisor) =
+        if is_imaginary { (C64::new(z.im, -z.re), w.im) } else { (z * w.conj(), squares) };
+    let (scaled, divisor) = if is_real { (z, w.re) } else { (scaled, divisor) };
+    (scaled / divisor, is_real | is_imaginary | is_safe)
+}
+
+/// The reciprocal without a branch, and whether it is right.
+#[inline(always)]
+pub(super) fn quick_reciprocal(z: C64) -> (C64, bool) {
+    let (quotient, is_right) = quick_divide(C64::ONE, z);
+    (quotient, is_right & is_ordinary(z.norm_sqr()))
 }
 
 #[inline]
@@ -52,9 +71,7 @@ pub(crate) fn divide(z: C64, w: C64) -> C64 {
 }
 
 fn divide_with_care(z: C64, w: C64) -> C64 {
-    if w.re == 0.0 {
-        C64::new(z.im / w.im, -z.re / w.im)
-    } else if z.is_finite() && w.is_finite() {
+    if z.is_finite() && w.is_finite() {
         let ((z, up), (w, down)) = (normalize(z), normalize(w));
         scale(z / w, up - down)
     } else if z.is_infinite() && w.is_finite() {
@@ -67,39 +84,54 @@ fn divide_with_care(z: C64, w: C64) -> C64 {
 }
 
 #[inline]
-pub(crate) fn reciprocal(z: C64) -> C64 {
+pub(super) fn reciprocal(z: C64) -> C64 {
     divide(C64::new(1.0, 0.0), z)
 }
 
 pub(crate) fn sign(z: C64) -> C64 {
-    if z.re == 0.0 && z.im == 0.0 {
+    if is_zero(z) {
         return C64::new(0.0, 0.0);
     }
     if z.is_nan() {
         return NAN;
     }
-    let z = if is_ordinary(z.norm_sqr()) || z.is_infinite() { z } else { normalize(z).0 };
+    if is_ordinary(z.norm_sqr()) {
+        return z / z.norm_sqr().sqrt();
+    }
+    let z = if z.is_infinite() { z } else { normalize(z).0 };
     z / abs(z)
+}
+
+/// The root of `z`, from the magnitudes of its larger and its smaller part.
+#[inline(always)]
+fn root_from(z: C64, large: f64, small: f64) -> C64 {
+    let (re, im) = if z.re < 0.0 { (small, large) } else { (large, small) };
+    C64::new(re, im.copysign(z.im))
+}
+
+/// The root without a branch, and whether it is right.
+#[inline(always)]
+pub(super) fn quick_sqrt(z: C64) -> (C64, bool) {
+    let squares = z.norm_sqr();
+    let large = (0.5 * (squares.sqrt() + z.re.abs())).sqrt();
+    let small = z.im.abs() / if is_zero(z) { 1.0 } else { 2.0 * large };
+    (root_from(z, large, small), is_ordinary(squares) | is_zero(z))
 }
 
 pub(crate) fn sqrt(z: C64) -> C64 {
     let C64 { re: x, im: y } = z;
-    // The larger part of the root, and the smaller.
-    let (large, small) = if is_ordinary(z.norm_sqr()) {
-        let large = (0.5 * (abs(z) + x.abs())).sqrt();
-        (large, y.abs() / (2.0 * large))
+    let (large, small) = if let (root, true) = quick_sqrt(z) {
+        return root;
     } else if y.is_infinite() {
         return C64::new(f64::INFINITY, y);
     } else if x.is_infinite() {
         (f64::INFINITY, y.abs() * 0.0)
     } else if z.is_nan() {
         return NAN;
-    } else if x == 0.0 && y == 0.0 {
-        (0.0, 0.0)
     } else {
         let (w, exponent) = normalize(z);
         let large = libm::scalbn((0.5 * (abs(w) + w.re.abs())).sqrt(), exponent / 2);
         (large, y.abs() / (2.0 * large))
     };
-    if x < 0.0 { C64::new(small, large.copysign(y)) } else { C64::new(large, small.copysign(y)) }
+    root_from(z, large, small)
 }

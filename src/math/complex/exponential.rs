@@ -1,6 +1,10 @@
 //! The exponential and the hyperbolic functions.
 
+use super::driver::{Formula, Parts};
 use super::{C64, NAN};
+use crate::math::real::double::Double;
+use crate::math::real::lanes::Lanes;
+use crate::math::real::{sin_cos, sinh_cosh};
 
 /// Beyond this, `exp(-x)` is lost beside `exp(x)`.
 const ONE_SIDED: f64 = 22.0;
@@ -18,7 +22,7 @@ fn times_exp(w: C64, x: f64, factor: f64) -> C64 {
     }
 }
 
-pub(crate) fn exp(z: C64) -> C64 {
+pub(super) fn exp(z: C64) -> C64 {
     let C64 { re: x, im: y } = z;
     if y == 0.0 {
         C64::new(libm::exp(x), y)
@@ -53,7 +57,7 @@ fn hyperbolic_mix(x: f64, w: C64) -> C64 {
     }
 }
 
-pub(crate) fn cosh(z: C64) -> C64 {
+pub(super) fn cosh(z: C64) -> C64 {
     let C64 { re: x, im: y } = z;
     if y == 0.0 {
         C64::new(libm::cosh(x), y * 1f64.copysign(x))
@@ -69,7 +73,7 @@ pub(crate) fn cosh(z: C64) -> C64 {
     }
 }
 
-pub(crate) fn sinh(z: C64) -> C64 {
+pub(super) fn sinh(z: C64) -> C64 {
     let C64 { re: x, im: y } = z;
     if y == 0.0 {
         C64::new(libm::sinh(x), y)
@@ -104,4 +108,44 @@ pub(crate) fn tanh(z: C64) -> C64 {
     let sinh = libm::sinh(x);
     let denominator = sinh * sinh + cos * cos;
     C64::new(sinh * (1.0 + sinh * sinh).sqrt(), sin * cos) / denominator
+}
+
+/// `eˣ w`, or NaN where `eˣ` alone might overflow.
+#[inline(always)]
+pub(super) fn exp_times<L: Lanes>(x: Double<L>, [re, im]: Parts<L>) -> Parts<L> {
+    let size = x.exp().only_where(x.high().lt(709.0));
+    [size * re, size * im]
+}
+
+macro_rules! kernels {
+    ($($kernel:ident: |$x:ident, $y:ident| $usual:expr;)*) => {$(
+        pub(super) struct $kernel;
+
+        impl Formula<1> for $kernel {
+            #[inline(always)]
+            fn usual<L: Lanes>([[$x, $y]]: [Parts<L>; 1]) -> Parts<L> {
+                $usual
+            }
+        }
+    )*};
+}
+
+kernels! {
+    Exp: |x, y| {
+        let (sin, cos) = sin_cos(y);
+        exp_times(Double::new(x), [cos, sin])
+    };
+    Cosh: |x, y| {
+        let ((sinh, cosh), (sin, cos)) = (sinh_cosh(x), sin_cos(y));
+        [cosh * cos, sinh * sin]
+    };
+    Sinh: |x, y| {
+        let ((sinh, cosh), (sin, cos)) = (sinh_cosh(x), sin_cos(y));
+        [sinh * cos, cosh * sin]
+    };
+    Cos: |x, y| Cosh::usual([[-y, x]]);
+    Sin: |x, y| {
+        let [re, im] = Sinh::usual([[-y, x]]);
+        [im, -re]
+    };
 }

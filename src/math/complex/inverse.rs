@@ -3,7 +3,9 @@
 
 use std::f64::consts::{FRAC_PI_2, LN_2};
 
-use super::{C64, NAN, log, reciprocal, sqrt};
+use super::arithmetic::reciprocal;
+use super::logarithm::log;
+use super::{C64, NAN, sqrt};
 
 /// Whether 1 is lost beside `z²`. True of infinities, even beside a NaN.
 fn is_far(z: C64) -> bool {

@@ -1,25 +1,29 @@
-//! Complex functions of one value, within a few ULP of the modulus of the result.
+//! Complex functions, within a few ULP of the modulus of the result.
 //!
 //! The circular functions are quarter turns of the hyperbolic ones, which is how the standard
 //! defines their special cases.
 
 mod arithmetic;
+mod driver;
 mod exponential;
 mod inverse;
 mod logarithm;
 mod power;
+pub(crate) mod slices;
 #[cfg(test)]
 mod tests;
 mod widening;
 
-pub(crate) use arithmetic::{abs, divide, quick_abs, quick_divide, reciprocal, sign, sqrt};
-pub(crate) use exponential::{cosh, exp, expm1, sinh, tanh};
+pub(crate) use arithmetic::{abs, divide, sign, sqrt};
+pub(crate) use exponential::{expm1, tanh};
 pub(crate) use inverse::{acos, acosh, asinh, atanh};
-pub(crate) use logarithm::{log, log1p, log2, log10};
-pub(crate) use power::pow;
-pub(crate) use widening::{in_two_tiers, product, widened};
+pub(crate) use logarithm::{log2, log10};
+pub(crate) use widening::widened;
 
 type C64 = num_complex::Complex<f64>;
+
+/// One lane, for the scalar forms to share code with the vector forms.
+type Single = crate::math::real::lanes::Scalar<f64, false>;
 
 const NAN: C64 = C64::new(f64::NAN, f64::NAN);
 
@@ -27,14 +31,6 @@ const NAN: C64 = C64::new(f64::NAN, f64::NAN);
 fn turned(f: fn(C64) -> C64, z: C64) -> C64 {
     let w = f(C64::new(-z.im, z.re));
     C64::new(w.im, -w.re)
-}
-
-pub(crate) fn cos(z: C64) -> C64 {
-    cosh(C64::new(-z.im, z.re))
-}
-
-pub(crate) fn sin(z: C64) -> C64 {
-    turned(sinh, z)
 }
 
 pub(crate) fn tan(z: C64) -> C64 {

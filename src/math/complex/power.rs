@@ -1,63 +1,111 @@
 //! Powers. The exponential magnifies the error of `w ln z`, so that is formed in twice the precision.
 
-use super::arithmetic::normalize;
-use super::{C64, abs, exp, log, reciprocal};
+use super::arithmetic::{normalize, quick_reciprocal, quick_sqrt};
+use super::driver::{Formula, Parts};
+use super::exponential::{exp, exp_times};
+use super::logarithm::{is_moderate, log, wide_log};
+use super::{C64, NAN, Single};
 use crate::math::real::double::Double;
+use crate::math::real::lanes::{Lanes, Vector};
+use crate::math::real::sin_cos;
 
 /// A real and an imaginary part.
-type Wide = [Double; 2];
+type Wide<L> = [Double<L>; 2];
 
-fn widen(z: C64) -> Wide {
-    [z.re, z.im].map(Double::new)
+#[inline(always)]
+fn widen<L: Lanes>([re, im]: Parts<L>) -> Wide<L> {
+    [Double::new(re), Double::new(im)]
 }
 
-/// The rounded value, and the rest.
-fn parts(z: Wide) -> (C64, C64) {
-    let [re, im] = z.map(Double::parts);
-    (C64::new(re.0, im.0), C64::new(re.1, im.1))
-}
-
-fn multiply([a, b]: Wide, [c, d]: Wide) -> Wide {
+#[inline(always)]
+fn multiply<L: Lanes>([a, b]: Wide<L>, [c, d]: Wide<L>) -> Wide<L> {
     [a * c + -(b * d), a * d + b * c]
 }
 
-/// For a finite `z` other than zero.
-fn wide_log(z: C64) -> Wide {
-    let (z, exponent) = normalize(z);
-    let squares = Double::product(z.re, z.re) + Double::product(z.im, z.im);
-    [squares.log_scaled(2 * exponent) * Double::new(0.5), Double::angle(z.im, z.re)]
-}
-
-/// `zⁿ` for `n ≥ 1`, exact where the products are.
-fn by_multiplication(z: C64, n: u32) -> C64 {
-    if n <= 3 {
-        return z.powu(n);
-    }
-    let power = (0..n.ilog2()).rev().fold(widen(z), |power, bit| {
-        let square = multiply(power, power);
-        if n >> bit & 1 == 1 { multiply(square, widen(z)) } else { square }
-    });
-    parts(power).0
-}
-
-pub(crate) fn pow(z: C64, w: C64) -> C64 {
-    if w == C64::ZERO {
-        return C64::ONE;
-    }
-    if z == C64::ZERO && w.re > 0.0 && w.is_finite() {
-        return C64::ZERO;
-    }
-    let n = w.re.abs() as u32;
-    if w.im == 0.0 && n <= 128 && f64::from(n) == w.re.abs() {
-        let power = by_multiplication(z, n);
-        if power.is_finite() && (n == 1 && w.re > 0.0 || abs(power) > 1e-290) {
-            return if w.re > 0.0 { power } else { reciprocal(power) };
+/// `zⁿ` for a whole `n`, exact where the products are. NaN near the ends of the range.
+#[inline(always)]
+fn by_multiplication<L: Lanes>(z: Parts<L>, n: Vector<L>) -> Parts<L> {
+    let (mut square, mut power) = (widen(z), widen([1.0.into(), 0.0.into()]));
+    let mut bits = n.abs();
+    for bit in 0.. {
+        let half = bits.mul_add(0.5, -0.25).round();
+        let is_set = bits.gt(half + half);
+        if is_set.any() {
+            let product = if bit == 0 { square } else { multiply(power, square) };
+            power = [
+                Double::select(is_set, product[0], power[0]),
+                Double::select(is_set, product[1], power[1]),
+            ];
         }
+        bits = half;
+        if !bits.gt(0.0).any() {
+            break;
+        }
+        let [a, b] = square;
+        square = [a * a + -(b * b), a * b * Double::new(2.0)];
+    }
+    let [mut re, mut im] = [power[0].high(), power[1].high()];
+    let size = re.abs() + im.abs();
+    if n.lt(0.0).any() {
+        // A power of two near `1 / size`, which keeps the squares in range.
+        let scale = Vector::pattern(0x7fe << 52).sub_bits(size & f64::INFINITY);
+        let (x, y) = (power[0] * Double::new(scale), power[1] * Double::new(scale));
+        let squares = (x * x + y * y).high();
+        re = n.lt(0.0).select(x.high() / squares * scale, re);
+        im = n.lt(0.0).select((-y.high() + 0.0) / squares * scale, im);
+    }
+    [re.only_where(size.gt(1e-290) & size.lt(1e307)), im]
+}
+
+#[inline(always)]
+fn by_logarithm<L: Lanes>(z: Parts<L>, w: Parts<L>) -> Parts<L> {
+    let [growth, angle] = multiply(widen(w), wide_log(z, 0));
+    let (sin, cos) = sin_cos(angle.high());
+    let [re, im] =
+        exp_times(growth, [(-sin).mul_add(angle.low(), cos), cos.mul_add(angle.low(), sin)]);
+    // Beyond this angle the square of its low part would count.
+    [re.only_where(is_moderate(z) & angle.high().abs().lt(1e7)), im]
+}
+
+pub(super) struct Pow;
+
+impl Formula<2> for Pow {
+    #[inline(always)]
+    fn usual<L: Lanes>([z, w]: [Parts<L>; 2]) -> Parts<L> {
+        let (n, is_real) = (w[0], w[1].eq(0.0));
+        let is_whole = is_real & n.abs().le(128.0) & n.round().eq(n);
+        let mut power = [Vector::from(f64::NAN); 2];
+        if is_whole.any() {
+            power = by_multiplication(z, is_whole.select(n, 0.0));
+        }
+        if !is_whole.all() {
+            let other = by_logarithm(z, w);
+            power = [is_whole.select(power[0], other[0]), is_whole.select(power[1], other[1])];
+        }
+        let has_own_kernel = is_real & (n.eq(2.0) | n.eq(-1.0) | n.eq(0.5));
+        [power[0].only_where(!has_own_kernel), power[1]]
+    }
+}
+
+/// What [`Pow`] declines, but for squares. It has the bits of the kernels for -1 and 0.5.
+pub(super) fn pow(z: C64, w: C64) -> C64 {
+    match (w.re, w.im) {
+        (0.0, 0.0) => return C64::ONE,
+        (1.0, 0.0) if z.is_finite() => return z,
+        (-1.0, 0.0) if let (inverse, true) = quick_reciprocal(z) => return inverse,
+        (-1.0, 0.0) if z.is_finite() && z != C64::ZERO => return super::divide(C64::ONE, z),
+        (0.5, 0.0) if let (root, true) = quick_sqrt(z) => return root,
+        _ if z.is_nan() => return NAN,
+        _ if z == C64::ZERO && w.re > 0.0 && w.is_finite() => return C64::ZERO,
+        _ => {}
     }
     if z.is_finite() && z != C64::ZERO {
-        let (exponent, rest) = parts(multiply(widen(w), wide_log(z)));
+        let parts = |z: C64| -> Parts<Single> { [z.re.into(), z.im.into()] };
+        let (z, twos) = normalize(z);
+        let [re, im] = multiply(widen(parts(w)), wide_log(parts(z), twos));
+        let rest = C64::new(re.low().0.0, im.low().0.0);
         if rest.is_finite() {
-            let power = exp(exponent);
+            let power = exp(C64::new(re.high().0.0, im.high().0.0));
             let corrected =
                 if rest.l1_norm() < 1e-8 { power + power * rest } else { power * exp(rest) };
             return if corrected.is_finite() { corrected } else { power };

@@ -1,16 +1,49 @@
 //! The complex functions against their textbook definitions in high precision, and special cases.
+#![allow(unsafe_code)]
 
 use std::f64::consts::{FRAC_PI_2, FRAC_PI_4, PI};
+use std::mem::MaybeUninit;
 
 use astro_float::BigFloat;
+use num_complex::Complex;
 use rand::rngs::SmallRng;
 use rand::{RngExt, SeedableRng};
 
 use super::*;
+use crate::dtype::Element;
+use crate::dtype::convert::cast;
 use crate::math::precise::{self, ROUND, apply, big, scaled};
+use crate::math::real::Real;
+use crate::simd::{self, Isa, Level};
 
 const INF: f64 = f64::INFINITY;
 const NO: f64 = f64::NAN;
+
+type Kernel<T> = fn(Isa, &[T], &[T], &mut [MaybeUninit<T>]);
+
+fn run<T: Element>(kernel: Kernel<T>, z: &[T], w: &[T]) -> Vec<T> {
+    let mut out = vec![MaybeUninit::new(T::default()); z.len()];
+    kernel(Isa::current(), z, w, &mut out);
+    // SAFETY: every element was initialised above.
+    unsafe { out.assume_init_ref() }.to_vec()
+}
+
+macro_rules! unary_kernels {
+    ($($name:ident)*) => {
+        $(fn $name(z: C64) -> C64 {
+            run(|isa, z, _, out| slices::$name(isa, z, out), &[z], &[])[0]
+        })*
+
+        fn unary_kernels<T: Element>() -> Vec<(&'static str, Kernel<T>)> {
+            vec![$((stringify!($name), |isa, z, _, out| slices::$name(isa, z, out))),*]
+        }
+    };
+}
+unary_kernels!(cos cosh exp log log1p reciprocal sin sinh sqrt);
+
+fn pow(z: C64, w: C64) -> C64 {
+    run(slices::pow, &[z], &[w])[0]
+}
 
 /// A complex number, and how many bits its arithmetic keeps.
 #[derive(Clone)]
@@ -74,6 +107,12 @@ impl Big {
         let distance = || self.add(&self.with(-got.re, -got.im)).abs().0;
         let ulps = || scaled(&distance(), 53 - libm::frexp(size).1);
         size.is_finite().then(|| if got.is_finite() { ulps() } else { INF })
+    }
+
+    /// The larger of the errors with and without FMA.
+    fn error_in(&self, function: impl Fn() -> C64) -> Option<f64> {
+        let baseline = self.error_of(simd::with_level(Level::Baseline, &function))?;
+        Some(baseline.max(self.error_of(function())?))
     }
 }
 
@@ -148,7 +187,7 @@ fn unary_functions_match_their_definitions() {
     for (rows, largest_exponent) in [(&growing[..], 10.2), (&others[..], 1023.9)] {
         let points = points(count(), largest_exponent);
         for &(name, function, definition) in rows {
-            let error = |&z| (definition(&Big::new(z)).error_of(function(z)), format!("{z:e}"));
+            let error = |&z| (definition(&Big::new(z)).error_in(|| function(z)), format!("{z:e}"));
             assert_accurate(name, points.iter().map(error));
         }
     }
@@ -168,11 +207,80 @@ fn quotients_and_powers_match_their_definitions() {
         let w = if i % 3 == 0 { C64::from((w.re * 5.0).round()) } else { w };
         let exponent = Big(big(z.re), big(z.im), 256).log().times(w.re, w.im);
         let in_reach = scaled(&exponent.abs().0, 0) < 4000.0;
-        (in_reach.then(|| exponent.exp().error_of(pow(z, w))).flatten(), format!("{z:e}, {w:e}"))
+        (in_reach.then(|| exponent.exp().error_in(|| pow(z, w))).flatten(), format!("{z:e}, {w:e}"))
     });
     assert_accurate("pow", powers);
     assert_eq!(pow(C64::new(1.0, 1.0), 20.0.into()), C64::new(-1024.0, 0.0));
     assert_eq!(pow(C64::new(0.0, 2.0), (-3.0).into()), C64::new(0.0, 0.125));
+}
+
+/// Exponents with a path of their own, and their neighbours.
+const EXPONENTS: [f64; 16] =
+    [0.0, 1.0, 2.0, 3.0, 4.0, 7.0, 64.0, 128.0, 129.0, -1.0, -2.0, -5.0, -128.0, 0.5, -0.5, 2.5];
+
+#[test]
+fn whole_and_half_powers_match_their_definitions() {
+    let mut errors = Vec::new();
+    for z in points(2 * count(), 1023.9) {
+        let log = Big(big(z.re), big(z.im), 256).log();
+        for n in EXPONENTS.into_iter().filter(|n| (n * z.norm().ln()).abs() < 4000.0) {
+            errors.push((
+                log.times(n, 0.0).exp().error_in(|| pow(z, n.into())),
+                format!("{z:e}, {n}"),
+            ));
+        }
+    }
+    assert_accurate("whole pow", errors.into_iter());
+
+    for z in (-6..=6).flat_map(|re| (-6..=6).map(move |im| Complex::<i64>::new(re, im))) {
+        let float = |z: Complex<i64>| C64::new(z.re as f64, z.im as f64);
+        for n in 0..=17 {
+            assert_eq!(pow(float(z), f64::from(n).into()), float(z.powu(n)), "{z}, {n}");
+        }
+        if z.re > 0 {
+            assert_eq!(pow(float(z * z), 0.5.into()), float(z));
+        }
+    }
+}
+
+fn check_same_bits<T: Real>()
+where
+    Complex<T>: Element,
+{
+    let edges = [0.0, -0.0, 1.0, -3.0, 1e-320, 1e-150, 1e-30, 700.0, 1e13, 1e30, 1e200, INF, NO];
+    let edges = edges.iter().flat_map(|&re| edges.map(|im| C64::new(re, im)));
+    let z: Vec<Complex<T>> = points(400, 1023.9).into_iter().chain(edges).map(cast).collect();
+    let exponents = EXPONENTS.map(C64::from).into_iter().chain([C64::new(2.0, 1.0)]).map(cast);
+    let w: Vec<Complex<T>> = exponents.clone().cycle().take(z.len()).collect();
+    let check = |name: &str, got: &[Complex<T>], expected: &[Complex<T>]| {
+        let bits = |z: Complex<T>| [z.re.to_word(), z.im.to_word()];
+        for i in 0..z.len() {
+            assert!(bits(got[i]) == bits(expected[i]), "{name} of {:?}, at {i}", z[i]);
+        }
+    };
+    let kernels = [unary_kernels(), vec![("pow", slices::pow as Kernel<_>)]].concat();
+    for &level in simd::levels() {
+        for &(name, kernel) in &kernels {
+            let whole = simd::with_level(level, || run(kernel, &z, &w));
+            if level != Level::Baseline {
+                check(name, &whole, &run(kernel, &z, &w));
+            }
+            for len in [1, 67] {
+                let pieces = z.chunks(len).zip(w.chunks(len)).flat_map(|(z, w)| run(kernel, z, w));
+                check(name, &simd::with_level(level, || Vec::from_iter(pieces)), &whole);
+            }
+        }
+        for w in exponents.clone() {
+            let power = |w: &[_]| simd::with_level(level, || run(slices::pow, &z, w));
+            check(&format!("power {w:?}"), &power(&[w]), &power(&vec![w; z.len()]));
+        }
+    }
+}
+
+#[test]
+fn bits_depend_on_neither_level_nor_position_nor_form_of_exponent() {
+    check_same_bits::<f32>();
+    check_same_bits::<f64>();
 }
 
 /// Equal, with signed zeros told apart and NaNs not.
@@ -250,6 +358,13 @@ fn special_cases_and_cuts_hold_in_both_half_planes() {
         }
     }
     assert_eq!(abs(C64::new(NO, -INF)), INF);
+    for scale in (-1074..1021).map(|n| libm::scalbn(1.0, n)) {
+        assert_eq!(abs(C64::new(3.0, -4.0) * scale), 5.0 * scale);
+    }
+    assert_eq!(abs(Complex::new(3.0f32, 4.0) * 2f32.powi(120)), 5.0 * 2f32.powi(120));
+    let z = [C64::new(6.0, 8.0), C64::ZERO, C64::new(1e300, 0.0)];
+    let w = [C64::new(0.0, 2.0), C64::new(1.0, 2.0), C64::new(1e300, 1e300)];
+    assert_eq!(run(slices::divide, &z, &w), [C64::new(4.0, -3.0), C64::ZERO, C64::new(0.5, -0.5)]);
     assert!(same(sign(C64::new(-0.0, -0.0)), C64::ZERO) && same(sign(C64::new(1.0, NO)), NAN));
     assert_eq!(divide(C64::new(1e200, 1e200), C64::new(1e200, 1e200)), C64::ONE);
 }

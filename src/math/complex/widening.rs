@@ -18,15 +18,15 @@ pub(crate) fn widened<T: Element, const N: usize>(
     cast(f(operands.map(cast)))
 }
 
-/// Computes a complex function by a vectorised `quick` form, and again by its `careful` form for
-/// any group in which that declines an element. Both must agree wherever `quick` does not decline.
+/// Computes a complex function by a branchless `quick` form, which the compiler vectorises, and by
+/// its `careful` form for the elements that `quick` declines.
 #[inline(always)]
-pub(crate) fn in_two_tiers<T: Element, W: Element, O: Element, const N: usize>(
+pub(super) fn in_two_tiers<T: Element, const N: usize>(
     isa: Isa,
     operands: [&[T]; N],
-    out: &mut [MaybeUninit<O>],
-    quick: impl Fn([Complex<f64>; N]) -> (W, bool) + Copy,
-    careful: impl Fn([Complex<f64>; N]) -> W,
+    out: &mut [MaybeUninit<T>],
+    quick: impl Fn([Complex<f64>; N]) -> (Complex<f64>, bool) + Copy,
+    careful: &dyn Fn([Complex<f64>; N]) -> Complex<f64>,
 ) {
     const LANES: usize = 128;
     for (group, out) in out.chunks_mut(LANES).enumerate() {
@@ -45,13 +45,10 @@ pub(crate) fn in_two_tiers<T: Element, W: Element, O: Element, const N: usize>(
             },
         );
         for (i, out) in out.iter_mut().enumerate().take_while(|_| !is_complete) {
-            out.write(cast(careful(operands.map(|x| cast(x[i])))));
+            let operands = operands.map(|x| cast(x[i]));
+            if !quick(operands).1 {
+                out.write(cast(careful(operands)));
+            }
         }
     }
-}
-
-/// In double precision, single-precision parts neither overflow nor cancel.
-#[inline(always)]
-pub(crate) fn product<T: Element>(a: T, b: T) -> T {
-    cast(cast::<T, Complex<f64>>(a) * cast::<T, Complex<f64>>(b))
 }

@@ -51,6 +51,13 @@ fn divide<L: Lanes>(a: Vector<L>, b: Vector<L>) -> (Vector<L>, Vector<L>) {
     (quotient.only_where(valid), remainder.only_where(valid))
 }
 
+/// A whole number near `a / b`, and exactly what that leaves of `a`. NaN or infinite on overflow.
+#[inline(always)]
+fn long_step<L: Lanes>(a: Vector<L>, b: Vector<L>) -> (Vector<L>, Vector<L>) {
+    let whole = (a / b).round_anywhere();
+    (whole, (-whole).fused(b, a))
+}
+
 #[inline(always)]
 fn is_long_division<L: Lanes>(a: Vector<L>, b: Vector<L>) -> Mask<L> {
     a.is_finite() & b.is_finite() & !b.eq(0.0)
@@ -71,7 +78,15 @@ impl Formula<2> for FloorDivide {
 
     #[inline(always)]
     fn unusual<L: Lanes>([a, b]: [Vector<L>; 2]) -> (Vector<L>, Mask<L>) {
-        (a / b, is_long_division(a, b))
+        if const { !Vector::<L>::IS_F32 } {
+            return (a / b, is_long_division(a, b));
+        }
+        // The floor as a sum of two whole numbers, so that only their addition rounds.
+        let (first, rest) = long_step(a, b);
+        let (second, rest) = long_step(rest, b);
+        let floor = first + (rest ^ b.sign_bit()).lt(0.0).select(second - 1.0, second);
+        let found = rest.is_finite();
+        (found.select(floor, a / b), is_long_division(a, b) & !found)
     }
 
     /// Rounds as Python does, which shows once the quotient nears 2⁵³.
@@ -93,7 +108,17 @@ impl Formula<2> for Remainder {
     #[inline(always)]
     fn unusual<L: Lanes>([a, b]: [Vector<L>; 2]) -> (Vector<L>, Mask<L>) {
         let by_infinity = (a ^ b.sign_bit()).lt(0.0).select(b, a.abs() | b.sign_bit());
-        (by_infinity.only_where(a.is_finite() & b.abs().eq(f64::INFINITY)), is_long_division(a, b))
+        let by_infinity = by_infinity.only_where(a.is_finite() & b.abs().eq(f64::INFINITY));
+        // Each step shortens the quotient by a whole significand, so these serve any finite one.
+        let mut rest = a;
+        for _ in 0..20 {
+            rest = long_step(rest, b).1;
+            if !(rest.abs() * power_of_two(-20)).gt(b.abs()).any() {
+                break;
+            }
+        }
+        let y = divide(rest, b).1;
+        (y.is_number().select(y, by_infinity), is_long_division(a, b) & !y.is_number())
     }
 
     fn scalar([a, b]: [f64; 2]) -> f64 {

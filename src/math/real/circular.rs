@@ -5,7 +5,7 @@
 use std::f64::consts::FRAC_1_PI;
 
 use super::driver::Formula;
-use super::lanes::{Lanes, Mask, Vector};
+use super::lanes::{Lanes, Mask, Vector, power_of_two};
 use super::pair::Pair;
 
 /// Beyond this, three parts of π are too few.
@@ -31,6 +31,43 @@ impl<L: Lanes> Reduced<L> {
         Reduced { index, r: r.plus_small(minus_k.mul_add(Vector::splat(third), middle.low)) }
     }
 
+    /// For a finite `x` too large for [`Self::new`], by Payne and Hanek's method.
+    ///
+    /// Exponents fall into sixteen bands. With `x = n 2ᵉ`, where `n` is whole and `e` is the band's,
+    /// only the fraction of `2ᵉ / 2π` counts, and only the fraction of its product with `n`.
+    #[inline(always)]
+    fn of_huge(x: Vector<L>) -> Self {
+        let within_band = L::FRACTION_BITS + if Vector::<L>::IS_F32 { 3 } else { 6 };
+        let band = x >> within_band;
+        let n = (x & Vector::pattern((1 << within_band) - 1))
+            .add_bits(power_of_two(L::FRACTION_BITS as i32));
+
+        // The first two sums hold multiples of `grid` and of its square, so they are exact.
+        let grid = power_of_two(2 - L::FRACTION_BITS as i32);
+        let rounders = [Vector::<L>::ROUNDER * grid, Vector::<L>::ROUNDER * grid * grid];
+        let mut turns = [Vector::<L>::from(-0.0); 3];
+        for table in L::CONSTANTS.turn_tables {
+            let product = Pair::product(n, band.look_up(table));
+            for term in [product.high, product.low] {
+                let mut rest = term - term.round_anywhere();
+                for i in 0..2 {
+                    let leading = (rest + rounders[i]) - rounders[i];
+                    (turns[i], rest) = (turns[i] + leading, rest - leading);
+                }
+                turns[2] = turns[2] + rest;
+            }
+        }
+
+        let rounder = Vector::<L>::ROUNDER / 32.0;
+        let index = turns[0] + rounder;
+        let rest = Pair::sum(turns[0] - (index - rounder), turns[1]).plus_small(turns[2]).tighten();
+        let [first, second, _] = L::CONSTANTS.sin_step;
+        let r = Pair::product(rest.high, Vector::splat(first) * 32.0)
+            .plus_small_product(rest.high, Vector::splat(second) * 32.0)
+            .plus_small_product(rest.low, Vector::splat(first) * 32.0);
+        Reduced { index, r: r.tighten() }
+    }
+
     /// The sine, but for its sign, after `steps` more steps of `π / 16`; and that sign.
     #[inline(always)]
     fn sine(&self, steps: u64) -> (Pair<L>, Vector<L>) {
@@ -46,52 +83,54 @@ impl<L: Lanes> Reduced<L> {
     }
 }
 
-/// A kernel that leaves huge arguments to the long division of `libm`.
+/// A kernel from a function of the reduced magnitude and the sign.
 macro_rules! circular {
-    ($kernel:ident, $scalar:path, $reducible:ident) => {
+    ($kernel:ident, $function:ident) => {
         pub(super) struct $kernel;
 
         impl Formula<1> for $kernel {
             #[inline(always)]
             fn usual<L: Lanes>([x]: [Vector<L>; 1]) -> Vector<L> {
-                $reducible(x).only_where(is_reducible(x))
+                $function(&Reduced::new(x.abs()), x.sign_bit()).only_where(is_reducible(x))
             }
 
             #[inline(always)]
             fn unusual<L: Lanes>([x]: [Vector<L>; 1]) -> (Vector<L>, Mask<L>) {
-                (f64::NAN.into(), x.is_finite())
-            }
-
-            fn scalar([x]: [f64; 1]) -> f64 {
-                $scalar(x)
+                let y = $function(&Reduced::of_huge(x.abs()), x.sign_bit());
+                (y.only_where(x.is_finite()), Mask::none())
             }
         }
     };
 }
-circular!(Sin, libm::sin, sin);
-circular!(Cos, libm::cos, cos);
-circular!(Tan, libm::tan, tan);
+circular!(Sin, sin);
+circular!(Cos, cos);
+circular!(Tan, tan);
 
 #[inline(always)]
-fn sin<L: Lanes>(x: Vector<L>) -> Vector<L> {
-    let (y, sign) = Reduced::new(x.abs()).sine(0);
-    y.rounded() ^ sign ^ x.sign_bit()
+fn sin<L: Lanes>(reduced: &Reduced<L>, sign_of_x: Vector<L>) -> Vector<L> {
+    let (y, sign) = reduced.sine(0);
+    y.rounded() ^ sign ^ sign_of_x
 }
 
 #[inline(always)]
-fn cos<L: Lanes>(x: Vector<L>) -> Vector<L> {
-    let (y, sign) = Reduced::new(x.abs()).sine(8);
+fn cos<L: Lanes>(reduced: &Reduced<L>, _: Vector<L>) -> Vector<L> {
+    let (y, sign) = reduced.sine(8);
     y.rounded() ^ sign
 }
 
+/// NaN for a huge `x`.
 #[inline(always)]
-fn tan<L: Lanes>(x: Vector<L>) -> Vector<L> {
-    let Reduced { index, r } = Reduced::new(x.abs());
+pub(in crate::math) fn sin_cos<L: Lanes>(x: Vector<L>) -> (Vector<L>, Vector<L>) {
+    (Sin::usual([x]), Cos::usual([x]))
+}
+
+#[inline(always)]
+fn tan<L: Lanes>(&Reduced { index, r }: &Reduced<L>, sign_of_x: Vector<L>) -> Vector<L> {
     let sin = Pair::look_up(index, &L::CONSTANTS.sin_table);
     let cos = Pair::look_up(index, &L::CONSTANTS.cos_table);
     let square = r.high * r.high;
     let tan = r.plus_small_product(r.high * square, square.polynomial(L::CONSTANTS.tan));
     let minus_tan = Pair { high: -tan.high, low: -tan.low };
     let rise = sin.plus_pair_product(cos, tan).tighten();
-    rise.over(cos.plus_pair_product(sin, minus_tan).tighten()).rounded() ^ x.sign_bit()
+    rise.over(cos.plus_pair_product(sin, minus_tan).tighten()).rounded() ^ sign_of_x
 }

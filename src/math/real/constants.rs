@@ -14,6 +14,12 @@ pub(crate) struct Constants<T: 'static> {
     pub exp: &'static [T],
     /// The same, good enough for `eʳ - 1`.
     pub expm1: &'static [T],
+    /// `ln 2 / 16`, in three times the precision.
+    pub triple_exp_step: [T; 3],
+    /// `2^(j/16)`, likewise.
+    pub triple_exp_table: [Table<T>; 3],
+    /// `(eʳ - 1) / r`, likewise.
+    pub triple_expm1: &'static [[T; 3]],
     /// `(sinh r - r) / r³`, in powers of `r²`.
     pub sinh: &'static [T],
     /// `(cosh r - 1) / r²`, in powers of `r²`.
@@ -33,6 +39,8 @@ pub(crate) struct Constants<T: 'static> {
     pub log10_e: [T; 2],
     /// `π / 16`.
     pub sin_step: [T; 3],
+    /// The parts of the fraction of `2ᵉ / 2π`, for the least ULP `2ᵉ` of each band of exponents.
+    pub turn_tables: &'static [Table<T>],
     /// `sin(j π / 16)`.
     pub sin_table: [Table<T>; 2],
     /// `cos(j π / 16)`.

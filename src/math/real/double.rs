@@ -1,66 +1,86 @@
-//! Scalars of twice the precision of `f64`, for the complex functions.
+//! Numbers of twice the precision of `f64`, for the complex functions.
 
 use std::ops::{Add, Mul, Neg};
 
 use super::angle::angle;
-use super::lanes::Scalar;
+use super::exponential::exp_anywhere;
+use super::lanes::{Lanes, Mask, Vector};
 use super::logarithm::Reduced;
 use super::pair::Pair;
 
-/// A tight pair. Products of magnitudes above 2⁹⁹⁶ are NaN.
+/// A tight pair. Without FMA, products of magnitudes above 2⁹⁹⁶ are NaN.
 #[derive(Clone, Copy)]
-pub(in crate::math) struct Double(Pair<Scalar<f64, false>>);
+pub(in crate::math) struct Double<L>(Pair<L>);
 
-impl Double {
-    pub fn new(x: f64) -> Double {
+impl<L: Lanes> Double<L> {
+    #[inline(always)]
+    pub fn new(x: impl Into<Vector<L>>) -> Self {
         Double(Pair::exactly(x.into()))
     }
 
-    pub fn sum(a: f64, b: f64) -> Double {
-        Double(Pair::sum(a.into(), b))
+    #[inline(always)]
+    pub fn product(a: Vector<L>, b: Vector<L>) -> Self {
+        Double(Pair::product(a, b))
     }
 
-    pub fn product(a: f64, b: f64) -> Double {
-        Double(Pair::product(a.into(), b.into()))
+    #[inline(always)]
+    pub fn select(mask: Mask<L>, Double(yes): Self, Double(no): Self) -> Self {
+        Double(Pair { high: mask.select(yes.high, no.high), low: mask.select(yes.low, no.low) })
     }
 
-    /// The rounded value, and the rest.
-    pub fn parts(self) -> (f64, f64) {
-        (self.0.high.0.0, self.0.low.0.0)
+    /// The rounded value.
+    #[inline(always)]
+    pub fn high(self) -> Vector<L> {
+        self.0.high
+    }
+
+    /// What rounding leaves out.
+    #[inline(always)]
+    pub fn low(self) -> Vector<L> {
+        self.0.low
+    }
+
+    #[inline(always)]
+    pub fn exp(self) -> Vector<L> {
+        exp_anywhere(self.0, 1.0)
     }
 
     /// `ln(self 2ⁿ)` to about 68 bits, for a positive, normal `self`.
-    pub fn log_scaled(self, n: i32) -> Double {
+    #[inline(always)]
+    pub fn log_scaled(self, n: i32) -> Self {
         let Pair { high, low } = self.0;
-        Double(Reduced::new(high).doubled(f64::from(n)).fine_log())
-            + Double(Pair::exactly(low / high))
+        Double(Reduced::new(high).doubled(f64::from(n)).fine_log()) + Double::new(low / high)
     }
 
-    /// `atan2(y, x)` with an error of about 2⁻⁶⁶, if the larger magnitude is near 1.
-    pub fn angle(y: f64, x: f64) -> Double {
-        let size = Double(angle(y.abs().into(), x.into()).tighten());
-        if y.is_sign_negative() { -size } else { size }
+    /// `atan2(y, x)` with an error of about 2⁻⁶⁶, if the larger magnitude is within 10^±150.
+    #[inline(always)]
+    pub fn angle(y: Vector<L>, x: Vector<L>) -> Self {
+        let size = angle(y.abs(), x).tighten();
+        Double(Pair { high: size.high ^ y.sign_bit(), low: size.low ^ y.sign_bit() })
     }
 }
 
-impl Neg for Double {
-    type Output = Double;
-    fn neg(self) -> Double {
+impl<L: Lanes> Neg for Double<L> {
+    type Output = Self;
+    #[inline(always)]
+    fn neg(self) -> Self {
         Double(Pair { high: -self.0.high, low: -self.0.low })
     }
 }
 
-impl Add for Double {
-    type Output = Double;
-    fn add(self, Double(other): Double) -> Double {
+impl<L: Lanes> Add for Double<L> {
+    type Output = Self;
+    #[inline(always)]
+    fn add(self, Double(other): Self) -> Self {
         let sum = Pair::sum(self.0.high, other.high).plus_small(self.0.low + other.low);
         Double(Pair::sum(sum.high, sum.low))
     }
 }
 
-impl Mul for Double {
-    type Output = Double;
-    fn mul(self, Double(b): Double) -> Double {
+impl<L: Lanes> Mul for Double<L> {
+    type Output = Self;
+    #[inline(always)]
+    fn mul(self, Double(b): Self) -> Self {
         let a = self.0;
         let product = Pair::product(a.high, b.high).plus_small_product(a.high, b.low);
         Double(product.plus_small_product(a.low, b.high).tighten())

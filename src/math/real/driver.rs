@@ -152,7 +152,17 @@ impl<K: Formula<N>, T: Real, const N: usize> Job<T> for Passes<'_, K, T, N> {
             if open.any() {
                 let start = i * Narrow::LANES;
                 // SAFETY: no operand is shorter than `out`.
-                let (y, left) = K::unusual(unsafe { load::<Narrow, N>(x, start) });
+                let mut operands = unsafe { load::<Narrow, N>(x, start) };
+                // Lanes that have their answer must not draw the others into costly branches.
+                for operand in &mut operands {
+                    *operand = operand.only_where(open);
+                }
+                // Missing values need no second tier: a function of NaN alone is NaN.
+                let (y, left) = if N == 1 && !operands[0].is_number().any() {
+                    (f64::NAN.into(), Mask::none())
+                } else {
+                    K::unusual(operands)
+                };
                 // The sign and payload of a computed NaN depend on the choice of instructions.
                 open.select(y.only_where(y.is_number()), first).0.store(out);
                 if (open & left).any() {

@@ -211,6 +211,12 @@ impl Formula<1> for Cosh {
     }
 }
 
+/// NaN beyond [`pair_limit`].
+#[inline(always)]
+pub(in crate::math) fn sinh_cosh<L: Lanes>(x: Vector<L>) -> (Vector<L>, Vector<L>) {
+    (Sinh::usual([x]), Cosh::usual([x]))
+}
+
 pub(super) struct Tanh;
 
 /// `tanh a` for `a ≥ 0` from sixteen polynomials, on intervals that widen as it flattens.

@@ -1,11 +1,18 @@
 //! `ln(eᵃ + eᵇ)`, accurate even where the sum is so near 1 that the result cancels.
 
 use super::driver::Formula;
-use super::exponential::{exp_anywhere, exp_pair, pair_limit};
-use super::fixed::expm1_plus_exp;
+use super::exponential::{exp_anywhere, exp_pair, normal_limit, pair_limit};
 use super::lanes::{Lanes, Mask, Scalar, Vector};
 use super::logarithm::Reduced;
 use super::pair::Pair;
+use super::{fixed, triple};
+
+/// `ln(1 + x)` for a small, tight `x`.
+#[inline(always)]
+fn log1p<L: Lanes>(x: Pair<L>) -> Vector<L> {
+    let y = Reduced::of_pair(Pair::ordered_sum(1.0, x.high)).log().plus_small(x.low).rounded();
+    y.abs() | x.high.sign_bit()
+}
 
 pub(super) struct LogAddExp;
 
@@ -37,12 +44,16 @@ impl Formula<2> for LogAddExp {
         let numbers = a.is_number() & b.is_number();
         let y = large.eq(0.0).select(exp_anywhere(Pair::exactly(small), 1.0), large);
         let cancels = large.abs().lt(1.0) & !large.eq(0.0) & small.gt(-800.0);
-        (y.only_where(numbers), cancels & numbers)
+        if !cancels.any() {
+            return (y.only_where(numbers), Mask::none());
+        }
+        let excess = triple::expm1_plus_exp(large, small);
+        let found = excess.high.is_number() & small.ge(-normal_limit());
+        (cancels.select(log1p(excess), y).only_where(numbers), cancels & numbers & !found)
     }
 
     fn scalar([a, b]: [f64; 2]) -> f64 {
-        let (high, low) = expm1_plus_exp(a.max(b), a.min(b));
-        let total = Pair::ordered_sum(1.0, Vector(Scalar::<f64, false>(high)));
-        Reduced::of_pair(total).log().plus_small(low.into()).rounded().0.0.copysign(high)
+        let (high, low) = fixed::expm1_plus_exp(a.max(b), a.min(b));
+        log1p::<Scalar<f64, false>>(Pair { high: high.into(), low: low.into() }).0.0
     }
 }

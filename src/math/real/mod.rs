@@ -14,18 +14,22 @@ pub(super) mod double;
 mod driver;
 mod exponential;
 mod fixed;
-mod lanes;
+pub(super) mod lanes;
 mod log_sum;
 mod logarithm;
 mod pair;
 mod power;
 #[cfg(test)]
 mod tests;
+mod triple;
 
 use std::mem::MaybeUninit;
 
+pub(super) use circular::sin_cos;
 use driver::apply;
+pub(super) use exponential::sinh_cosh;
 pub(crate) use lanes::Real;
+use lanes::Scalar;
 
 use crate::simd::Isa;
 
@@ -66,11 +70,16 @@ functions! {
 /// `x2` may be one element that stands for all.
 pub(crate) fn pow<T: Real>(isa: Isa, x1: &[T], x2: &[T], out: &mut [MaybeUninit<T>]) {
     match if let [exponent] = *x2 { exponent.into() } else { f64::NAN } {
+        -1.0 => apply::<power::Reciprocal, T, 1>(isa, [x1], out),
         0.5 => apply::<power::SquareRoot, T, 1>(isa, [x1], out),
         2.0 => apply::<power::Square, T, 1>(isa, [x1], out),
         3.0 => apply::<power::Cube, T, 1>(isa, [x1], out),
-        _ => super::with_full_slices(x1, x2, out, &|x1, x2, out| {
-            apply::<power::Pow, T, 2>(isa, [x1, x2], out);
+        y => super::with_full_slices(x1, x2, out, &|x1, x2, out| {
+            if power::is_short::<Scalar<f64, false>>(y.into()).any() {
+                apply::<power::ShortPow, T, 2>(isa, [x1, x2], out);
+            } else {
+                apply::<power::Pow, T, 2>(isa, [x1, x2], out);
+            }
         }),
     }
 }

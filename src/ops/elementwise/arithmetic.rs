@@ -1,7 +1,7 @@
 //! Sums, products, quotients and powers.
 
 use crate::dtype::convert::cast;
-use crate::math::complex::{in_two_tiers, widened};
+use crate::math::complex::{slices, widened};
 use crate::math::{complex, float16, integer, real};
 use crate::ops::declare::builtins;
 
@@ -43,10 +43,9 @@ builtins! {
     /// ```
     pub fn multiply(x1, x2): Numeric -> Same {
         integers => |a, b| a.wrapping_mul(b),
-        floats => |a, b| a * b,
+        floats | complex => |a, b| a * b,
         f16 => slices |isa, [a, b], out| float16::combine(isa, a, b, out, |a, b| a * b),
         bf16 => |a, b| cast(cast::<T, f32>(a) * cast::<T, f32>(b)),
-        complex => |a, b| complex::product(a, b),
     }
 
     /// `x1 / x2`. For integers, cast first or use [`floor_divide`](fn@floor_divide).
@@ -60,9 +59,7 @@ builtins! {
         floats => |a, b| a / b,
         f16 => slices |isa, [a, b], out| float16::combine(isa, a, b, out, |a, b| a / b),
         bf16 => |a, b| cast(cast::<T, f32>(a) / cast::<T, f32>(b)),
-        complex => slices |isa, operands, out| in_two_tiers(
-            isa, operands, out, |[a, b]| complex::quick_divide(a, b), |[a, b]| complex::divide(a, b),
-        ),
+        complex => slices |isa, [a, b], out| slices::divide(isa, a, b, out),
     }
 
     /// The quotient rounded down, as Python's `//`. An integer divided by zero gives 0.
@@ -99,7 +96,7 @@ builtins! {
     pub fn pow(x1, x2): Numeric -> Same where with_exponent() {
         integers => short_slices |isa, [a, b], out| integer::powers(isa, a, b, out),
         floats => short_slices |isa, [a, b], out| real::pow(isa, a, b, out),
-        complex => |a, b| widened([a, b], |[a, b]| complex::pow(a, b)),
+        complex => short_slices |isa, [a, b], out| slices::pow(isa, a, b, out),
     }
 
     /// `-x`. Integers wrap.
@@ -136,9 +133,7 @@ builtins! {
         signed => |x| x.wrapping_abs(),
         unsigned => |x| x,
         floats => |x| x.abs(),
-        complex => slices |isa, z, out| {
-            in_two_tiers(isa, z, out, |[z]| complex::quick_abs(z), |[z]| complex::abs(z))
-        },
+        complex => |z| complex::abs(z),
     }
 
     /// -1, 0 or 1, and NaN for NaN. For a complex number, `x / abs(x)`.
@@ -149,7 +144,8 @@ builtins! {
     /// # Ok::<(), xp::Error>(())
     /// ```
     pub fn sign(x): Numeric -> Same {
-        signed => |x| x.signum(),
+        // The compiler makes slow vector code of `signum`.
+        signed => |x| x.clamp(-1, 1),
         unsigned => |x| x.min(1),
         floats => |x| if x == 0.0 { 0.0 } else { x.signum() },
         complex => |z| widened([z], |[z]| complex::sign(z)),
@@ -164,8 +160,7 @@ builtins! {
     /// ```
     pub fn square(x): Numeric -> Same {
         integers => |x| x.wrapping_mul(x),
-        floats => |x| x * x,
-        complex => |z| complex::product(z, z),
+        floats | complex => |x| x * x,
     }
 
     /// The square root; for a complex number, the one in the right half-plane.
@@ -177,7 +172,7 @@ builtins! {
     /// ```
     pub fn sqrt(x): Floating -> Same {
         floats => |x| x.sqrt(),
-        complex => |z| widened([z], |[z]| complex::sqrt(z)),
+        complex => slices |isa, [z], out| slices::sqrt(isa, z, out),
     }
 
     /// `1 / x`.
@@ -189,7 +184,7 @@ builtins! {
     /// ```
     pub fn reciprocal(x): Floating -> Same {
         floats => |x| 1.0 / x,
-        complex => |z| widened([z], |[z]| complex::reciprocal(z)),
+        complex => slices |isa, [z], out| slices::reciprocal(isa, z, out),
     }
 
     /// `sqrt(x1² + x2²)`, with no overflow or underflow on the way.

@@ -1,6 +1,6 @@
 //! Exponentials and logarithms.
 
-use crate::math::complex::widened;
+use crate::math::complex::{slices, widened};
 use crate::math::{complex, real};
 use crate::ops::declare::builtins;
 
@@ -14,7 +14,7 @@ builtins! {
     /// ```
     pub fn exp(x): Floating -> Same {
         floats => slices |isa, [x], out| real::exp(isa, x, out),
-        complex => |z| widened([z], |[z]| complex::exp(z)),
+        complex => slices |isa, [z], out| slices::exp(isa, z, out),
     }
 
     /// `exp(x) - 1`, accurate for small `x`.
@@ -38,7 +38,7 @@ builtins! {
     /// ```
     pub fn log(x): Floating -> Same {
         floats => slices |isa, [x], out| real::log(isa, x, out),
-        complex => |z| widened([z], |[z]| complex::log(z)),
+        complex => slices |isa, [z], out| slices::log(isa, z, out),
     }
 
     /// `log(1 + x)`, accurate for small `x`.
@@ -50,7 +50,7 @@ builtins! {
     /// ```
     pub fn log1p(x): Floating -> Same {
         floats => slices |isa, [x], out| real::log1p(isa, x, out),
-        complex => |z| widened([z], |[z]| complex::log1p(z)),
+        complex => slices |isa, [z], out| slices::log1p(isa, z, out),
     }
 
     /// The logarithm to base 2.

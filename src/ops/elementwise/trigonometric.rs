@@ -1,6 +1,6 @@
 //! Circular and hyperbolic functions and their inverses. Angles are in radians.
 
-use crate::math::complex::widened;
+use crate::math::complex::{slices, widened};
 use crate::math::{complex, real};
 use crate::ops::declare::builtins;
 
@@ -14,7 +14,7 @@ builtins! {
     /// ```
     pub fn sin(x): Floating -> Same {
         floats => slices |isa, [x], out| real::sin(isa, x, out),
-        complex => |z| widened([z], |[z]| complex::sin(z)),
+        complex => slices |isa, [z], out| slices::sin(isa, z, out),
     }
 
     /// The cosine of an angle in radians.
@@ -26,7 +26,7 @@ builtins! {
     /// ```
     pub fn cos(x): Floating -> Same {
         floats => slices |isa, [x], out| real::cos(isa, x, out),
-        complex => |z| widened([z], |[z]| complex::cos(z)),
+        complex => slices |isa, [z], out| slices::cos(isa, z, out),
     }
 
     /// The tangent of an angle in radians.
@@ -97,7 +97,7 @@ builtins! {
     /// ```
     pub fn sinh(x): Floating -> Same {
         floats => slices |isa, [x], out| real::sinh(isa, x, out),
-        complex => |z| widened([z], |[z]| complex::sinh(z)),
+        complex => slices |isa, [z], out| slices::sinh(isa, z, out),
     }
 
     /// The hyperbolic cosine.
@@ -109,7 +109,7 @@ builtins! {
     /// ```
     pub fn cosh(x): Floating -> Same {
         floats => slices |isa, [x], out| real::cosh(isa, x, out),
-        complex => |z| widened([z], |[z]| complex::cosh(z)),
+        complex => slices |isa, [z], out| slices::cosh(isa, z, out),
     }
 
     /// The hyperbolic tangent.

@@ -13,8 +13,8 @@ use std::mem::MaybeUninit;
 
 use num_traits::Float;
 
-pub(super) use scalar::Scalar;
-pub(super) use vector::{Mask, Vector, power_of_two};
+pub(crate) use scalar::Scalar;
+pub(crate) use vector::{Mask, Vector, power_of_two};
 
 use super::coefficients;
 use super::constants::{Constants, Table};
@@ -79,7 +79,7 @@ real!(f32, u32, F32, F32x8, F32x16);
 real!(f64, u64, F64, F64x4, F64x8);
 
 /// The most elements that any [`Lanes`] holds.
-pub(super) const MAX_LANES: usize = 32;
+pub(crate) const MAX_LANES: usize = 32;
 
 /// A register of floats. Kernels use it through [`Vector`].
 pub(crate) trait Lanes: Copy {
@@ -152,14 +152,14 @@ pub(crate) trait Lanes: Copy {
 }
 
 /// Work that can be done in registers of any kind.
-pub(super) trait Job<T> {
+pub(crate) trait Job<T> {
     /// `Wide` is several `Narrow`, whose independent chains of operations hide each other's latency.
     fn run<Wide: Lanes<Element = T>, Narrow: Lanes<Element = T>>(self);
 }
 
 /// Runs `job` in the registers of `isa`. Nothing else may name the x86 registers.
 #[inline(always)]
-pub(super) fn dispatch<T: Real>(isa: Isa, job: impl Job<T>) {
+pub(crate) fn dispatch<T: Real>(isa: Isa, job: impl Job<T>) {
     #[cfg(target_arch = "x86_64")]
     use twice::Twice;
     isa.run(

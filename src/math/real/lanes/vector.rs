@@ -128,6 +128,13 @@ impl<L: Lanes> Vector<L> {
         (self + Self::ROUNDER) - Self::ROUNDER
     }
 
+    /// The nearest integer, at any magnitude.
+    #[inline(always)]
+    pub fn round_anywhere(self) -> Self {
+        let (size, whole) = (self.abs(), (1u64 << L::FRACTION_BITS) as f64);
+        size.lt(whole).select(((size + whole) - whole) | self.sign_bit(), self)
+    }
+
     #[inline(always)]
     pub fn abs(self) -> Self {
         self & Self::pattern(u64::MAX >> (65 - 8 * size_of::<L::Element>()))
@@ -215,6 +222,11 @@ impl<L: Lanes> Mask<L> {
     #[inline(always)]
     pub fn any(self) -> bool {
         self.bits() != 0
+    }
+
+    #[inline(always)]
+    pub fn all(self) -> bool {
+        !(!self).any()
     }
 }
 

@@ -67,6 +67,15 @@ fn divide_in_integers(a: f64, b: f64) -> Option<(f64, f64)> {
 fn check_division<T: Real>() {
     let (a, b) = samples::operands::<T>("remainder", 2, 20_000);
     let pairs = a.iter().zip(&b).map(|(&a, &b)| (a.into(), b.into()));
+    // Long quotients, and those just past a midpoint, where the floor decides the rounding.
+    let long = (20..70).flat_map(|n| (1..60).map(move |k| (n, k))).flat_map(|(n, k)| {
+        let dividend = libm::scalbn(1.0 + f64::from(k * k) * T::epsilon().into(), n);
+        let divisors = [3.0, -3.7, 1.0 - f64::from(k) * T::epsilon().into() / 2.0];
+        divisors
+            .into_iter()
+            .flat_map(move |b| [(dividend, T::narrow(b).into()), (-dividend, T::narrow(b).into())])
+    });
+    let pairs = pairs.chain(long);
     let rows: Vec<_> = pairs
         .filter(|&(a, b): &(f64, f64)| a.is_finite() && b.is_finite() && b != 0.0)
         .filter_map(|(a, b)| Some((a, b, divide_in_integers(a, b)?)))
@@ -76,6 +85,11 @@ fn check_division<T: Real>() {
     let quotients = rows.iter().map(|&(a, b, (q, _))| [a, b, q]);
     let quotients = quotients.filter(|row| size_of::<T>() == 4 || row[2].abs() < 2e15);
     check::<T>("floor_divide", real::floor_divide, quotients);
+
+    // At any distance, the standard library's remainder of positive operands is exact.
+    let pairs = a.iter().zip(b.iter().rev()).map(|(a, b)| (a.abs().into(), b.abs().into()));
+    let far = pairs.filter(|&(_, b): &(f64, f64)| b.is_finite()).map(|(a, b)| [a, b, a % b]);
+    check::<T>("remainder", real::remainder, far);
 
     let (inf, nan) = (f64::INFINITY, f64::NAN);
     // Operands, quotient, remainder. Negating both operands negates only the remainder.

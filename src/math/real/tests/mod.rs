@@ -89,10 +89,14 @@ fn sampled_errors<T: Real>(function: &Function<T>, arity: usize) -> [Worst; 2] {
     let count =
         setting("XPARRAY_MATH_SAMPLES", 10_000) / if function.name == "logaddexp" { 20 } else { 1 };
     let (a, b) = samples::operands::<T>(function.name, arity, count);
-    let operands = a.iter().zip(&b).map(|(&a, &b)| (a.into(), b.into()));
+    errors(function, &a, &b)
+}
+
+fn errors<T: Real>(function: &Function<T>, a: &[T], b: &[T]) -> [Worst; 2] {
+    let operands = a.iter().zip(b).map(|(&a, &b)| (a.into(), b.into()));
     let cases: Vec<_> = operands.map(|(a, b)| (a, b, (function.rounded)(a, b))).collect();
     arithmetics().map(|level| {
-        let results = function.run(level, &a, &b);
+        let results = function.run(level, a, b);
         let errors = results.into_iter().zip(&cases).map(|(got, &(a, b, rounded))| {
             let mut ulps = error(got, rounded);
             // Between two `f64`, only the precise oracle can tell the error.
@@ -120,6 +124,26 @@ fn sampled_f32_errors_are_below_one_ulp() {
 #[test]
 fn sampled_f64_errors_are_below_one_ulp() {
     report("f64", all_functions::<f64>().map(|(f, arity)| (f.name, sampled_errors(&f, arity))));
+}
+
+/// The operands of the paths that random ones seldom take, for each function that has such.
+fn structured<T: Real>() -> impl Iterator<Item = (Function<T>, Vec<T>, Vec<T>)> {
+    let count = setting("XPARRAY_MATH_SAMPLES", 10_000);
+    all_functions::<T>().filter_map(move |(function, _)| {
+        let (a, b) = match function.name {
+            "cos" | "sin" | "tan" => samples::huge_angles(count / 4),
+            "logaddexp" => samples::complementary_logs(count / 20),
+            "pow" => samples::short_powers(count / 2),
+            _ => return None,
+        };
+        Some((function, a, b))
+    })
+}
+
+#[test]
+fn structured_errors_are_below_one_ulp() {
+    report("f32", structured::<f32>().map(|(f, a, b)| (f.name, errors(&f, &a, &b))));
+    report("f64", structured::<f64>().map(|(f, a, b)| (f.name, errors(&f, &a, &b))));
 }
 
 /// The worst errors among the results that are not correctly rounded.
@@ -172,8 +196,11 @@ fn assert_identical<T: Real>(what: &str, got: &[T], expected: &[T], a: &[T], b: 
 }
 
 fn check_same_bits<T: Real>() {
-    for (function, arity) in all_functions::<T>() {
+    let sampled = all_functions::<T>().map(|(function, arity)| {
         let (a, b) = samples::operands::<T>(function.name, arity, 3000);
+        (function, a, b)
+    });
+    for (function, a, b) in sampled.chain(structured()) {
         let portable = collect(a.len(), |out| (function.portable)(&a, &b, out));
         for &level in simd::levels() {
             let what = format!("{} at {level}", function.name);
@@ -194,4 +221,20 @@ fn check_same_bits<T: Real>() {
 fn bits_depend_on_neither_level_nor_position() {
     check_same_bits::<f32>();
     check_same_bits::<f64>();
+}
+
+fn check_scalar_exponents<T: Real>() {
+    let (x, _) = samples::operands::<T>("pow", 1, 2000);
+    for &level in simd::levels() {
+        for y in (-10..=10).map(|halves| vec![T::narrow(f64::from(halves) / 2.0); x.len()]) {
+            let power = |y: &[T]| collect(x.len(), |out| super::pow(isa(level), &x, y, out));
+            assert_identical(&format!("pow at {level}"), &power(&y[..1]), &power(&y), &x, &y);
+        }
+    }
+}
+
+#[test]
+fn a_scalar_exponent_gives_the_bits_of_a_repeated_one() {
+    check_scalar_exponents::<f32>();
+    check_scalar_exponents::<f64>();
 }

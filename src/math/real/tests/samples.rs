@@ -73,3 +73,46 @@ pub fn operands<T: Real>(name: &str, arity: usize, count: usize) -> (Vec<T>, Vec
         (0..count).map(|_| two(name, &mut random)).chain(pairs).unzip()
     }
 }
+
+/// Finite operands, padded to whole registers.
+fn padded<T: Real>(pairs: impl Iterator<Item = (T, T)>) -> (Vec<T>, Vec<T>) {
+    let mut pairs: Vec<_> = pairs.filter(|(a, b)| a.is_finite() && b.is_finite()).collect();
+    pairs.resize(pairs.len().next_multiple_of(32), pairs[0]);
+    pairs.into_iter().unzip()
+}
+
+/// Angles of every large exponent, and those of each type nearest to a multiple of π / 2.
+pub fn huge_angles<T: Real>(count: usize) -> (Vec<T>, Vec<T>) {
+    let mut random = SmallRng::seed_from_u64(1);
+    let exponents = 17..libm::frexp(T::max_value().into()).1;
+    let spread = exponents.clone().cycle().take(count);
+    let spread = spread.map(|n| libm::scalbn(random.random_range(1.0..2.0), n));
+    let ends =
+        exponents.flat_map(|n| [libm::scalbn(1.0, n), libm::scalbn(T::epsilon().into() - 2.0, n)]);
+    let nearest = [libm::scalbn(16_367_173.0, 72), libm::scalbn(6_381_956_970_095_103.0, 797)];
+    let nearest = nearest.into_iter().flat_map(|x| [x / 2.0, x, x * 2.0, x * 4.0]);
+    padded(spread.chain(ends).chain(nearest).map(|x| (T::narrow(x), T::narrow(x))))
+}
+
+/// `ln p` and `ln(1 - p)`, rounded and nudged, so that anything from a few bits to all cancel.
+pub fn complementary_logs<T: Real>(count: usize) -> (Vec<T>, Vec<T>) {
+    let mut random = SmallRng::seed_from_u64(1);
+    let least: f64 = T::min_positive_value().ln().into();
+    padded((0..count).map(|i| {
+        let a = T::narrow(random.random_range([-3.0, -30.0, 1.02 * least][i % 3]..0.0));
+        let b = T::narrow((-a.into().exp()).ln_1p());
+        let steps = if i % 2 == 0 { 0 } else { 1 << random.random_range(0..T::FRACTION_BITS - 4) };
+        (a, nudge(b, steps))
+    }))
+}
+
+/// Whole and half exponents, with results over the whole range.
+pub fn short_powers<T: Real>(count: usize) -> (Vec<T>, Vec<T>) {
+    let mut random = SmallRng::seed_from_u64(1);
+    let reach = 1.2 * T::max_value().ln().into();
+    padded((-9..=9).cycle().take(count).map(|halves| {
+        let y = f64::from(halves) / 2.0;
+        let spread = T::narrow((random.random_range(-reach..reach) / y.abs().max(1.0)).exp());
+        (if random.random() { spread } else { one(&mut random) }, T::narrow(y))
+    }))
+}

@@ -1,0 +1,90 @@
+//! The complex functions that have vector forms. Each initialises all of `out`.
+
+use std::mem::MaybeUninit;
+
+use num_complex::Complex;
+
+use super::arithmetic::{self, quick_divide, quick_sqrt};
+use super::driver::apply;
+use super::widening::{in_two_tiers, widened};
+use super::{C64, NAN, exponential, logarithm, power, turned};
+use crate::dtype::Element;
+use crate::dtype::convert::cast;
+use crate::math::real::Real;
+use crate::simd::Isa;
+
+macro_rules! functions {
+    ($($name:ident = $kernel:ty, $scalar:expr;)*) => {$(
+        pub(crate) fn $name<T: Element>(isa: Isa, z: &[T], out: &mut [MaybeUninit<T>]) {
+            apply::<$kernel, T, 1>(isa, [z], out, |z| widened(z, $scalar));
+        }
+    )*};
+}
+
+functions! {
+    cos = exponential::Cos, |[z]| exponential::cosh(C64::new(-z.im, z.re));
+    cosh = exponential::Cosh, |[z]| exponential::cosh(z);
+    exp = exponential::Exp, |[z]| exponential::exp(z);
+    log = logarithm::Log, |[z]| logarithm::log(z);
+    log1p = logarithm::Log1p, |[z]| logarithm::log(C64::new(1.0 + z.re, z.im));
+    sin = exponential::Sin, |[z]| turned(exponential::sinh, z);
+    sinh = exponential::Sinh, |[z]| exponential::sinh(z);
+}
+
+pub(crate) fn divide<T: Element>(isa: Isa, z: &[T], w: &[T], out: &mut [MaybeUninit<T>]) {
+    in_two_tiers(isa, [z, w], out, |[z, w]| quick_divide(z, w), &|[z, w]| arithmetic::divide(z, w));
+}
+
+pub(crate) fn reciprocal<T: Element>(isa: Isa, z: &[T], out: &mut [MaybeUninit<T>]) {
+    inverses(isa, z, out, &|[z]| arithmetic::reciprocal(z));
+}
+
+pub(crate) fn sqrt<T: Element>(isa: Isa, z: &[T], out: &mut [MaybeUninit<T>]) {
+    roots(isa, z, out, &|[z]| arithmetic::sqrt(z));
+}
+
+/// `w` may be one element that stands for all.
+pub(crate) fn pow<T: Real>(
+    isa: Isa,
+    z: &[Complex<T>],
+    w: &[Complex<T>],
+    out: &mut [MaybeUninit<Complex<T>>],
+) where
+    Complex<T>: Element,
+{
+    let exponent: C64 = if let [w] = *w { cast(w) } else { NAN };
+    match (exponent.re, exponent.im) {
+        (2.0, 0.0) => isa.run(
+            #[inline(always)]
+            move |_| {
+                for (out, &z) in out.iter_mut().zip(z) {
+                    out.write(square(z));
+                }
+            },
+        ),
+        (-1.0, 0.0) => inverses(isa, z, out, &|[z]| power::pow(z, exponent)),
+        (0.5, 0.0) => roots(isa, z, out, &|[z]| power::pow(z, exponent)),
+        _ => apply::<power::Pow, _, 2>(isa, [z, w], out, |[z, w]| {
+            let is_square = cast::<_, C64>(w) == C64::from(2.0);
+            if is_square { square(z) } else { widened([z, w], |[z, w]| power::pow(z, w)) }
+        }),
+    }
+}
+
+/// `z * z`, with the same NaN in each copy of the code.
+#[inline(always)]
+fn square<T: Real>(z: Complex<T>) -> Complex<T> {
+    let standard = |x: T| if x.is_nan() { T::nan() } else { x };
+    let square = z * z;
+    Complex::new(standard(square.re), standard(square.im))
+}
+
+type Careful<'a> = &'a dyn Fn([C64; 1]) -> C64;
+
+fn inverses<T: Element>(isa: Isa, z: &[T], out: &mut [MaybeUninit<T>], careful: Careful<'_>) {
+    in_two_tiers(isa, [z], out, |[z]| arithmetic::quick_reciprocal(z), careful);
+}
+
+fn roots<T: Element>(isa: Isa, z: &[T], out: &mut [MaybeUninit<T>], careful: Careful<'_>) {
+    in_two_tiers(isa, [z], out, |[z]| quick_sqrt(z), careful);
+}
