@@ -1,5 +1,7 @@
 //! Modulus, division and square root, free of spurious overflow and underflow.
 
+use std::hint::select_unpredictable;
+
 use num_complex::Complex;
 
 use super::{C64, NAN};
@@ -52,10 +54,12 @@ pub(crate) fn abs<T: Real>(z: Complex<T>) -> T {
 pub(super) fn quick_divide(z: C64, w: C64) -> (C64, bool) {
     let (is_real, is_imaginary, squares) = (w.im == 0.0, w.re == 0.0, w.norm_sqr());
     let is_safe = (is_ordinary(z.norm_sqr()) | is_zero(z)) & is_ordinary(squares);
-    let (scaled, divisor) =
-        if is_imaginary { (C64::new(z.im, -z.re), w.im) } else { (z * w.conj(), squares) };
-    let (scaled, divisor) = if is_real { (z, w.re) } else { (scaled, divisor) };
-    (scaled / divisor, is_real | is_imaginary | is_safe)
+    let choose = |real: f64, imaginary: f64, other: f64| {
+        select_unpredictable(is_real, real, select_unpredictable(is_imaginary, imaginary, other))
+    };
+    let product = z * w.conj();
+    let scaled = C64::new(choose(z.re, z.im, product.re), choose(z.im, -z.re, product.im));
+    (scaled / choose(w.re, w.im, squares), is_real | is_imaginary | is_safe)
 }
 
 /// The reciprocal without a branch, and whether it is right.
