@@ -1,5 +1,7 @@
 //! Powers. The exponential magnifies the error of `w ln z`, so that is formed in twice the precision.
 
+use std::hint::select_unpredictable;
+
 use super::arithmetic::{normalize, quick_reciprocal, quick_sqrt};
 use super::driver::{Formula, Parts};
 use super::exponential::{exp, exp_times};
@@ -67,6 +69,18 @@ fn by_logarithm<L: Lanes>(z: Parts<L>, w: Parts<L>) -> Parts<L> {
     [re.only_where(is_moderate(z) & angle.high().abs().lt(1e7)), im]
 }
 
+/// `z³` without a branch, and whether it is right. Two products need no pairs.
+#[inline(always)]
+pub(super) fn quick_cube(z: C64) -> (C64, bool) {
+    let size = z.l1_norm();
+    let cube = z * (z * z);
+    let part = |x: f64| select_unpredictable(size.is_nan(), f64::NAN, x);
+    (
+        C64::new(part(cube.re), part(cube.im)),
+        (size > 1e-95) & (size < 1e100) | (size == 0.0) | size.is_nan(),
+    )
+}
+
 pub(super) struct Pow;
 
 impl Formula<2> for Pow {
@@ -82,16 +96,17 @@ impl Formula<2> for Pow {
             let other = by_logarithm(z, w);
             power = [is_whole.select(power[0], other[0]), is_whole.select(power[1], other[1])];
         }
-        let has_own_kernel = is_real & (n.eq(2.0) | n.eq(-1.0) | n.eq(0.5));
+        let has_own_kernel = is_real & (n.eq(2.0) | n.eq(3.0) | n.eq(-1.0) | n.eq(0.5));
         [power[0].only_where(!has_own_kernel), power[1]]
     }
 }
 
-/// What [`Pow`] declines, but for squares. It has the bits of the kernels for -1 and 0.5.
+/// What [`Pow`] declines, but for squares. It has the bits of the kernels for -1, 0.5 and 3.
 pub(super) fn pow(z: C64, w: C64) -> C64 {
     match (w.re, w.im) {
         (0.0, 0.0) => return C64::ONE,
         (1.0, 0.0) if z.is_finite() => return z,
+        (3.0, 0.0) if let (cube, true) = quick_cube(z) => return cube,
         (-1.0, 0.0) if let (inverse, true) = quick_reciprocal(z) => return inverse,
         (-1.0, 0.0) if z.is_finite() && z != C64::ZERO => return super::divide(C64::ONE, z),
         (0.5, 0.0) if let (root, true) = quick_sqrt(z) => return root,

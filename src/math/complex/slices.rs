@@ -62,6 +62,9 @@ pub(crate) fn pow<T: Real>(
                 }
             },
         ),
+        (3.0, 0.0) => {
+            in_two_tiers(isa, [z], out, |[z]| power::quick_cube(z), &|[z]| power::pow(z, exponent))
+        }
         (-1.0, 0.0) => inverses(isa, z, out, &|[z]| power::pow(z, exponent)),
         (0.5, 0.0) => roots(isa, z, out, &|[z]| power::pow(z, exponent)),
         _ => apply::<power::Pow, _, 2>(isa, [z, w], out, |[z, w]| {
