@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Race xparray against NumPy and PyTorch, and rewrite the table and chart of docs/performance.md.
+"""Race xparray against NumPy and PyTorch, and rewrite the tables and chart of docs/performance.md.
 
 Needs xparray, numpy, torch, array-api-compat and matplotlib.
 """
@@ -17,7 +17,6 @@ from matplotlib.figure import Figure
 
 BENCHES = Path(__file__).resolve().parent
 PAGE = BENCHES.parent / "docs" / "performance.md"
-WORKLOADS = BENCHES / "workloads.tsv"
 PEERS = {"numpy": "NumPy", "array_api_compat.torch": "PyTorch"}
 THREADS = {1: "One thread", 2: "Two threads"}
 
@@ -31,9 +30,9 @@ class Result(NamedTuple):
 Results = dict[int, dict[race.Workload, Result]]
 
 
-def measure(threads: int, rounds: int) -> dict[race.Workload, Result]:
-    workloads = race.read_workloads(WORKLOADS, "")
-    args = argparse.Namespace(workloads=WORKLOADS, only="", threads=threads, rounds=rounds)
+def measure(name: str, threads: int, rounds: int) -> dict[race.Workload, Result]:
+    workloads = race.read_workloads(BENCHES / name, "")
+    args = argparse.Namespace(workloads=BENCHES / name, only="", threads=threads, rounds=rounds)
     ours, *theirs = race.best_times(["xparray", *PEERS], args)
     results = {}
     for workload, seconds, *peers in zip(workloads, ours, *theirs, strict=True):
@@ -49,15 +48,17 @@ def table(header: list[str], rows: list[list[str]]) -> str:
     return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
 
 
-def summary(results: Results) -> str:
+def summary(races: dict[str, Results]) -> str:
     rows = []
-    for threads, found in results.items():
-        ratios = {workload.name: result.ratio for workload, result in found.items()}
-        worst = min(ratios, key=ratios.__getitem__)
-        mean = statistics.geometric_mean(ratios.values())
-        behind = f"{sum(ratio < 1 for ratio in ratios.values())} of {len(ratios)}"
-        rows.append([THREADS[threads], f"{mean:.2f}", behind, f"{ratios[worst]:.2f} ({worst})"])
-    return table(["", "Geometric mean", "Behind on", "Worst"], rows)
+    for name, results in races.items():
+        for threads, found in results.items():
+            ratios = {workload.name: result.ratio for workload, result in found.items()}
+            worst = min(ratios, key=ratios.__getitem__)
+            mean = statistics.geometric_mean(ratios.values())
+            behind = f"{sum(ratio < 1 for ratio in ratios.values())} of {len(ratios)}"
+            least = f"{ratios[worst]:.2f} ({worst})"
+            rows.append([f"`{name}`", str(threads), f"{mean:.2f}", behind, least])
+    return table(["File", "Threads", "Geometric mean", "Behind on", "Worst"], rows)
 
 
 def details(results: Results) -> str:
@@ -106,11 +107,15 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=3)
     rounds = parser.parse_args().rounds
 
-    results = {threads: measure(threads, rounds) for threads in THREADS}
-    print(summary(results))
-    page = with_section(PAGE.read_text("utf-8"), "summary", summary(results))
-    PAGE.write_text(with_section(page, "details", details(results)), "utf-8")
-    draw(results, PAGE.with_suffix(".svg"))
+    races = {
+        name: {threads: measure(name, threads, rounds) for threads in THREADS}
+        for name in ("programs.py", "workloads.tsv")
+    }
+    print(summary(races))
+    page = with_section(PAGE.read_text("utf-8"), "summary", summary(races))
+    page = with_section(page, "programs", details(races["programs.py"]))
+    PAGE.write_text(with_section(page, "details", details(races["workloads.tsv"])), "utf-8")
+    draw(races["workloads.tsv"], PAGE.with_suffix(".svg"))
 
 
 if __name__ == "__main__":

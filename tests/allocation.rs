@@ -60,10 +60,14 @@ fn the_cache_stays_near_the_peak_by_default() {
         let allowed = size + (size / 4).max(32) + 5;
         assert!(LIVE_BYTES.load(Relaxed) - start <= allowed << 20, "{size} MiB");
     }
-    // Buffers that were in use together are all kept.
-    let three = || drop([40, 50, 60].map(zeros));
+    // Buffers that were in use together are all kept, while any array is.
+    let (three, held) = (|| drop([40, 50, 60].map(zeros)), zeros(8));
     three();
     assert_eq!(buffers(three), 0);
+    // After that they are given back, unless that has proved a mistake.
+    drop(held);
+    assert!(LIVE_BYTES.load(Relaxed) - start < 1 << 20);
+    assert_eq!([buffers(three), buffers(three), buffers(three)], [3, 0, 0]);
 }
 
 fn updating_rows_copies_the_whole_once_at_most() {

@@ -222,10 +222,27 @@ impl Drop for Array {
     /// A pending result that was cheap to keep while this array lived may not be so without it.
     #[inline]
     fn drop(&mut self) {
+        match &self.elements {
+            Elements::Stored(x) => self.leave(Abandoned::by(x)),
+            Elements::Late(Late::Single(_), handle) if handle.get().is_none() => {}
+            Elements::Late(..) => self.leave(self.abandoned_late()),
+        }
+    }
+}
+
+impl Array {
+    fn abandoned_late(&self) -> Option<Abandoned> {
         let taken = self.deferred().and_then(Deferred::take);
-        if let Some(abandoned) = taken.as_ref().or(self.stored()).and_then(Abandoned::by) {
+        match taken.as_ref().or(self.stored()) {
+            Some(x) => Abandoned::by(x),
+            None => Abandoned::beneath(self.graph()?),
+        }
+    }
+
+    #[inline]
+    fn leave(&mut self, abandoned: Option<Abandoned>) {
+        if let Some(abandoned) = abandoned {
             self.elements = Elements::Late(Late::Gone, OnceLock::new());
-            drop(taken);
             Python::try_attach(|py| deferral::relieve(py, &abandoned));
         }
     }

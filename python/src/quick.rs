@@ -7,6 +7,7 @@ use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{PyFloat, PyInt, PyTuple};
 use smallvec::SmallVec;
+use xparray::dynamic::Function;
 use xparray::foreign::deferred;
 use xparray::foreign::small::{self, Single, Small};
 use xparray::registry::Operator;
@@ -14,7 +15,7 @@ use xparray::{DType, DynArray, Scalar};
 
 use crate::array::Array;
 use crate::number::Number;
-use crate::{call, claims, deferral};
+use crate::{call, claims, convert, deferral};
 
 type Positions = SmallVec<[i64; 4]>;
 
@@ -60,6 +61,24 @@ impl<'a> Operand<'a> {
             }
         }
     }
+}
+
+/// A call with no keywords.
+#[inline]
+pub fn call<'py>(
+    function: &Function,
+    objects: &[Bound<'py, PyAny>],
+) -> Option<PyResult<Bound<'py, PyAny>>> {
+    let result = match (function.operator(), objects) {
+        (Some(operator), [a, b]) => return binary(operator, [a, b]),
+        (Some(operator), [x]) => unary(operator, x),
+        (None, [object]) if function.name() == "asarray" => {
+            return Some(convert::to_array(object, None, None).map(Bound::into_any));
+        }
+        (None, [arrays]) if function.name() == "stack" => convert::uniform::stack(arrays),
+        _ => None,
+    };
+    Some(result?.into_bound_py_any(objects[0].py()))
 }
 
 #[inline]

@@ -189,7 +189,11 @@ def test_a_random_program_has_the_same_bits_fused_or_not_and_agrees_with_numpy(s
         unfused = Program(xp, seed).run()
     with deferring_from([1, 1, 50, 1 << 14][seed % 4]):
         fused = Program(xp, seed).run()
-    assert [*map(bits, fused.seen + fused.sums)] == [*map(bits, unfused.seen + unfused.sums)]
+    for ours, theirs in zip(fused.seen + fused.sums, unfused.seen + unfused.sums, strict=True):
+        # IEEE 754 leaves open which of two NaNs an operation passes on.
+        assert bits(np.where(ours != ours, abs(ours), ours)) == bits(
+            np.where(theirs != theirs, abs(theirs), theirs)
+        )
     for ours, theirs in zip(fused.seen, Program(np, seed).run().seen, strict=True):
         np.testing.assert_array_equal(ours, theirs, strict=True)
 
@@ -222,6 +226,25 @@ def test_a_function_gives_the_same_bits_and_errors_fused_or_not(name):
                 expected = outcome(dtype, other)
             with deferring_from(1):
                 assert outcome(dtype, other) == expected, (dtype, other)
+
+
+@pytest.mark.parametrize("code", ["y ** 2", "y * y", "-y", "abs(y)", "2 - y", "x * y", "y / x"])
+@pytest.mark.parametrize("dtype", [xp.float32, xp.float64])
+def test_one_nan_passes_through_with_the_same_sign(code, dtype):
+    def signs():
+        x, y = xp.ones(777, dtype=dtype), xp.full(777, -xp.nan, dtype=dtype)
+        return bits(values(eval(code, {"x": x, "y": y * 3})))
+
+    expected = signs()
+    with deferring_from(1):
+        assert signs() == expected
+
+
+def test_an_unsigned_exponent_needs_no_check():
+    exponent = xp.astype(xp.full(LARGE, 3), xp.uint8)
+    power = xp.full(LARGE, -2, dtype=xp.int16) ** xp.stack([exponent, exponent + 1])
+    assert _is_pending(power)
+    assert values(power[:, -1]).tolist() == [-8, 16]
 
 
 def test_a_sum_keeps_the_order_that_its_stored_terms_would_have():
@@ -366,10 +389,10 @@ def test_a_dead_array_gives_its_buffer_to_the_result_and_a_live_one_does_not():
 
     # The cache hands out the newest buffer, so the next array of this size lies here.
     xp.empty_cache()
+    x = ramp()
     where = address(ramp())
     result = xp.sqrt(ramp() * 4) + 1
     assert address(result) == where
-    x = ramp()
     view, first = x[:], x * 2
     second = x + 1
     del x
@@ -399,6 +422,12 @@ def peak():
         # Each array of a million is 8 MiB.
         ("x = xp.ones(10**6)\nfor i in range(100): x = x + xp.full(10**6, 1.0)", 48),
         ("kept = [xp.full(10**6, 1.0) > i for i in range(40)]", 72),
+        ("kept = [xp.full(10**6, 1.0) * 2 > i for i in range(40)]", 72),
+        ("x = sum(xp.full(10**6, 1.0) * 0.5 for i in range(100))\nxp.evaluate(x)", 48),
+        (
+            "a = [xp.ones(10**6) for _ in range(8)]\nfor _ in range(100): a = [x * 2 for x in a]",
+            136,
+        ),
         ("kept = [xp.full((50, 20_000), 1.0)[0] * i for i in range(100)]", 48),
         ("x = xp.ones(4000)\ny = xp.sum((x[:, None] - x) ** 2, axis=-1)", 8),
         ("x = xp.ones(10**7)\nx[:] = xp.sqrt(x * x + 1)\nx[::2] += x[1::2] * 2", 88),

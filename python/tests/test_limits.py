@@ -96,6 +96,7 @@ print(int(xp.sum(x)), int(xp.max(x)), float(xp.linalg.det(xp.eye(128))))
 
 def test_the_cache_can_be_emptied_and_turned_off():
     code = """
+in_use = xp.ones(500_000)
 start = mebibytes("VmRSS")
 for release in (xp.empty_cache, lambda: xp.set_cache_limit(0), lambda: None):
     xp.ones(5_000_000)

@@ -120,6 +120,16 @@ def test_a_short_list_has_numpys_dtype_and_values(items):
     np.testing.assert_array_equal(np.asarray(xp.asarray(items)), np.asarray(items), strict=True)
 
 
+def test_elements_stack_by_the_rules_for_arrays():
+    x, narrow = xp.asarray([1, 2]), xp.asarray(3, dtype=xp.int8)
+    assert memoryview(xp.stack([x[1], x[0] + 4, x[0, ...]])).tolist() == [2, 5, 1]
+    assert xp.stack((narrow, narrow)).dtype == xp.int8
+    assert xp.stack([narrow, x[0]]).dtype == xp.int64
+    for items in [[1, 2], [x[0], 2], [x[0], xp.asarray(2.0)]]:
+        with pytest.raises(TypeError):
+            xp.stack(items)
+
+
 @pytest.mark.parametrize("duplicate", [copy.copy, copy.deepcopy])
 def test_a_copy_is_writable_and_independent(duplicate):
     x = xp.asarray([1, 2])

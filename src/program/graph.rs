@@ -39,9 +39,18 @@ pub(crate) struct Node {
     nodes: usize,
     /// Changes only in deferred arrays, and never so that the values do.
     kind: RwLock<Kind>,
-    /// Whether a deferred array stands for it.
     #[cfg_attr(not(feature = "dynamic"), expect(dead_code))]
+    pub marks: Marks,
+}
+
+/// What deferred arrays note about a node.
+#[derive(Default)]
+#[cfg_attr(not(feature = "dynamic"), expect(dead_code))]
+pub(crate) struct Marks {
+    /// Whether one stands for it.
     pub is_held: AtomicBool,
+    /// Whether it may read a large buffer that only graphs keep alive.
+    pub may_keep_abandoned: AtomicBool,
 }
 
 pub(crate) type Operands = SmallVec<[Arc<Node>; MAX_OPERANDS]>;
@@ -70,7 +79,7 @@ impl Node {
         let (dtype, shape, device) = (raw.dtype(), Dims::from_slice(raw.shape()), raw.device());
         let strides = (!raw.is_contiguous()).then(|| Strides::from_slice(raw.strides()));
         let kind = Kind::Leaf(ReadLate::new(raw)).into();
-        Node { dtype, shape, device, strides, nodes: 1, kind, is_held: false.into() }
+        Node { dtype, shape, device, strides, nodes: 1, kind, marks: Marks::default() }
     }
 
     pub(crate) fn cast(operand: Arc<Node>, dtype: DType) -> Node {
@@ -108,7 +117,7 @@ impl Node {
             nodes = 1 + Survey::of(&operands).parts.len();
         }
         let kind = Kind::Computed(operation, operands).into();
-        Node { dtype, shape, device, strides, nodes, kind, is_held: false.into() }
+        Node { dtype, shape, device, strides, nodes, kind, marks: Marks::default() }
     }
 
     pub(crate) fn is_too_large(&self) -> bool {
@@ -149,7 +158,7 @@ impl Node {
     pub(crate) fn with(&self, kind: Kind) -> Node {
         let Node { dtype, device, nodes, .. } = *self;
         let (shape, strides) = (self.shape.clone(), self.strides.clone());
-        Node { dtype, shape, device, strides, nodes, kind: kind.into(), is_held: false.into() }
+        Node { dtype, shape, device, strides, nodes, kind: kind.into(), marks: Marks::default() }
     }
 }
 

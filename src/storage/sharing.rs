@@ -10,7 +10,6 @@ use super::Raw;
 #[derive(Default)]
 pub(super) struct Marks {
     late_readers: AtomicUsize,
-    #[cfg(feature = "dynamic")]
     is_exposed: AtomicBool,
     was_sliced: AtomicBool,
     is_written_beside_slices: AtomicBool,
@@ -71,10 +70,7 @@ impl Raw {
             own.is_written_beside_slices.store(is_for_a_slice, Relaxed);
         }
     }
-}
 
-#[cfg(feature = "dynamic")]
-impl Raw {
     /// Whether another library may see the memory, and write it at any time.
     #[inline]
     pub(crate) fn is_exposed(&self) -> bool {
@@ -84,7 +80,10 @@ impl Raw {
     pub(crate) fn expose(&self) {
         self.marks().inspect(|marks| marks.is_exposed.store(true, Relaxed));
     }
+}
 
+#[cfg(feature = "dynamic")]
+impl Raw {
     /// How many handles share the buffer.
     #[inline]
     pub(crate) fn sharers(&self) -> usize {

@@ -1,7 +1,6 @@
 //! One element in the host's memory, with no buffer.
 #![allow(unsafe_code)]
 
-#[cfg(feature = "dynamic")]
 use super::{Device, Raw};
 use crate::dtype::{DType, Element, Scalar, with_element};
 use crate::error::Result;
@@ -57,10 +56,7 @@ impl Single {
     pub(crate) fn as_mut_ptr(&mut self) -> *mut u8 {
         self.words.as_mut_ptr().cast()
     }
-}
 
-#[cfg(feature = "dynamic")]
-impl Single {
     /// The element, whatever its type.
     #[inline]
     pub fn to_scalar(self) -> Scalar {
@@ -96,7 +92,6 @@ impl Single {
     }
 }
 
-#[cfg(feature = "dynamic")]
 impl Raw {
     /// That of an element on the host, given a position for each axis, negative from its end.
     #[inline]
@@ -137,7 +132,6 @@ impl Raw {
 
 /// # Safety
 /// Both must reach an element of `dtype`.
-#[cfg(feature = "dynamic")]
 #[inline(always)]
 unsafe fn copy_element(from: *const u8, to: *mut u8, dtype: DType) {
     // SAFETY: passed on. A fixed length is one move, where any other is a call.

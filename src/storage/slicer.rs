@@ -84,7 +84,7 @@ impl Slicer<'_> {
         let Slicer { whole, shape, mut strides, offset, .. } = self;
         layout::check_rank(shape.len())?;
         let Raw { mut first, device, dtype, .. } = *whole;
-        if shape.iter().any(|&len| len == 0) {
+        if shape.contains(&0) {
             strides = layout::row_major_strides(&shape);
         } else {
             // SAFETY: every position exists, so this is the address of an element.

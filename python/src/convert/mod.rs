@@ -2,7 +2,7 @@
 
 mod numbers;
 pub mod sequence;
-mod uniform;
+pub mod uniform;
 
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::intern;

@@ -12,10 +12,28 @@ use crate::{buffer, call};
 
 /// `None` for any other sequence, and for an error.
 pub fn to_array(sequence: &Bound<'_, PyAny>, wanted: Wanted) -> Option<Array> {
+    of_items(sequence, wanted, single)
+}
+
+/// As [`to_array`], for 0-d arrays of ours alone.
+pub fn stack(sequence: &Bound<'_, PyAny>) -> Option<Array> {
+    of_items(sequence, Wanted::Beside(None), own_single)
+}
+
+fn of_items(
+    sequence: &Bound<'_, PyAny>,
+    wanted: Wanted,
+    single: impl Fn(&Bound<'_, PyAny>) -> Option<Single>,
+) -> Option<Array> {
     match sequence.cast_exact::<PyList>() {
-        Ok(list) => collect(list.iter(), wanted),
-        Err(_) => collect(sequence.cast_exact::<PyTuple>().ok()?.iter(), wanted),
+        Ok(list) => collect(list.iter(), wanted, single),
+        Err(_) => collect(sequence.cast_exact::<PyTuple>().ok()?.iter(), wanted, single),
     }
+}
+
+#[inline(always)]
+fn own_single(item: &Bound<'_, PyAny>) -> Option<Single> {
+    item.cast_exact::<Array>().ok()?.get().single(item.py())
 }
 
 #[inline(always)]
@@ -24,8 +42,8 @@ fn single(item: &Bound<'_, PyAny>) -> Option<Single> {
         Single::from_scalar(float.value().into(), DType::Float64).ok()
     } else if let Ok(int) = item.cast_exact::<PyInt>() {
         Single::from_scalar(int.extract::<i64>().ok()?.into(), DType::Int64).ok()
-    } else if let Ok(array) = item.cast_exact::<Array>() {
-        array.get().single(item.py())
+    } else if item.is_exact_instance_of::<Array>() {
+        own_single(item)
     } else {
         buffer::single(item)
     }
@@ -34,6 +52,7 @@ fn single(item: &Bound<'_, PyAny>) -> Option<Single> {
 fn collect<'py>(
     items: impl ExactSizeIterator<Item = Bound<'py, PyAny>>,
     wanted: Wanted,
+    single: impl Fn(&Bound<'_, PyAny>) -> Option<Single>,
 ) -> Option<Array> {
     let (len, mut items) = (items.len(), items.peekable());
     let dtype = single(items.peek()?)?.dtype();

@@ -1,16 +1,16 @@
 //! One function of the table, called with Python's objects.
 
 use pyo3::exceptions::PyTypeError;
+use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyString, PyTuple};
-use pyo3::{IntoPyObjectExt, intern};
 use xparray as xp;
 use xparray::dynamic::Function;
 use xparray::dynamic::binding::{Kind, Returns, Source};
 
 use super::arguments::Arguments;
 use super::{dispatch, objects};
-use crate::{convert, quick};
+use crate::quick;
 
 pub struct Binding {
     pub function: &'static Function,
@@ -19,7 +19,6 @@ pub struct Binding {
     /// The named tuple that the function returns.
     record: Option<Py<PyAny>>,
     on_object: Option<objects::Handler>,
-    is_asarray: bool,
 }
 
 impl Binding {
@@ -32,13 +31,7 @@ impl Binding {
             Returns::Record(name, fields) => Some(record_class(root, name, fields)?.unbind()),
             _ => None,
         };
-        Ok(Binding {
-            function,
-            names: names.collect(),
-            record,
-            on_object,
-            is_asarray: function.name() == "asarray",
-        })
+        Ok(Binding { function, names: names.collect(), record, on_object })
     }
 
     /// `objects` has the positional arguments, and then the value for each of the `keywords`.
@@ -50,17 +43,9 @@ impl Binding {
         keywords: Option<&Bound<'py, PyTuple>>,
     ) -> PyResult<Bound<'py, PyAny>> {
         let function = self.function;
-        let quickly = match (function.operator(), objects, keywords) {
-            (Some(operator), [x], None) => {
-                quick::unary(operator, x).map(|x| x.into_bound_py_any(py))
-            }
-            (Some(operator), [a, b], None) => quick::binary(operator, [a, b]),
-            (None, [object], None) if self.is_asarray => {
-                Some(convert::to_array(object, None, None).map(Bound::into_any))
-            }
-            _ => None,
-        };
-        if let Some(result) = quickly {
+        if keywords.is_none()
+            && let Some(result) = quick::call(function, objects)
+        {
             return result;
         }
         let (positional, named) = objects.split_at(objects.len() - keywords.map_or(0, |k| k.len()));

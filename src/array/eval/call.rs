@@ -74,13 +74,14 @@ pub(super) fn check_values(
         return Ok(());
     }
     let exponent = args.last_mut().expect("an operator has operands");
+    if exponent.describe()?.is_some_and(|(dtype, _)| !dtype.is_signed_integer()) {
+        return Ok(());
+    }
     if let Arg::Lazy(lazy) = exponent {
         *exponent = Arg::Owned(lazy.evaluate()?);
     }
     let exponents = exponent.to_raw(signature.common)?;
-    if exponents.dtype().is_signed_integer()
-        && let Scalar::Int(least @ ..0) = extreme(&exponents, End::Least)?
-    {
+    if let Scalar::Int(least @ ..0) = extreme(&exponents, End::Least)? {
         bail!(
             Value,
             "an integer cannot be raised to the negative power {least}; cast to a float first"

@@ -19,10 +19,8 @@ mod bools;
 pub mod deferred;
 mod dlpack;
 mod parts;
-#[cfg(feature = "dynamic")]
 #[doc(hidden)]
 pub mod shared;
-#[cfg(feature = "dynamic")]
 #[doc(hidden)]
 pub mod small;
 #[cfg(test)]

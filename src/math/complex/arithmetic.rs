@@ -35,6 +35,14 @@ fn is_zero(z: C64) -> bool {
     (z.re == 0.0) & (z.im == 0.0)
 }
 
+/// The modulus, and whether it is that of [`abs`], which then scales nothing.
+#[inline(always)]
+pub(super) fn quick_abs<T: Real>(z: Complex<T>) -> (T, bool) {
+    let z = C64::new(z.re.into(), z.im.into());
+    let squares = z.norm_sqr();
+    (T::narrow(squares.sqrt()), (squares < 1e270) & ((squares > 1e-270) | is_zero(z)))
+}
+
 /// The modulus in either precision, without a branch.
 #[inline(always)]
 pub(crate) fn abs<T: Real>(z: Complex<T>) -> T {

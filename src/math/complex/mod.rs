@@ -9,6 +9,7 @@ mod exponential;
 mod inverse;
 mod logarithm;
 mod power;
+mod product;
 pub(crate) mod slices;
 #[cfg(test)]
 mod tests;
@@ -18,8 +19,10 @@ pub(crate) use arithmetic::{abs, divide, sign, sqrt};
 pub(crate) use exponential::{expm1, tanh};
 pub(crate) use inverse::{acos, acosh, asinh, atanh};
 pub(crate) use logarithm::{log2, log10};
+pub(crate) use product::products;
 pub(crate) use widening::widened;
 
+pub(crate) type C32 = num_complex::Complex<f32>;
 type C64 = num_complex::Complex<f64>;
 
 /// One lane, for the scalar forms to share code with the vector forms.

@@ -7,7 +7,7 @@ use num_complex::Complex;
 use super::arithmetic::{self, quick_divide, quick_sqrt};
 use super::driver::apply;
 use super::widening::{in_two_tiers, widened};
-use super::{C64, NAN, exponential, logarithm, power, turned};
+use super::{C32, C64, NAN, exponential, logarithm, power, products, turned};
 use crate::dtype::Element;
 use crate::dtype::convert::cast;
 use crate::math::real::Real;
@@ -29,6 +29,28 @@ functions! {
     log1p = logarithm::Log1p, |[z]| logarithm::log(C64::new(1.0 + z.re, z.im));
     sin = exponential::Sin, |[z]| turned(exponential::sinh, z);
     sinh = exponential::Sinh, |[z]| exponential::sinh(z);
+}
+
+pub(crate) fn abs<T: Real>(isa: Isa, z: &[Complex<T>], out: &mut [MaybeUninit<T>]) {
+    const LANES: usize = 128;
+    isa.run(
+        #[inline(always)]
+        move |_| {
+            for (z, out) in z.chunks(LANES).zip(out.chunks_mut(LANES)) {
+                let mut declined = 0u64;
+                for (&z, out) in z.iter().zip(&mut *out) {
+                    let (modulus, is_right) = arithmetic::quick_abs(z);
+                    out.write(modulus);
+                    declined |= u64::from(!is_right);
+                }
+                if declined != 0 {
+                    for (&z, out) in z.iter().zip(out) {
+                        out.write(arithmetic::abs(z));
+                    }
+                }
+            }
+        },
+    );
 }
 
 pub(crate) fn divide<T: Element>(isa: Isa, z: &[T], w: &[T], out: &mut [MaybeUninit<T>]) {
@@ -74,12 +96,17 @@ pub(crate) fn pow<T: Real>(
     }
 }
 
-/// `z * z`, with the same NaN in each copy of the code.
+/// As [`pow`].
+pub(crate) fn single_pow(isa: Isa, z: &[C32], w: &[C32], out: &mut [MaybeUninit<C32>]) {
+    if *w == [C32::from(2.0)] { products(isa, z, z, out) } else { pow(isa, z, w, out) }
+}
+
+/// `z * z` in double precision, with the same NaN in each copy of the code.
 #[inline(always)]
-fn square<T: Real>(z: Complex<T>) -> Complex<T> {
-    let standard = |x: T| if x.is_nan() { T::nan() } else { x };
-    let square = z * z;
-    Complex::new(standard(square.re), standard(square.im))
+fn square<T: Element>(z: T) -> T {
+    let standard = |x: f64| if x.is_nan() { f64::NAN } else { x };
+    let square = cast::<T, C64>(z) * cast::<T, C64>(z);
+    cast(C64::new(standard(square.re), standard(square.im)))
 }
 
 type Careful<'a> = &'a dyn Fn([C64; 1]) -> C64;

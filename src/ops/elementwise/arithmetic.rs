@@ -1,7 +1,7 @@
 //! Sums, products, quotients and powers.
 
 use crate::dtype::convert::cast;
-use crate::math::complex::{slices, widened};
+use crate::math::complex::{C32, slices, widened};
 use crate::math::{complex, float16, integer, real};
 use crate::ops::declare::builtins;
 
@@ -43,6 +43,7 @@ builtins! {
     /// ```
     pub fn multiply(x1, x2): Numeric -> Same where doing(Multiply) {
         integers => |a, b| a.wrapping_mul(b),
+        C32 => slices |isa, [a, b], out| complex::products(isa, a, b, out),
         floats | complex => |a, b| a * b,
         f16 => slices |isa, [a, b], out| float16::combine(isa, a, b, out, |a, b| a * b),
         bf16 => |a, b| cast(cast::<T, f32>(a) * cast::<T, f32>(b)),
@@ -96,6 +97,7 @@ builtins! {
     pub fn pow(x1, x2): Numeric -> Same where with_exponent() {
         integers => short_slices |isa, [a, b], out| integer::powers(isa, a, b, out),
         floats => short_slices |isa, [a, b], out| real::pow(isa, a, b, out),
+        C32 => short_slices |isa, [a, b], out| slices::single_pow(isa, a, b, out),
         complex => short_slices |isa, [a, b], out| slices::pow(isa, a, b, out),
     }
 
@@ -133,7 +135,7 @@ builtins! {
         signed => |x| x.wrapping_abs(),
         unsigned => |x| x,
         floats => |x| x.abs(),
-        complex => |z| complex::abs(z),
+        complex => slices |isa, [z], out| slices::abs(isa, z, out),
     }
 
     /// -1, 0 or 1, and NaN for NaN. For a complex number, `x / abs(x)`.
@@ -160,6 +162,7 @@ builtins! {
     /// ```
     pub fn square(x): Numeric -> Same where doing(Square) {
         integers => |x| x.wrapping_mul(x),
+        C32 => slices |isa, [z], out| complex::products(isa, z, z, out),
         floats | complex => |x| x * x,
     }
 

@@ -29,6 +29,8 @@ pub(super) struct Allocation {
     layout: Layout,
     start: NonNull<u8>,
     pub(super) capacity: usize,
+    /// Whether one like it was needed again after the cache had let it go.
+    pub(super) recurs: bool,
 }
 
 // SAFETY: an `Allocation` is plain memory with one owner, and gives no access to it by itself.
@@ -52,7 +54,8 @@ impl Allocation {
             // SAFETY: the range is ours, and the advice changes no contents. Refusal is harmless.
             unsafe { libc::madvise(start.as_ptr().cast(), size - alignment, libc::MADV_HUGEPAGE) };
         }
-        Some(Allocation { base, layout, start, capacity })
+        let recurs = capacity >= SMALLEST_CACHED && cache::was_released(capacity);
+        Some(Allocation { base, layout, start, capacity, recurs })
     }
 
     /// With its padding.

@@ -13,13 +13,19 @@ const DEFAULT_LIMIT: usize = 1 << 30;
 /// Lets a small program keep buffers of several sizes that it uses in turn.
 const LEAST_SLACK: usize = 32 << 20;
 
+/// A program that has this small a share of its peak in use seems to have finished a job.
+const IDLE_SHARE: usize = 64;
+
 struct Cache {
     /// Oldest first.
     blocks: Vec<Allocation>,
     chosen_limit: Option<usize>,
+    /// The capacities of the blocks that were last given back at the end of a job.
+    released: [usize; MOST_BLOCKS],
 }
 
-static CACHE: Mutex<Cache> = Mutex::new(Cache { blocks: Vec::new(), chosen_limit: None });
+static CACHE: Mutex<Cache> =
+    Mutex::new(Cache { blocks: Vec::new(), chosen_limit: None, released: [0; MOST_BLOCKS] });
 /// The bytes in use in buffers large enough to cache, now and at most.
 static LIVE: AtomicUsize = AtomicUsize::new(0);
 static PEAK: AtomicUsize = AtomicUsize::new(0);
@@ -48,6 +54,16 @@ impl Cache {
             self.blocks.remove(0);
         }
     }
+
+    /// Gives back the blocks that no earlier job has shown a need for.
+    fn release(&mut self) {
+        let unproven = self.blocks.iter().filter(|block| !block.recurs);
+        if unproven.clone().next().is_some() {
+            let mut capacities = unproven.map(|block| block.capacity);
+            self.released = std::array::from_fn(|_| capacities.next().unwrap_or(0));
+            self.blocks.retain(|block| block.recurs);
+        }
+    }
 }
 
 /// The newest of the smallest blocks that hold `bytes` without wasting much. If there is none, makes
@@ -64,6 +80,12 @@ pub(super) fn take(bytes: usize) -> Option<Allocation> {
     Some(cache.blocks.remove(found?))
 }
 
+/// Whether a block of about this size was given back at the end of the last job.
+pub(super) fn was_released(bytes: usize) -> bool {
+    let is_near = |capacity: &usize| capacity.abs_diff(bytes) <= bytes / 16;
+    CACHE.try_lock().is_ok_and(|cache| cache.released.iter().any(is_near))
+}
+
 /// Counts a block as in use until it is given to `keep`.
 pub(super) fn count_as_live(block: &Allocation) {
     PEAK.fetch_max(LIVE.fetch_add(block.size(), Relaxed) + block.size(), Relaxed);
@@ -76,6 +98,9 @@ pub(super) fn keep(block: Allocation) {
     {
         cache.blocks.push(block);
         cache.trim(0);
+        if cache.chosen_limit.is_none() && LIVE.load(Relaxed) <= PEAK.load(Relaxed) / IDLE_SHARE {
+            cache.release();
+        }
     }
 }
 

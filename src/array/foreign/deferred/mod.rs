@@ -152,10 +152,12 @@ impl Deferred {
         if bytes >= PROBED_BYTES {
             memory::require_room(bytes)?;
         }
-        let is_exposed = |x: &Arc<Node>| matches!(&*x.kind(), Kind::Leaf(raw) if raw.is_exposed());
+        let any_operand = |test: fn(&Arc<Node>) -> bool| matches!(&*node.kind(), Kind::Computed(_, operands) if operands.iter().any(test));
         let is_due = node.is_too_large()
-            || matches!(&*node.kind(), Kind::Computed(_, all) if all.iter().any(is_exposed));
-        node.is_held.store(true, Relaxed);
+            || any_operand(|x| matches!(&*x.kind(), Kind::Leaf(raw) if raw.is_exposed()));
+        let inherits = any_operand(|x| x.marks.may_keep_abandoned.load(Relaxed));
+        node.marks.may_keep_abandoned.store(inherits, Relaxed);
+        node.marks.is_held.store(true, Relaxed);
         let (dtype, shape, device, node) =
             (node.dtype, node.shape.clone(), node.device, node.into());
         pending::add(&node);
@@ -195,7 +197,7 @@ impl Deferred {
     pub fn take(&self) -> Option<DynArray> {
         let mut graph = self.lock();
         let values = graph.as_ref()?.stored()?;
-        graph.take()?.0.is_held.store(false, Relaxed);
+        graph.take()?.0.marks.is_held.store(false, Relaxed);
         Some(values)
     }
 
@@ -208,7 +210,7 @@ impl Deferred {
 impl Drop for Deferred {
     fn drop(&mut self) {
         if let Ok(Some(graph)) = self.graph.get_mut() {
-            graph.0.is_held.store(false, Relaxed);
+            graph.0.marks.is_held.store(false, Relaxed);
         }
     }
 }

@@ -165,9 +165,10 @@ fn plan(roots: Nodes, target: Option<&Raw>) -> Result<Pass> {
             Some(target) => target.clone(),
             None => match dead_buffer(&survey, node).filter(|_| !is_stack(node)) {
                 Some(buffer) => buffer,
-                // SAFETY: the pass writes every element, and is run before any is read.
                 None => {
-                    unsafe { backend::uninit(node.device, node.dtype, &node.shape, &node.order()) }?
+                    let Node { device, dtype, ref shape, .. } = **node;
+                    // SAFETY: the pass writes every element, and is run before any is read.
+                    unsafe { backend::uninit(device, dtype, shape, &node.order()) }?
                 }
             },
         };

@@ -32,15 +32,15 @@ pub(super) fn add(node: &Arc<Node>) {
     pending.push(Arc::downgrade(node));
 }
 
-/// The graphs to compute so that not too many are pending, the newest of them first.
-pub fn excess() -> Vec<Graph> {
-    let mut pending = lock();
-    if pending.len() <= MOST_PENDING {
-        return Vec::new();
+/// The graphs to compute in turn so that not too many are pending. The newest comes first, and the
+/// others are not held meanwhile, or its pass would store them all.
+pub fn excess() -> impl Iterator<Item = Graph> {
+    let (mut pending, mut oldest) = (lock(), Vec::new());
+    if pending.len() > MOST_PENDING {
+        pending.retain(is_pending);
+        oldest.extend_from_slice(&pending[..pending.len().saturating_sub(MOST_PENDING / 4 * 3)]);
     }
-    pending.retain(is_pending);
-    let oldest = &pending[..pending.len().saturating_sub(MOST_PENDING / 4 * 3)];
-    Vec::from_iter(oldest.iter().rev().filter_map(Weak::upgrade).map(Graph))
+    oldest.into_iter().rev().filter_map(|node| node.upgrade()).map(Graph)
 }
 
 /// The pending nodes that read a buffer, at first or second hand, oldest first.
@@ -90,26 +90,39 @@ impl Abandoned {
             .then(|| Abandoned(raw.buffer_id()))
     }
 
+    /// One that a pending array keeps alive, if it is about to be dropped while other graphs use it.
+    pub fn beneath(Graph(leaving): Graph) -> Option<Abandoned> {
+        // The array and this function have it once each.
+        let matters =
+            leaving.marks.may_keep_abandoned.load(Relaxed) && Arc::strong_count(&leaving) > 2;
+        let largest = matters.then(|| abandoned(&leaving))?.into_iter().max_by_key(|x| x.1)?;
+        Some(Abandoned(largest.0))
+    }
+
     /// One of its readers that keeps more memory alive than its values would take.
     pub fn burden(&self) -> Option<Graph> {
         let is_burden = |node: &Arc<Node>| {
-            node.is_held.load(Relaxed) && abandoned_bytes(node) > bytes_of(node) + SLACK_BYTES
+            node.marks.may_keep_abandoned.store(true, Relaxed);
+            let kept = || abandoned(node).iter().map(|(_, bytes)| bytes).sum::<usize>();
+            node.marks.is_held.load(Relaxed) && kept() > bytes_of(node) + SLACK_BYTES
         };
         readers(self.0).into_iter().rfind(is_burden).map(Graph)
     }
 }
 
-fn abandoned_bytes(root: &Arc<Node>) -> usize {
+/// The abandoned buffers that a graph reads, with their sizes.
+fn abandoned(root: &Arc<Node>) -> Vec<(Option<usize>, usize)> {
     let mut buffers = Vec::new();
     for part in Survey::of([root]).parts {
         if let Kind::Leaf(raw) = &*part.node.kind()
             && raw.sharers() == raw.late_readers()
-            && !part.node.is_held.load(Relaxed)
+            && raw.buffer_bytes() >= LEAST_WATCHED_BYTES
+            && !part.node.marks.is_held.load(Relaxed)
         {
             buffers.push((raw.buffer_id(), raw.buffer_bytes()));
         }
     }
     buffers.sort_unstable();
     buffers.dedup();
-    buffers.iter().map(|&(_, bytes)| bytes).sum()
+    buffers
 }

@@ -4,7 +4,6 @@
 //! The operations and their order are the same, and so are the bits.
 #![allow(unsafe_code)]
 
-use std::hint::black_box;
 use std::ops::Range;
 use std::slice;
 
@@ -32,6 +31,8 @@ enum Code {
     Divide,
     DivideInto,
     Square,
+    /// The square, with one NaN for all, as `pow` has.
+    SecondPower,
     Root,
     Negate,
     Magnitude,
@@ -114,15 +115,15 @@ fn links(steps: &[Instruction], first: usize, last_use: impl Fn(usize) -> usize)
     let mut links = Vec::with_capacity(2 * steps.len());
     let mut push = |code, place| links.push(Link { code, place, is_scalar: false });
     for (number, step) in steps.iter().enumerate() {
-        let operands = step.operands.iter().map(|operand| operand.place);
-        let (a, b) = (step.operands[0].place, operands.last().expect("a step has an operand"));
+        let [a, b] = [0, step.operands.len() - 1].map(|operand| step.operands[operand].place);
         let (forward, backward) = match step.arithmetic.expect("it is in a chain") {
             Arithmetic::Multiply if a == b => (Code::Square, None),
             Arithmetic::Add => (Code::Add, Some(Code::AddAfter)),
             Arithmetic::Subtract => (Code::Subtract, Some(Code::SubtractFrom)),
             Arithmetic::Multiply => (Code::Multiply, Some(Code::MultiplyAfter)),
             Arithmetic::Divide => (Code::Divide, Some(Code::DivideInto)),
-            Arithmetic::Power | Arithmetic::Square => (Code::Square, None),
+            Arithmetic::Power => (Code::SecondPower, None),
+            Arithmetic::Square => (Code::Square, None),
             Arithmetic::Root => (Code::Root, None),
             Arithmetic::Negate => (Code::Negate, None),
             Arithmetic::Magnitude => (Code::Magnitude, None),
@@ -147,6 +148,13 @@ fn links(steps: &[Instruction], first: usize, last_use: impl Fn(usize) -> usize)
     links
 }
 
+/// `second`, or `first` where that is NaN. Of two NaNs, a kernel passes on its first operand's, but
+/// here the compiler would put the running value first in any sum or product.
+#[inline(always)]
+fn unless_nan<L: Lanes>(first: L, second: L) -> L {
+    L::select(first.eq(first), second, first)
+}
+
 fn run_as<T: Real>(isa: Isa, job: Rounds<'_>) {
     dispatch::<T>(isa, job);
 }
@@ -166,9 +174,6 @@ impl<T: Real> Job<T> for Rounds<'_> {
         assert!(L::LANES > 1 && range.len() >= group, "a chain is for one SIMD level");
         let (sign, mut start) = (L::splat(T::neg_zero()), range.start);
         let all_but_sign = L::splat(T::from_pattern(u64::MAX >> (65 - 8 * size_of::<T>())));
-        // The compiler would swap a first operand that comes straight from memory, and of two NaNs
-        // the processor passes on the first.
-        let no_bits = L::splat(black_box(T::zero()));
         let mut values = [sign; REGISTERS];
         while start < range.end {
             start = start.min(range.end - group);
@@ -189,9 +194,9 @@ impl<T: Real> Job<T> for Rounds<'_> {
                             each!(|$value| $result)
                         } else {
                             for (register, value) in values.iter_mut().enumerate() {
+                                let first = at(register);
                                 // SAFETY: the group is within the range.
-                                let lanes =
-                                    unsafe { slice::from_raw_parts(at(register), L::LANES) };
+                                let lanes = unsafe { slice::from_raw_parts(first, L::LANES) };
                                 let ($value, $other) = (*value, L::load(lanes));
                                 *value = $result;
                             }
@@ -201,14 +206,23 @@ impl<T: Real> Job<T> for Rounds<'_> {
                 match code {
                     Code::Load => each!(|_value, other| other),
                     Code::Add => each!(|value, other| value.add(other)),
-                    Code::AddAfter => each!(|value, other| other.or(no_bits).add(value)),
+                    Code::AddAfter => each!(|value, other| unless_nan(other, value).add(other)),
                     Code::Subtract => each!(|value, other| value.sub(other)),
                     Code::SubtractFrom => each!(|value, other| other.sub(value)),
                     Code::Multiply => each!(|value, other| value.mul(other)),
-                    Code::MultiplyAfter => each!(|value, other| other.or(no_bits).mul(value)),
+                    Code::MultiplyAfter => {
+                        each!(|value, other| unless_nan(other, value).mul(other))
+                    }
                     Code::Divide => each!(|value, other| value.div(other)),
                     Code::DivideInto => each!(|value, other| other.div(value)),
                     Code::Square => each!(|value| value.mul(value)),
+                    Code::SecondPower => {
+                        each!(|value| L::select(
+                            value.eq(value),
+                            value.mul(value),
+                            L::splat(T::nan())
+                        ))
+                    }
                     Code::Root => each!(|value| value.sqrt()),
                     Code::Negate => each!(|value| value.xor(sign)),
                     Code::Magnitude => each!(|value| value.and(all_but_sign)),

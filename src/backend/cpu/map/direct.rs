@@ -153,7 +153,6 @@ pub(crate) fn duplicate(x: &Raw) -> Option<Raw> {
     }
 }
 
-#[cfg(feature = "dynamic")]
 #[inline(always)]
 pub(crate) fn apply_to_singles<const N: usize>(
     operator: &Operator,

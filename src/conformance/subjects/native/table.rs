@@ -67,6 +67,7 @@ fn described(result: &dynamic::Value<'_>) -> Result<Value> {
         dynamic::Value::DType(dtype) => (*dtype).into(),
         dynamic::Value::Device(_) => Value::Device,
         dynamic::Value::Array(array) => host(array)?.into(),
+        dynamic::Value::Graph(_) => unreachable!("a function's result has been computed"),
         dynamic::Value::Ints(ints) => ints.as_slice().into(),
         dynamic::Value::Tuple(items) => {
             Value::Tuple(items.iter().map(described).collect::<Result<_>>()?)
