@@ -68,6 +68,8 @@ fn the_cache_stays_near_the_peak_by_default() {
     drop(held);
     assert!(LIVE_BYTES.load(Relaxed) - start < 1 << 20);
     assert_eq!([buffers(three), buffers(three), buffers(three)], [3, 0, 0]);
+    let _another_job = zeros(3);
+    assert!(LIVE_BYTES.load(Relaxed) - start < 4 << 20);
 }
 
 fn updating_rows_copies_the_whole_once_at_most() {

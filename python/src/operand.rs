@@ -80,14 +80,31 @@ impl<'py> FromPyObject<'_, 'py> for Operand<'py> {
 
 /// The right side of an in-place operator. pyo3 turns a failed extraction into `NotImplemented`,
 /// which is right only for a type that is no operand, so any other error is kept inside.
-pub struct Source<'py>(pub PyResult<Operand<'py>>);
+pub enum Source<'a, 'py> {
+    /// An array of ours or one of Python's numbers, which may need no conversion.
+    Plain(Borrowed<'a, 'py, PyAny>),
+    Converted(PyResult<Box<Operand<'py>>>),
+}
 
-impl<'py> FromPyObject<'_, 'py> for Source<'py> {
+impl<'py> Source<'_, 'py> {
+    pub fn into_operand(self) -> PyResult<Operand<'py>> {
+        match self {
+            Source::Plain(object) => object.extract(),
+            Source::Converted(operand) => operand.map(|operand| *operand),
+        }
+    }
+}
+
+impl<'a, 'py> FromPyObject<'a, 'py> for Source<'a, 'py> {
     type Error = PyErr;
 
     #[inline]
-    fn extract(object: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
-        Operand::of(&object).transpose().map(Source).ok_or_else(|| PyTypeError::new_err(()))
+    fn extract(object: Borrowed<'a, 'py, PyAny>) -> PyResult<Self> {
+        if object.is_exact_instance_of::<Array>() || Number::builtin(&object).is_some() {
+            return Ok(Source::Plain(object));
+        }
+        let operand = Operand::of(&object).transpose().ok_or_else(|| PyTypeError::new_err(()))?;
+        Ok(Source::Converted(operand.map(Box::new)))
     }
 }
 

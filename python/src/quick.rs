@@ -8,8 +8,8 @@ use pyo3::prelude::*;
 use pyo3::types::{PyFloat, PyInt, PyTuple};
 use smallvec::SmallVec;
 use xparray::dynamic::Function;
-use xparray::foreign::deferred;
-use xparray::foreign::small::{self, Single, Small};
+use xparray::foreign::small::{self, Single};
+use xparray::foreign::{deferred, shared};
 use xparray::registry::Operator;
 use xparray::{DType, DynArray, Scalar};
 
@@ -19,84 +19,76 @@ use crate::{call, claims, convert, deferral};
 
 type Positions = SmallVec<[i64; 4]>;
 
-#[derive(Clone, Copy)]
-enum Operand<'a> {
-    Single(Single),
-    Array(&'a DynArray),
-    Number(Scalar),
+/// `None` if the call was declined.
+type Answer<'py> = Option<PyResult<Bound<'py, PyAny>>>;
+
+/// The handle of a small array that can be read with no claim.
+#[inline(always)]
+fn small_array<'a>(object: &'a Bound<'_, PyAny>) -> Option<&'a DynArray> {
+    let array = object.cast_exact::<Array>().ok()?.get();
+    let is_small = |size| size < deferral::SMALLEST_DEFERRED && !deferral::defers(size);
+    let x = array.stored().filter(|x| is_small(x.size()) && !array.has_exposed_bools())?;
+    claims::is_idle(object.py()).then_some(x)
 }
 
-impl<'a> Operand<'a> {
-    #[inline(always)]
-    fn of(object: &'a Bound<'_, PyAny>) -> Option<Self> {
-        let Ok(array) = object.cast_exact::<Array>() else {
+/// The handle of a small array that can be written with no claim.
+#[inline(always)]
+fn small_target<'a>(py: Python<'_>, array: &'a Array, size: usize) -> Option<&'a DynArray> {
+    let is_free = array.is_writable() && size < deferral::SMALLEST_DEFERRED && claims::is_idle(py);
+    array.stored().filter(|x| is_free && deferred::reader(x, None).is_none())
+}
+
+#[inline(always)]
+fn own_single(object: &Bound<'_, PyAny>) -> Option<Single> {
+    object.cast_exact::<Array>().ok()?.get().single(object.py())
+}
+
+/// A number, or an element of `dtype`.
+#[inline(always)]
+fn scalar(object: &Bound<'_, PyAny>, dtype: DType) -> Option<Scalar> {
+    match object.cast_exact::<Array>() {
+        Ok(x) => x.get().inline_single().filter(|x| x.dtype() == dtype).map(|x| x.to_scalar()),
+        Err(_) => {
             let Number::Exact(scalar) = Number::builtin(object)? else { return None };
-            return Some(Operand::Number(scalar));
-        };
-        let array = array.get();
-        if let Some(single) = array.single(object.py()) {
-            return Some(Operand::Single(single));
+            Some(scalar)
         }
-        let is_small = |size| size < deferral::SMALLEST_DEFERRED && !deferral::defers(size);
-        let x = array.stored().filter(|x| is_small(x.size()) && !array.has_exposed_bools())?;
-        claims::is_idle(object.py()).then_some(Operand::Array(x))
     }
+}
 
-    #[inline(always)]
-    fn as_single(self, dtype: DType) -> Option<Single> {
-        match self {
-            Operand::Single(single) => Some(single),
-            Operand::Number(scalar) => Single::from_scalar(scalar, dtype).ok(),
-            Operand::Array(_) => None,
-        }
-    }
-
-    #[inline(always)]
-    fn beside(self, x: &DynArray) -> Option<Small<'a>> {
-        match self {
-            Operand::Array(own) => Some(Small::Array(own)),
-            Operand::Number(scalar) => Some(Small::Scalar(scalar)),
-            Operand::Single(own) => {
-                (own.dtype() == x.dtype()).then(|| Small::Scalar(own.to_scalar()))
-            }
-        }
-    }
+/// An element, or a number as one of `dtype`.
+#[inline(always)]
+fn single(object: &Bound<'_, PyAny>, dtype: DType) -> Option<Single> {
+    own_single(object).or_else(|| Single::from_scalar(scalar(object, dtype)?, dtype).ok())
 }
 
 /// A call with no keywords.
 #[inline]
-pub fn call<'py>(
-    function: &Function,
-    objects: &[Bound<'py, PyAny>],
-) -> Option<PyResult<Bound<'py, PyAny>>> {
-    let result = match (function.operator(), objects) {
-        (Some(operator), [a, b]) => return binary(operator, [a, b]),
+pub fn call<'py>(function: &Function, objects: &[Bound<'py, PyAny>]) -> Answer<'py> {
+    match (function.operator(), objects) {
+        (Some(operator), [a, b]) => binary(operator, [a, b]),
         (Some(operator), [x]) => unary(operator, x),
         (None, [object]) if function.name() == "asarray" => {
-            return Some(convert::to_array(object, None, None).map(Bound::into_any));
+            Some(convert::to_array(object, None, None).map(Bound::into_any))
         }
-        (None, [arrays]) if function.name() == "stack" => convert::uniform::stack(arrays),
+        (None, [arrays]) if function.name() == "stack" => {
+            Some(convert::uniform::stack(arrays)?.into_bound_py_any(arrays.py()))
+        }
         _ => None,
-    };
-    Some(result?.into_bound_py_any(objects[0].py()))
+    }
 }
 
-#[inline]
-pub fn unary(operator: &Operator, x: &Bound<'_, PyAny>) -> Option<Array> {
+pub fn unary<'py>(operator: &Operator, x: &Bound<'py, PyAny>) -> Answer<'py> {
     call::has_headroom().then_some(())?;
-    match Operand::of(x)? {
-        Operand::Single(single) => small::apply_to_singles(operator, [&single]).map(Array::from),
-        Operand::Array(x) => small::apply(operator, [Small::Array(x)]).map(Array::own),
-        Operand::Number(_) => None,
-    }
+    let result = match own_single(x) {
+        Some(single) => Array::from(small::apply_to_singles(operator, [&single])?),
+        None => Array::own(small::unary(operator, small_array(x)?)?),
+    };
+    Some(result.into_bound_py_any(x.py()))
 }
 
 /// The commonest case moves no operand, since a copy must wait for the stores that made it.
 #[inline(always)]
-pub fn binary<'py>(
-    operator: &Operator,
-    [a, b]: [&Bound<'py, PyAny>; 2],
-) -> Option<PyResult<Bound<'py, PyAny>>> {
+pub fn binary<'py>(operator: &Operator, [a, b]: [&Bound<'py, PyAny>; 2]) -> Answer<'py> {
     fn inline<'a>(x: &'a Bound<'_, PyAny>) -> Option<&'a Single> {
         x.cast_exact::<Array>().ok()?.get().inline_single()
     }
@@ -117,22 +109,54 @@ pub fn binary<'py>(
         }
         (None, None) => None,
     };
-    Some(match singles.and_then(|singles| small::apply_to_singles(operator, singles)) {
-        Some(result) => Array::from(result).into_bound_py_any(a.py()),
-        None => other_binary(operator, a, b)?.into_bound_py_any(a.py()),
-    })
+    match singles.and_then(|singles| small::apply_to_singles(operator, singles)) {
+        Some(result) => Some(Array::from(result).into_bound_py_any(a.py())),
+        None => other_binary(operator, a, b),
+    }
 }
 
-fn other_binary(operator: &Operator, a: &Bound<'_, PyAny>, b: &Bound<'_, PyAny>) -> Option<Array> {
-    match (Operand::of(a)?, Operand::of(b)?) {
-        (a @ Operand::Array(x), b) | (a, b @ Operand::Array(x)) => {
-            small::apply(operator, [a.beside(x)?, b.beside(x)?]).map(Array::own)
+fn other_binary<'py>(
+    operator: &Operator,
+    a: &Bound<'py, PyAny>,
+    b: &Bound<'py, PyAny>,
+) -> Answer<'py> {
+    let with_axes = |object| small_array(object).filter(|x| x.ndim() > 0);
+    let result = match (with_axes(a), with_axes(b)) {
+        (Some(x), Some(y)) => small::binary(operator, x, y),
+        (Some(x), None) => small::binary(operator, x, scalar(b, x.dtype())?),
+        (None, Some(y)) => small::binary(operator, scalar(a, y.dtype())?, y),
+        (None, None) => {
+            let dtype = own_single(a).or_else(|| own_single(b))?.dtype();
+            let result =
+                small::apply_to_singles(operator, [&single(a, dtype)?, &single(b, dtype)?]);
+            return Some(Array::from(result?).into_bound_py_any(a.py()));
         }
-        (a @ Operand::Single(model), b) | (a, b @ Operand::Single(model)) => {
-            let singles = [a.as_single(model.dtype())?, b.as_single(model.dtype())?];
-            small::apply_to_singles(operator, singles.each_ref()).map(Array::from)
+    };
+    Some(Array::own(result?).into_bound_py_any(a.py()))
+}
+
+/// `target = operator(target, other)` in place.
+pub fn update(operator: &Operator, target: &Array, other: &Bound<'_, PyAny>) -> Option<()> {
+    let size = target.stored().filter(|_| !target.has_exposed_bools())?.size();
+    let x = small_target(other.py(), target, size)?;
+    // SAFETY: the array is writable, no other call is running, and none can start meanwhile.
+    unsafe {
+        match small_array(other) {
+            Some(y) => shared::update(x, operator, y).ok(),
+            None => shared::update(x, operator, scalar(other, x.dtype())?).ok(),
         }
-        _ => None,
+    }
+}
+
+/// Writes to `part`, a view of `whole`.
+pub fn assign(whole: &Array, part: &DynArray, value: &Bound<'_, PyAny>) -> Option<()> {
+    small_target(value.py(), whole, part.size())?;
+    // SAFETY: as in `update`.
+    unsafe {
+        match small_array(value) {
+            Some(y) => shared::assign(part, &[], y).ok(),
+            None => shared::assign(part, &[], scalar(value, part.dtype())?).ok(),
+        }
     }
 }
 
@@ -152,25 +176,25 @@ fn positions(key: &Bound<'_, PyAny>, rank: usize, found: &mut Positions) -> Opti
     Some(())
 }
 
-#[inline]
-pub fn element(py: Python<'_>, array: &Array, positions: &[i64]) -> Option<Array> {
+#[inline(always)]
+pub fn element<'py>(py: Python<'py>, array: &Array, positions: &[i64]) -> Answer<'py> {
     let x = array.stored().filter(|_| claims::is_idle(py) && call::has_headroom())?;
-    small::element(x, positions).map(Array::from)
+    Some(Array::from(small::element(x, positions)?).into_bound_py_any(py))
 }
 
-#[inline]
-pub fn get(array: &Array, key: &Bound<'_, PyAny>) -> Option<Array> {
+#[inline(always)]
+pub fn get<'py>(array: &Array, key: &Bound<'py, PyAny>) -> Answer<'py> {
     let mut found = Positions::new();
     positions(key, array.stored()?.ndim(), &mut found)?;
     element(key.py(), array, &found)
 }
 
-#[inline]
+#[inline(always)]
 pub fn set(array: &Array, key: &Bound<'_, PyAny>, value: &Bound<'_, PyAny>) -> Option<()> {
-    let (x, mut found) = (array.stored().filter(|_| array.is_writable())?, Positions::new());
-    positions(key, x.ndim(), &mut found)?;
-    let value = Operand::of(value)?.as_single(x.dtype())?;
-    let is_ours_alone = claims::is_idle(key.py()) && deferred::reader(x, None).is_none();
-    // SAFETY: the array is writable, no other call is running, and none can start meanwhile.
-    (is_ours_alone && unsafe { small::set_element(x, &found, value) }).then_some(())
+    let mut found = Positions::new();
+    positions(key, array.stored()?.ndim(), &mut found)?;
+    let x = small_target(key.py(), array, 1)?;
+    let value = single(value, x.dtype())?;
+    // SAFETY: as in `update`.
+    unsafe { small::set_element(x, &found, value) }.then_some(())
 }

@@ -11,7 +11,7 @@ use crate::storage::matrices::last_two;
 use crate::storage::{Device, Raw, RawMut};
 
 /// An operator's result, with no program.
-#[inline]
+#[inline(always)]
 pub(crate) fn apply(operator: &Operator, args: &[Arg<'_>]) -> Option<Raw> {
     match args.iter().find_map(Arg::raw)?.device() {
         Device::Cpu => cpu::map::direct::apply(operator, args),

@@ -1,6 +1,8 @@
 //! One element in the host's memory, with no buffer.
 #![allow(unsafe_code)]
 
+use num_complex::Complex;
+
 use super::{Device, Raw};
 use crate::dtype::{DType, Element, Scalar, with_element};
 use crate::error::Result;
@@ -18,7 +20,7 @@ impl Single {
         Single { words: [0; 2], dtype }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn of<T: Element>(element: T) -> Single {
         const { assert!(size_of::<T>() <= 16 && align_of::<T>() <= align_of::<u64>()) };
         let mut single = Single::zero(T::DTYPE);
@@ -78,23 +80,26 @@ impl Single {
     ///
     /// # Safety
     /// `address` must reach an element of `dtype`, aligned or not.
-    #[inline]
+    #[inline(always)]
     pub unsafe fn read(address: *const u8, dtype: DType) -> Single {
-        let mut single = Single::zero(dtype);
-        // SAFETY: passed on.
-        unsafe {
-            if dtype == DType::Bool {
-                return Single::of(address.read() != 0);
+        // SAFETY: passed on. By way of a type, the words stay in registers.
+        let Single { words, .. } = unsafe {
+            match dtype.size() {
+                8 => Single::of(address.cast::<u64>().read_unaligned()),
+                4 => Single::of(address.cast::<u32>().read_unaligned()),
+                2 => Single::of(address.cast::<u16>().read_unaligned()),
+                1 if dtype == DType::Bool => Single::of(address.read() != 0),
+                1 => Single::of(address.read()),
+                _ => Single::of(address.cast::<Complex<f64>>().read_unaligned()),
             }
-            copy_element(address, single.as_mut_ptr(), dtype);
-        }
-        single
+        };
+        Single { words, dtype }
     }
 }
 
 impl Raw {
     /// That of an element on the host, given a position for each axis, negative from its end.
-    #[inline]
+    #[inline(always)]
     fn address_of(&self, positions: &[i64]) -> Option<*mut u8> {
         if self.device != Device::HOST || positions.len() != self.ndim() {
             return None;
@@ -110,7 +115,7 @@ impl Raw {
         Some(self.as_ptr().wrapping_offset(offset * self.dtype.size() as isize))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn single_at(&self, positions: &[i64]) -> Option<Single> {
         // SAFETY: it is the address of an element.
         self.address_of(positions).map(|address| unsafe { Single::read(address, self.dtype) })

@@ -77,8 +77,8 @@ macro_rules! methods {
                     binary(this, Side::Right, other, stringify!($plain), function!($of_two))
                 }
 
-                fn $in_place(&self, py: Python<'_>, other: Source<'_>) -> PyResult<()> {
-                    self.update(py, function!($of_two), other.0?)
+                fn $in_place(&self, py: Python<'_>, other: Source<'_, '_>) -> PyResult<()> {
+                    self.update(py, function!($of_two), other)
                 }
             )*
 
@@ -129,10 +129,10 @@ methods! {
     fn __ipow__(
         &self,
         py: Python<'_>,
-        other: Source<'_>,
+        other: Source<'_, '_>,
         _modulus: Option<&Bound<'_, PyAny>>,
     ) -> PyResult<()> {
-        self.update(py, function!(pow), other.0?)
+        self.update(py, function!(pow), other)
     }
 
     fn __matmul__<'py>(this: &Bound<'py, Self>, other: &Bound<'py, PyAny>) -> Answer<'py> {
@@ -143,8 +143,8 @@ methods! {
         binary(this, Side::Right, other, "__matmul__", function!(matmul))
     }
 
-    fn __imatmul__(&self, py: Python<'_>, other: Source<'_>) -> PyResult<()> {
-        self.multiply_by_matrix(py, function!(matmul), other.0?)
+    fn __imatmul__(&self, py: Python<'_>, other: Source<'_, '_>) -> PyResult<()> {
+        self.multiply_by_matrix(py, function!(matmul), other.into_operand()?)
     }
 
     fn __richcmp__<'py>(
@@ -232,7 +232,7 @@ methods! {
         py.import(intern!(py, "xparray"))
     }
 
-    fn __getitem__(&self, key: &Bound<'_, PyAny>) -> PyResult<Array> {
+    fn __getitem__<'py>(&self, key: &Bound<'py, PyAny>) -> Answer<'py> {
         select(self, key)
     }
 

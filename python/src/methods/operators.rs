@@ -1,7 +1,7 @@
 //! Who answers a binary operator: we, the other operand, or Python's rules for sequences.
 
+use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::{IntoPyObjectExt, intern};
 use xparray::dynamic::{Function, Value};
 use xparray::{self as xp, DTypeKind};
 
@@ -37,7 +37,7 @@ pub(super) fn unary<'py>(
 ) -> PyResult<Bound<'py, PyAny>> {
     let py = this.py();
     if let Some(result) = function.operator().and_then(|operator| quick::unary(operator, this)) {
-        return result.into_bound_py_any(py);
+        return result;
     }
     let mut values = [this.get().value(py)?];
     defer_or_compute(py, function, &mut values, this.get().has_exposed_bools())?.into_python(py)

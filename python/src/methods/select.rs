@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use xparray::foreign::shared;
 use xparray::{self as xp, Index, s};
@@ -12,9 +13,9 @@ use crate::index::Key;
 use crate::input::Input;
 use crate::quick;
 
-#[inline]
-pub(super) fn select(whole: &Array, key: &Bound<'_, PyAny>) -> PyResult<Array> {
-    quick::get(whole, key).map_or_else(|| select_any(whole, key), Ok)
+#[inline(always)]
+pub(super) fn select<'py>(whole: &Array, key: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+    quick::get(whole, key).unwrap_or_else(|| select_any(whole, key)?.into_bound_py_any(key.py()))
 }
 
 fn select_any(whole: &Array, object: &Bound<'_, PyAny>) -> PyResult<Array> {
@@ -53,7 +54,7 @@ impl ArrayIterator {
         this
     }
 
-    fn __next__(&self, py: Python<'_>) -> PyResult<Option<Array>> {
+    fn __next__<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
         // The GIL orders the updates.
         let (whole, place) = (self.array.get(), self.next.load(Relaxed));
         if place == self.len {
@@ -61,6 +62,8 @@ impl ArrayIterator {
         }
         self.next.store(place + 1, Relaxed);
         let element = quick::element(py, whole, &[place as i64]);
-        element.map_or_else(|| part(py, whole, &s![place], false), Ok).map(Some)
+        element
+            .unwrap_or_else(|| part(py, whole, &s![place], false)?.into_bound_py_any(py))
+            .map(Some)
     }
 }

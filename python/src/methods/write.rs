@@ -12,7 +12,7 @@ use crate::array::Array;
 use crate::call::{self, run};
 use crate::claims::Claim;
 use crate::index::Key;
-use crate::operand::{Operand, Settled};
+use crate::operand::{Operand, Settled, Source};
 use crate::{deferral, quick};
 
 /// Runs a write of `source` to `target`, once nothing else has yet to read what it held.
@@ -53,10 +53,11 @@ impl Array {
     }
 
     fn assign_any(&self, object: &Bound<'_, PyAny>, value: &Bound<'_, PyAny>) -> PyResult<()> {
-        let (py, value, mut key) = (object.py(), value.extract()?, Key::default());
+        let (py, mut key) = (object.py(), Key::default());
         key.parse(object)?;
         let whole = self.target(py)?;
         let Some(index) = key.basic() else {
+            let value = value.extract()?;
             // SAFETY: the target is writable, and the call has claimed it.
             return write(py, whole, Some(&key), value, |value| unsafe {
                 shared::assign(whole, &key.index(), value)
@@ -64,6 +65,10 @@ impl Array {
         };
         // Claiming only the part lets threads fill different parts at once.
         let part = run(py, [], 0, || shared::view(whole, index))?;
+        if quick::assign(self, &part, value).is_some() {
+            return Ok(());
+        }
+        let value = value.extract()?;
         if let Operand::Deferred(array, _) = &value
             && let Some(graph) = array.get().graph()
             && deferral::assign(py, &part, &graph)?
@@ -78,10 +83,14 @@ impl Array {
         &self,
         py: Python<'_>,
         function: &Function,
-        other: Operand<'_>,
+        other: Source<'_, '_>,
     ) -> PyResult<()> {
-        let target = self.target(py)?;
         let operator = function.operator().expect("it is an elementwise function");
+        if matches!(&other, Source::Plain(other) if quick::update(operator, self, other).is_some())
+        {
+            return Ok(());
+        }
+        let (other, target) = (other.into_operand()?, self.target(py)?);
         // SAFETY: the target is writable, the call has claimed it, and its bools are mended first.
         write(py, target, None, other, |other| unsafe {
             if self.has_exposed_bools()

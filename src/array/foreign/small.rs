@@ -3,15 +3,13 @@
 //! Each declines whatever is unusual, errors included. The rules of [`shared`](super::shared) apply.
 #![allow(unsafe_code)]
 
-use crate::array::{Array, DynArray};
+use crate::array::{Array, DynArray, Operand};
 use crate::backend::{self, host};
-use crate::dtype::Scalar;
-use crate::program::operand::Arg;
 use crate::program::operator::Operator;
 pub use crate::storage::Single;
 
 /// The element at a position on each axis.
-#[inline]
+#[inline(always)]
 pub fn element(x: &DynArray, positions: &[i64]) -> Option<Single> {
     x.raw().single_at(positions)
 }
@@ -41,19 +39,14 @@ pub fn apply_to_singles<const N: usize>(
     host::apply_to_singles(operator, operands)
 }
 
-/// An operand of [`apply`].
-#[derive(Clone, Copy)]
-pub enum Small<'a> {
-    Array(&'a DynArray),
-    Scalar(Scalar),
+/// An operator's result, which shares nothing.
+#[inline(always)]
+pub fn unary(operator: &Operator, x: &DynArray) -> Option<DynArray> {
+    Array::adopt(backend::shortcut::apply(operator, &[x.into_arg()])?).ok()
 }
 
-/// An operator's result, which shares nothing.
-#[inline]
-pub fn apply<const N: usize>(operator: &Operator, operands: [Small<'_>; N]) -> Option<DynArray> {
-    let args = operands.map(|operand| match operand {
-        Small::Array(x) => Arg::Borrowed(x.raw()),
-        Small::Scalar(scalar) => Arg::Scalar(scalar),
-    });
-    Array::adopt(backend::shortcut::apply(operator, &args)?).ok()
+/// As [`unary`], for two arrays, or an array and a scalar.
+#[inline(always)]
+pub fn binary(operator: &Operator, a: impl Operand, b: impl Operand) -> Option<DynArray> {
+    Array::adopt(backend::shortcut::apply(operator, &[a.into_arg(), b.into_arg()])?).ok()
 }

@@ -5,7 +5,7 @@ use std::alloc::{self, Layout};
 use std::mem::ManuallyDrop;
 use std::ptr::NonNull;
 
-use super::cache::{self, SMALLEST_CACHED};
+use super::cache::{self, SMALLEST_CACHED, Standing};
 use super::reserve::obtain;
 use crate::error::Result;
 
@@ -29,8 +29,7 @@ pub(super) struct Allocation {
     layout: Layout,
     start: NonNull<u8>,
     pub(super) capacity: usize,
-    /// Whether one like it was needed again after the cache had let it go.
-    pub(super) recurs: bool,
+    pub(super) standing: Standing,
 }
 
 // SAFETY: an `Allocation` is plain memory with one owner, and gives no access to it by itself.
@@ -54,8 +53,7 @@ impl Allocation {
             // SAFETY: the range is ours, and the advice changes no contents. Refusal is harmless.
             unsafe { libc::madvise(start.as_ptr().cast(), size - alignment, libc::MADV_HUGEPAGE) };
         }
-        let recurs = capacity >= SMALLEST_CACHED && cache::was_released(capacity);
-        Some(Allocation { base, layout, start, capacity, recurs })
+        Some(Allocation { base, layout, start, capacity, standing: cache::standing(capacity) })
     }
 
     /// With its padding.

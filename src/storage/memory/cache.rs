@@ -16,11 +16,21 @@ const LEAST_SLACK: usize = 32 << 20;
 /// A program that has this small a share of its peak in use seems to have finished a job.
 const IDLE_SHARE: usize = 64;
 
+/// Whether a block is worth keeping from one job to the next.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Standing {
+    Unproven,
+    /// One like it was needed again after the cache had let it go.
+    Recurring,
+    /// It is recurring, but has not been used since a job ended.
+    Waiting,
+}
+
 struct Cache {
     /// Oldest first.
     blocks: Vec<Allocation>,
     chosen_limit: Option<usize>,
-    /// The capacities of the blocks that were last given back at the end of a job.
+    /// The capacities of the last blocks that were given back for seeming unneeded.
     released: [usize; MOST_BLOCKS],
 }
 
@@ -55,14 +65,15 @@ impl Cache {
         }
     }
 
-    /// Gives back the blocks that no earlier job has shown a need for.
-    fn release(&mut self) {
-        let unproven = self.blocks.iter().filter(|block| !block.recurs);
-        if unproven.clone().next().is_some() {
-            let mut capacities = unproven.map(|block| block.capacity);
-            self.released = std::array::from_fn(|_| capacities.next().unwrap_or(0));
-            self.blocks.retain(|block| block.recurs);
+    fn release(&mut self, standing: Standing) {
+        for block in self.blocks.extract_if(.., |block| block.standing == standing) {
+            self.released.rotate_right(1);
+            self.released[0] = block.capacity;
         }
+    }
+
+    fn was_released(&self, bytes: usize) -> bool {
+        self.released.iter().any(|capacity| capacity.abs_diff(bytes) <= bytes / 16)
     }
 }
 
@@ -74,16 +85,26 @@ pub(super) fn take(bytes: usize) -> Option<Allocation> {
     let capacity = |&place: &usize| cache.blocks[place].capacity;
     let fitting = (0..cache.blocks.len()).rev().filter(|place| wanted.contains(&capacity(place)));
     let found = fitting.min_by_key(capacity);
-    if found.is_none() {
+    let Some(found) = found else {
+        // A new size means another kind of job.
+        if cache.chosen_limit.is_none() && !cache.was_released(bytes) {
+            cache.release(Standing::Waiting);
+        }
         cache.trim(bytes);
+        return None;
+    };
+    let mut block = cache.blocks.remove(found);
+    if block.standing == Standing::Waiting {
+        block.standing = Standing::Recurring;
     }
-    Some(cache.blocks.remove(found?))
+    Some(block)
 }
 
-/// Whether a block of about this size was given back at the end of the last job.
-pub(super) fn was_released(bytes: usize) -> bool {
-    let is_near = |capacity: &usize| capacity.abs_diff(bytes) <= bytes / 16;
-    CACHE.try_lock().is_ok_and(|cache| cache.released.iter().any(is_near))
+/// That of a new block of this size.
+pub(super) fn standing(bytes: usize) -> Standing {
+    let is_recurring =
+        bytes >= SMALLEST_CACHED && CACHE.try_lock().is_ok_and(|x| x.was_released(bytes));
+    if is_recurring { Standing::Recurring } else { Standing::Unproven }
 }
 
 /// Counts a block as in use until it is given to `keep`.
@@ -99,7 +120,8 @@ pub(super) fn keep(block: Allocation) {
         cache.blocks.push(block);
         cache.trim(0);
         if cache.chosen_limit.is_none() && LIVE.load(Relaxed) <= PEAK.load(Relaxed) / IDLE_SHARE {
-            cache.release();
+            cache.release(Standing::Unproven);
+            cache.blocks.iter_mut().for_each(|block| block.standing = Standing::Waiting);
         }
     }
 }

@@ -6,7 +6,7 @@
 //! By default the cache holds at most 1 GiB. It also keeps the live and the cached buffers together
 //! near the most that were ever live: above it by a quarter or by 32 MiB, whichever is more.
 //! Once nearly all buffers are freed, it gives them back, but for the sizes that were needed again
-//! after it last did so. [`set_cache_limit`] replaces these rules. The cache is emptied before an
+//! after it last did so, which stay until a new size is asked for. [`set_cache_limit`] replaces these rules. The cache is emptied before an
 //! allocation is reported as refused.
 
 mod block;

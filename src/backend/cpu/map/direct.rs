@@ -58,7 +58,7 @@ impl Prepared {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn apply(operator: &Operator, args: &[Arg<'_>]) -> Option<Raw> {
     let mut arrays = args.iter().filter_map(Arg::raw);
     let first = arrays.next()?;
@@ -168,7 +168,8 @@ pub(crate) fn apply_to_singles<const N: usize>(
     let out = (result.as_mut_ptr(), result.dtype());
     // SAFETY: each is one element of its dtype, and they lie apart.
     (kernel.run)(unsafe { Call::new(Isa::current(), &operands, out, 1) });
-    Some(result)
+    // SAFETY: the kernel wrote it. A read of more bytes than that would have to wait for the write.
+    Some(unsafe { Single::read(out.0, out.1) })
 }
 
 #[inline(always)]
