@@ -107,6 +107,7 @@ class Program:
             lambda: (lambda shared: shared * shared + shared)(x()),
             lambda: m.where(x() < x(), x(), 1),
             lambda: m.clip(x(), 1, 90),
+            lambda: m.maximum(x(), 1) * m.minimum(2, x()),
             lambda: m.astype(x() > 1, dtype),
             lambda: m.stack([x() + self.zeros(shape), self.zeros(shape) - x()], axis=-1)[..., 1],
         ]
@@ -238,6 +239,15 @@ def test_one_nan_passes_through_with_the_same_sign(code, dtype):
     expected = signs()
     with deferring_from(1):
         assert signs() == expected
+
+
+@pytest.mark.parametrize("function", [xp.maximum, xp.minimum])
+def test_ties_and_nans_are_chosen_alike(function):
+    special = xp.asarray([0.0, -0.0, 1.0, -xp.inf, xp.nan, -xp.nan])
+    a, b = xp.tile(special, (60,)), xp.repeat(special, 60)
+    expected = bits(values(function(a, b)))
+    with deferring_from(1):
+        assert bits(values(function(a * 1, b))) == bits(values(function(a, b * 1))) == expected
 
 
 def test_an_unsigned_exponent_needs_no_check():

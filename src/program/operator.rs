@@ -22,6 +22,10 @@ pub(crate) enum Arithmetic {
     Subtract,
     Multiply,
     Divide,
+    /// The second operand if it is greater or NaN, and otherwise the first.
+    Maximum,
+    /// Likewise, if it is less.
+    Minimum,
     /// With an exponent of 2, exactly the square.
     Power,
     Square,

@@ -1,5 +1,6 @@
 //! Fused expressions against the same operations run one at a time.
 
+use num_traits::Float;
 use proptest::prelude::*;
 use xparray::registry::{self, Argument, Operator};
 use xparray::{self as xp, Array, DType, Dyn, DynArray, ErrorKind, Expr, Scalar, array, s};
@@ -109,14 +110,23 @@ fn sums() -> impl Strategy<Value = Sum> {
         prop_oneof![
             (0..7u8, inner.clone()).prop_map(|(code, x)| Sum::Unary(code, x)),
             (0..4u8, inner.clone()).prop_map(|(code, x)| Sum::WithScalar(code, x)),
-            (0..4u8, inner.clone(), inner.clone()).prop_map(|(code, a, b)| Sum::Binary(code, a, b)),
+            (0..6u8, inner.clone(), inner.clone()).prop_map(|(code, a, b)| Sum::Binary(code, a, b)),
             (inner.clone(), inner).prop_map(|(a, b)| Sum::Shared(a, b)),
         ]
     })
 }
 
+/// The first of two that tie, such as zeros, and NaN if either is.
+fn greater<T: Float>(a: T, b: T) -> T {
+    if a.is_nan() || a >= b { a } else { b }
+}
+
+fn lesser<T: Float>(a: T, b: T) -> T {
+    -greater(-a, -b)
+}
+
 macro_rules! arithmetic {
-    ($name:ident: $type:ty, $abs:expr, $sqrt:expr, $square:expr, $floor:expr) => {
+    ($name:ident: $type:ty, $abs:expr, $sqrt:expr, $square:expr, $floor:expr, $greater:expr, $lesser:expr) => {
         #[allow(clippy::clone_on_copy, clippy::eq_op)]
         fn $name(sum: &Sum, leaves: &[$type; 3]) -> $type {
             let of = |sum: &Sum| $name(sum, leaves);
@@ -142,7 +152,9 @@ macro_rules! arithmetic {
                     (0, a, b) => a + b,
                     (1, a, b) => a - b,
                     (2, a, b) => a * b,
-                    (_, a, b) => a / b,
+                    (3, a, b) => a / b,
+                    (4, a, b) => $greater(a, b),
+                    (_, a, b) => $lesser(a, b),
                 },
                 Sum::Shared(a, b) => {
                     let a = of(a);
@@ -152,9 +164,9 @@ macro_rules! arithmetic {
         }
     };
 }
-arithmetic!(of_doubles: f64, f64::abs, f64::sqrt, |x| x * x, f64::floor);
-arithmetic!(of_singles: f32, f32::abs, f32::sqrt, |x| x * x, f32::floor);
-arithmetic!(of_arrays: Expr<Dyn>, xp::abs, xp::sqrt, |x| xp::pow(x, 2), xp::floor);
+arithmetic!(of_doubles: f64, f64::abs, f64::sqrt, |x| x * x, f64::floor, greater, lesser);
+arithmetic!(of_singles: f32, f32::abs, f32::sqrt, |x| x * x, f32::floor, greater, lesser);
+arithmetic!(of_arrays: Expr<Dyn>, xp::abs, xp::sqrt, |x| xp::pow(x, 2), xp::floor, xp::maximum, xp::minimum);
 
 proptest! {
     #![proptest_config(cases(200))]

@@ -76,7 +76,7 @@ builtins! {
     /// assert_eq!(xp::maximum(array![-1.0, 2.0], 0.0)?, array![0.0, 2.0]);
     /// # Ok::<(), xp::Error>(())
     /// ```
-    pub fn maximum(x1, x2): RealValued -> Same {
+    pub fn maximum(x1, x2): RealValued -> Same where doing(Maximum) {
         integers => |a, b| a.max(b),
         floats => |a, b| if (b > a) | b.is_nan() { b } else { a },
     }
@@ -88,7 +88,7 @@ builtins! {
     /// assert_eq!(xp::minimum(array![-1.0, 2.0], 0.0)?, array![-1.0, 0.0]);
     /// # Ok::<(), xp::Error>(())
     /// ```
-    pub fn minimum(x1, x2): RealValued -> Same {
+    pub fn minimum(x1, x2): RealValued -> Same where doing(Minimum) {
         integers => |a, b| a.min(b),
         floats => |a, b| if (b < a) | b.is_nan() { b } else { a },
     }

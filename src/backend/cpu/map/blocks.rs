@@ -1,6 +1,8 @@
 //! Runs a routine one small block after another, in the order of the output's memory.
 #![allow(unsafe_code)]
 
+use std::ops::Range;
+
 use smallvec::SmallVec;
 
 use super::interpreter::Interpreter;
@@ -57,6 +59,8 @@ struct Blocks {
     row_len: Option<usize>,
     /// Nothing passes through a buffer, so a block may have any length.
     unbounded: bool,
+    /// Every row is a block that is worked on where it lies.
+    goes_by_rows: bool,
     /// Results go to memory past the cache.
     bypasses_cache: bool,
 }
@@ -85,10 +89,18 @@ impl Blocks {
                 && walks.iter().all(|walk| walk.address(0) != out.address(0))
         });
         let bypasses_cache = streaming.is_some();
-        let unbounded = is_adjacent(out)
+        let is_in_place = is_adjacent(out) && !bypasses_cache;
+        let unbounded = is_in_place
             && walks.iter().enumerate().all(is_direct)
-            && routine.writes_directly(out.address(0))
-            && !bypasses_cache;
+            && routine.writes_directly(out.address(0));
+        let goes_by_rows = is_in_place
+            && !routine.steps.is_empty()
+            && walks.iter().enumerate().all(|each| is_direct(each) || each.1.period() == 1)
+            && row_len.is_some_and(|row| unbounded || row * widest <= tuning.block_bytes);
+        if bypasses_cache {
+            // In such short blocks, Zen 5 takes twice as long over a chain as over its kernels.
+            routine.chains.clear();
+        }
 
         let mut len =
             streaming.map_or(tuning.block_bytes, |streaming| streaming.block_bytes) / widest;
@@ -99,7 +111,7 @@ impl Blocks {
             let aligned = if period * 16 <= len { period * 16 } else { period };
             len = len / aligned * aligned;
         }
-        Blocks { len: len.min(size), row_len, unbounded, bypasses_cache }
+        Blocks { len: len.min(size), row_len, unbounded, goes_by_rows, bypasses_cache }
     }
 
     /// # Safety
@@ -122,6 +134,15 @@ impl Blocks {
             && routine.inputs.len() > 2
             && self.len * routine.widest() > LEAD_BYTES;
         while start < end {
+            if let Some(row_len) = self.row_len.filter(|_| self.goes_by_rows)
+                && start.is_multiple_of(row_len)
+                && end - start >= row_len
+            {
+                let rows = start..end;
+                // SAFETY: passed on.
+                start = unsafe { by_rows(routine, &mut interpreter, [walks, outs], rows, row_len) };
+                continue;
+            }
             let mut len = if self.unbounded { end - start } else { self.len.min(end - start) };
             if self.bypasses_cache && len == self.len {
                 len = streaming::to_line_end(out.address(start), len, element_size);
@@ -153,4 +174,42 @@ impl Blocks {
             start += len;
         }
     }
+}
+
+/// Runs whole rows for as long as all are evenly spaced, which spares finding each, and returns where
+/// it stopped.
+///
+/// # Safety
+/// As for [`Blocks::run`], whose plan `goes_by_rows`. The range starts with a whole row.
+unsafe fn by_rows(
+    routine: &Routine<'_>,
+    interpreter: &mut Interpreter<'_>,
+    [walks, outs]: [&[Walk]; 2],
+    Range { start, end }: Range<usize>,
+    row_len: usize,
+) -> usize {
+    let (out, others) = outs.split_last().expect("a routine has an output");
+    let (out_step, mut count) = out.even_rows(start, row_len);
+    count = count.min((end - start) / row_len);
+    let mut steps = SmallVec::<[isize; 16]>::new();
+    for (step, rows) in walks.iter().map(|walk| walk.even_rows(start, row_len)) {
+        steps.push(step);
+        count = count.min(rows);
+    }
+    let (mut target, end) = (out.address(start), start + count * row_len);
+    // SAFETY: each input stays within its walk, or is a scalar in a buffer and does not move.
+    unsafe {
+        interpreter.load(walks, start, row_len);
+        for start in (start..end).step_by(row_len) {
+            interpreter.compute(row_len, Some(target));
+            for (other, &step) in others.iter().zip(&routine.kept) {
+                other.scatter(Isa::current(), start, row_len, interpreter.result_of(step));
+            }
+            target = target.wrapping_offset(out_step);
+            for (input, &step) in interpreter.inputs().iter_mut().zip(&steps) {
+                *input = input.wrapping_offset(step);
+            }
+        }
+    }
+    end
 }

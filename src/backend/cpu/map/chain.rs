@@ -30,6 +30,10 @@ enum Code {
     MultiplyAfter,
     Divide,
     DivideInto,
+    Maximum,
+    MaximumAfter,
+    Minimum,
+    MinimumAfter,
     Square,
     /// The square, with one NaN for all, as `pow` has.
     SecondPower,
@@ -122,6 +126,8 @@ fn links(steps: &[Instruction], first: usize, last_use: impl Fn(usize) -> usize)
             Arithmetic::Subtract => (Code::Subtract, Some(Code::SubtractFrom)),
             Arithmetic::Multiply => (Code::Multiply, Some(Code::MultiplyAfter)),
             Arithmetic::Divide => (Code::Divide, Some(Code::DivideInto)),
+            Arithmetic::Maximum => (Code::Maximum, Some(Code::MaximumAfter)),
+            Arithmetic::Minimum => (Code::Minimum, Some(Code::MinimumAfter)),
             Arithmetic::Power => (Code::SecondPower, None),
             Arithmetic::Square => (Code::Square, None),
             Arithmetic::Root => (Code::Root, None),
@@ -148,8 +154,7 @@ fn links(steps: &[Instruction], first: usize, last_use: impl Fn(usize) -> usize)
     links
 }
 
-/// `second`, or `first` where that is NaN. Of two NaNs, a kernel passes on its first operand's, but
-/// here the compiler would put the running value first in any sum or product.
+/// `second`, or `first` where that is NaN.
 #[inline(always)]
 fn unless_nan<L: Lanes>(first: L, second: L) -> L {
     L::select(first.eq(first), second, first)
@@ -206,6 +211,8 @@ impl<T: Real> Job<T> for Rounds<'_> {
                 match code {
                     Code::Load => each!(|_value, other| other),
                     Code::Add => each!(|value, other| value.add(other)),
+                    // Of two NaNs a kernel passes on its first operand's, but here the compiler
+                    // would put the running value first in any sum or product.
                     Code::AddAfter => each!(|value, other| unless_nan(other, value).add(other)),
                     Code::Subtract => each!(|value, other| value.sub(other)),
                     Code::SubtractFrom => each!(|value, other| other.sub(value)),
@@ -215,6 +222,11 @@ impl<T: Real> Job<T> for Rounds<'_> {
                     }
                     Code::Divide => each!(|value, other| value.div(other)),
                     Code::DivideInto => each!(|value, other| other.div(value)),
+                    // `max` and `min` give their argument where the two tie or either is NaN.
+                    Code::Maximum => each!(|value, other| unless_nan(other, other.max(value))),
+                    Code::MaximumAfter => each!(|value, other| unless_nan(value, value.max(other))),
+                    Code::Minimum => each!(|value, other| unless_nan(other, other.min(value))),
+                    Code::MinimumAfter => each!(|value, other| unless_nan(value, value.min(other))),
                     Code::Square => each!(|value| value.mul(value)),
                     Code::SecondPower => {
                         each!(|value| L::select(

@@ -1,8 +1,11 @@
 //! Copying a rectangle of elements between any two layouts.
 #![allow(unsafe_code)]
 
+use std::ops::Range;
+
 use crate::backend::cpu::memory::bytes;
 use crate::simd::Isa;
+use crate::storage::memory::CACHE_LINE;
 
 /// The place of a rectangle in memory.
 #[derive(Clone, Copy)]
@@ -26,6 +29,8 @@ impl Grid {
 
 /// Rows of fewer elements are cheaper to copy column by column.
 const SHORT_ROW: usize = 8;
+/// For these, a call of the C library's copy takes longer than the copying.
+const MEDIUM_ROW_BYTES: Range<usize> = CACHE_LINE..1024;
 
 /// # Safety
 /// Both grids must reach `rows` by `columns` elements of `size` bytes, and not overlap.
@@ -107,6 +112,14 @@ unsafe fn copy_as<T: Copy>(isa: Isa, from: Grid, to: Grid, rows: usize, columns:
     isa.run(
         #[inline(always)]
         |_| {
+            let bytes = columns * size_of::<T>();
+            if [from.strides[1], to.strides[1]] == [size; 2] && MEDIUM_ROW_BYTES.contains(&bytes) {
+                for row in 0..rows {
+                    // SAFETY: each is one row of adjacent elements.
+                    unsafe { copy_lines(from.at(row, 0).first, to.at(row, 0).first, bytes) };
+                }
+                return;
+            }
             for row in 0..rows {
                 let column = if row < done[0] { done[1] } else { 0 };
                 // SAFETY: this is the rest of one row.
@@ -116,6 +129,20 @@ unsafe fn copy_as<T: Copy>(isa: Isa, from: Grid, to: Grid, rows: usize, columns:
             }
         },
     );
+}
+
+/// # Safety
+/// Both must reach so many bytes, at least a line, and lie apart.
+#[inline(always)]
+unsafe fn copy_lines(from: *const u8, to: *mut u8, bytes: usize) {
+    let (mut done, last) = (0, bytes - CACHE_LINE);
+    while done < bytes {
+        // The last line may overlap the one before, which also keeps this from becoming a call.
+        let at = done.min(last);
+        // SAFETY: the line is within the bytes.
+        unsafe { to.add(at).copy_from_nonoverlapping(from.add(at), CACHE_LINE) };
+        done += CACHE_LINE;
+    }
 }
 
 /// # Safety

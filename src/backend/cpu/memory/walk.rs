@@ -117,6 +117,21 @@ impl Walk {
         (self.axes.len() > 1).then(|| self.axes[0].len)
     }
 
+    /// The bytes from one row to the next, and for how many rows from element `start` that holds.
+    /// `row_len` divides both `start` and this walk's own rows.
+    #[inline]
+    pub(crate) fn even_rows(&self, start: usize, row_len: usize) -> (isize, usize) {
+        match self.axes[..] {
+            [row, rows, ..] if row.len == row_len => {
+                (rows.stride, rows.len - start / row_len % rows.len)
+            }
+            _ => {
+                let Axis { len, stride } = self.axes[0];
+                (stride.wrapping_mul(row_len as isize), (len - start % len) / row_len)
+            }
+        }
+    }
+
     pub(crate) fn period(&self) -> usize {
         self.period
     }
