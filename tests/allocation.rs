@@ -60,6 +60,7 @@ fn the_cache_stays_near_the_peak_by_default() {
         let allowed = size + (size / 4).max(32) + 5;
         assert!(LIVE_BYTES.load(Relaxed) - start <= allowed << 20, "{size} MiB");
     }
+    memory::empty_cache();
     // Buffers that were in use together are all kept, while any array is.
     let (three, held) = (|| drop([40, 50, 60].map(zeros)), zeros(8));
     three();

@@ -138,13 +138,15 @@ pub fn set_cache_limit(bytes: usize) {
     cache.trim(0);
 }
 
-/// Gives every cached buffer back to the allocator, and forgets how much was in use before now.
+/// Gives every cached buffer back to the allocator, and forgets what was in use before now.
 ///
 /// ```
 /// xparray::memory::empty_cache();
 /// ```
 pub fn empty_cache() {
-    Cache::lock().blocks.clear();
+    let mut cache = Cache::lock();
+    cache.blocks.clear();
+    cache.released.fill(0);
     PEAK.store(LIVE.load(Relaxed), Relaxed);
 }
 
