@@ -101,9 +101,12 @@ pub(crate) fn single_pow(isa: Isa, z: &[C32], w: &[C32], out: &mut [MaybeUninit<
     if *w == [C32::from(2.0)] { products(isa, z, z, out) } else { pow(isa, z, w, out) }
 }
 
-/// `z * z` in double precision, with the same NaN in each copy of the code.
+/// `z * z`, with the same NaN in each copy of the code.
 #[inline(always)]
 fn square<T: Element>(z: T) -> T {
+    if T::DTYPE == C32::DTYPE {
+        return cast(super::product::product(cast(z), cast(z)));
+    }
     let standard = |x: f64| if x.is_nan() { f64::NAN } else { x };
     let square = cast::<T, C64>(z) * cast::<T, C64>(z);
     cast(C64::new(standard(square.re), standard(square.im)))
