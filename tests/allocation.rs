@@ -85,12 +85,17 @@ fn updating_rows_copies_the_whole_once_at_most() {
         let previous = x.slice(s![t - 1])?;
         x.set(s![t], &previous * 0.5)
     });
-    let lazy = copies(|x, t| x.set(s![t], x.slice(s![t - 1])?.lazy() * 0.5));
+    let lazy = copies(|x, t| {
+        let row = x.slice(s![t - 1])?.lazy() * 0.5;
+        x.set(s![t], row)
+    });
+    // Here the slice is a temporary, which lives through the write as a held one does.
+    let inline = copies(|x, t| x.set(s![t], x.slice(s![t - 1])?.lazy() * 0.5));
     let borrowed = copies(|x, t| {
         let row = x.slice(s![t - 1])?.lazy() * 0.5;
         x.slice_mut(s![t])?.assign(row)
     });
-    assert_eq!([held, lazy, borrowed], [1, 0, 1]);
+    assert_eq!([held, lazy, inline, borrowed], [1, 0, 1, 1]);
 }
 
 /// Gives `work` more and more memory, until it is enough. An abort would end the test.
