@@ -51,6 +51,8 @@ pub enum ErrorKind {
     Io,
     /// A file is damaged, or holds something that is not supported.
     Format,
+    /// A device that is missing or has failed, operands on two devices, or a host read of a GPU's memory.
+    Device,
 }
 
 impl Error {

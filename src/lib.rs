@@ -54,9 +54,9 @@ pub use ops::linalg;
 pub use ops::random;
 pub use ops::{
     creation::*, data_type::*, elementwise::*, extra, indexing::*, linear_algebra::*,
-    manipulation::*, registry, searching::*, set::*, sorting::*, statistical::*,
+    manipulation::*, memory, registry, searching::*, set::*, sorting::*, statistical::*,
 };
-pub use storage::{Device, memory};
+pub use storage::Device;
 
 /// What the macros expand to, and what the command and the Python module share with the crate. Not
 /// part of the API.

@@ -1,14 +1,30 @@
 //! Allocating on a device, and moving elements between devices.
 #![allow(unsafe_code)]
 
+#[cfg(feature = "cuda")]
+use super::cuda;
 use crate::dtype::{DType, Element};
 use crate::error::Result;
 use crate::storage::{Device, Raw};
+
+/// Every device that can be used.
+pub(crate) fn devices() -> Vec<Device> {
+    let gpus: Result<usize> = on_gpu!(Ok(cuda::driver::count()));
+    std::iter::once(Device::Cpu).chain((0..gpus.unwrap_or(0)).map(Device::Cuda)).collect()
+}
+
+/// Gives back the freed memory that is kept for reuse, on every device.
+pub(crate) fn empty_caches() {
+    crate::storage::memory::empty_cache();
+    #[cfg(feature = "cuda")]
+    cuda::memory::empty_pools();
+}
 
 /// A row-major array of zeros.
 pub(crate) fn zeros(device: Device, dtype: DType, shape: &[usize]) -> Result<Raw> {
     match device {
         Device::Cpu => Raw::host_zeros(dtype, shape),
+        Device::Cuda(_) => on_gpu!(cuda::memory::filled(device, dtype, shape, 0)),
     }
 }
 
@@ -16,6 +32,7 @@ pub(crate) fn zeros(device: Device, dtype: DType, shape: &[usize]) -> Result<Raw
 pub(crate) fn unfilled(device: Device, dtype: DType, shape: &[usize]) -> Result<Raw> {
     match device {
         Device::Cpu => Raw::host_unfilled(dtype, shape),
+        Device::Cuda(_) => on_gpu!(cuda::memory::allocate(device, dtype, shape)),
     }
 }
 
@@ -24,6 +41,7 @@ pub(crate) fn require_room(device: Device, dtype: DType, shape: &[usize]) -> Res
     match device {
         // SAFETY: no element is read.
         Device::Cpu => unsafe { Raw::host_uninit(dtype, shape) }.map(drop),
+        Device::Cuda(_) => unfilled(device, dtype, shape).map(drop),
     }
 }
 
@@ -41,6 +59,7 @@ pub(crate) unsafe fn uninit(
     match device {
         // SAFETY: passed on.
         Device::Cpu => unsafe { Raw::host_uninit_in_order(dtype, shape, order) },
+        Device::Cuda(_) => on_gpu!(cuda::memory::allocate_in_order(device, dtype, shape, order)),
     }
 }
 
@@ -48,7 +67,8 @@ pub(crate) unsafe fn uninit(
 #[inline]
 pub(crate) fn transfer(x: Raw, device: Device) -> Result<Raw> {
     match (x.device(), device) {
-        (Device::Cpu, Device::Cpu) => Ok(x),
+        (from, to) if from == to => Ok(x),
+        _ => on_gpu!(cuda::memory::transfer(&x, device)),
     }
 }
 

@@ -2,8 +2,24 @@
 //!
 //! Each primitive is one `match` on the device, so a new device is a list of compile errors.
 
+/// The arm for a GPU, or the reason that this build has none.
+macro_rules! on_gpu {
+    ($work:expr) => {{
+        #[cfg(feature = "cuda")]
+        let result = $work;
+        #[cfg(not(feature = "cuda"))]
+        let result = Err($crate::Error::new(
+            $crate::ErrorKind::Device,
+            "xparray was built without its feature `cuda`, which a GPU needs",
+        ));
+        result
+    }};
+}
+
 mod copy;
 mod cpu;
+#[cfg(feature = "cuda")]
+mod cuda;
 mod evaluate;
 pub(crate) mod host;
 mod memory;

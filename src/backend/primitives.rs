@@ -1,7 +1,9 @@
-//! What every back end must do. Arguments have been checked, and results lie on their device.
+//! What every back end must do. Arguments have been checked but for their devices, where results lie.
 #![allow(unsafe_code)]
 
 use super::cpu;
+#[cfg(feature = "cuda")]
+use super::cuda;
 use crate::dtype::DType;
 use crate::error::Result;
 use crate::program::Program;
@@ -23,12 +25,34 @@ pub(crate) unsafe fn map(program: &Program<'_>, outs: &[&Raw], order: &[usize]) 
     assert!(outs.iter().map(|out| out.dtype()).eq(program.outputs.iter().map(|term| term.dtype)));
     assert!(outs[1..].iter().all(|out| out.shape() == shape));
     assert!(program.inputs.iter().all(|x| layout::require_broadcast(x.shape(), shape).is_ok()));
+    require_one_device(program)?;
+    outs.iter().try_for_each(|out| out.device().require_same(program.device))?;
     match program.device {
-        _ if shape.contains(&0) => {}
+        _ if shape.contains(&0) => Ok(()),
+        Device::Cpu => {
+            // SAFETY: passed on.
+            unsafe { cpu::map::map(program, outs, order) };
+            Ok(())
+        }
         // SAFETY: passed on.
-        Device::Cpu => unsafe { cpu::map::map(program, outs, order) },
+        Device::Cuda(_) => on_gpu!(unsafe { cuda::map::map(program, outs, order) }),
     }
-    Ok(())
+}
+
+#[inline]
+fn require_one_device(program: &Program<'_>) -> Result<()> {
+    let is_scalar = |x: &Raw| x.device() == Device::HOST && x.ndim() == 0;
+    let mut arrays = program.inputs.iter().filter(|x| !is_scalar(x));
+    arrays.try_for_each(|x| program.device.require_same(x.device()))
+}
+
+fn shared_device(first: &Raw, second: &Raw) -> Result<Device> {
+    first.device().require_same(second.device()).map(|()| first.device())
+}
+
+fn selection_device(selection: &Selection) -> Result<Device> {
+    let (device, mut indices) = (selection.source.device(), selection.indices.iter());
+    indices.try_for_each(|index| device.require_same(index.positions.device())).map(|()| device)
 }
 
 /// The first `len` values of the sequence.
@@ -40,18 +64,23 @@ pub(crate) fn tabulate(
 ) -> Result<Raw> {
     match device {
         Device::Cpu => cpu::sequence::tabulate(sequence, len, dtype),
+        Device::Cuda(_) => on_gpu!(cuda::sequence::tabulate(device, sequence, len, dtype)),
     }
 }
 
 pub(crate) fn reduce(reduction: Reduction<'_>) -> Result<Raw> {
+    require_one_device(&reduction.terms)?;
     match reduction.terms.device {
         Device::Cpu => cpu::reduce::reduce(reduction),
+        Device::Cuda(_) => on_gpu!(cuda::reduce::reduce(reduction)),
     }
 }
 
 pub(crate) fn scan(scan: Scan<'_>) -> Result<Raw> {
+    require_one_device(&scan.terms)?;
     match scan.terms.device {
         Device::Cpu => cpu::scan::scan(scan),
+        Device::Cuda(_) => on_gpu!(cuda::scan::scan(scan)),
     }
 }
 
@@ -60,6 +89,7 @@ pub(crate) fn scan(scan: Scan<'_>) -> Result<Raw> {
 pub(crate) fn sort(x: &Raw, descending: bool, stable: bool) -> Result<Raw> {
     match x.device() {
         Device::Cpu => cpu::sort::sort(x, descending, stable),
+        Device::Cuda(_) => on_gpu!(cuda::sort::sort(x, descending)),
     }
 }
 
@@ -67,29 +97,33 @@ pub(crate) fn sort(x: &Raw, descending: bool, stable: bool) -> Result<Raw> {
 pub(crate) fn argsort(x: &Raw, descending: bool) -> Result<Raw> {
     match x.device() {
         Device::Cpu => cpu::sort::argsort(x, descending),
+        Device::Cuda(_) => on_gpu!(cuda::sort::argsort(x, descending)),
     }
 }
 
 /// For each value, how many elements of the vector `sorted` come before it; if `after_ties`, with
 /// its ties. Both have the same real-valued dtype.
 pub(crate) fn search(sorted: &Raw, values: &Raw, after_ties: bool) -> Result<Raw> {
-    match sorted.device() {
+    match shared_device(sorted, values)? {
         Device::Cpu => cpu::sort::search(sorted, values, after_ties),
+        Device::Cuda(_) => on_gpu!(cuda::sort::search(sorted, values, after_ties)),
     }
 }
 
 /// Whether each value equals an element of the vector `set`, or the opposite if `invert`. Both have
 /// the same real-valued dtype.
 pub(crate) fn contains(set: &Raw, values: &Raw, invert: bool) -> Result<Raw> {
-    match values.device() {
+    match shared_device(values, set)? {
         Device::Cpu => cpu::sort::contains(set, values, invert),
+        Device::Cuda(_) => on_gpu!(cuda::sort::contains(set, values, invert)),
     }
 }
 
 /// A row-major copy of the selected elements. A position that is out of bounds is an error.
 pub(crate) fn gather(selection: Selection) -> Result<Raw> {
-    match selection.source.device() {
+    match selection_device(&selection)? {
         Device::Cpu => cpu::select::gather(selection),
+        Device::Cuda(_) => on_gpu!(cuda::select::gather(selection)),
     }
 }
 
@@ -105,16 +139,22 @@ pub(crate) fn scatter(
     let selection = select(Raw::clone(&target))?;
     let source = &selection.source;
     assert!(source.dtype() == target.dtype() && (source.is_borrowed() || source.size() == 0));
-    match target.device() {
+    if values.device() != Device::HOST || values.ndim() > 0 {
+        shared_device(&target, values)?;
+    }
+    match selection_device(&selection)? {
         // SAFETY: the selection is a part of the target, which is ours alone.
         Device::Cpu => unsafe { cpu::select::scatter(selection, values, combine) },
+        // SAFETY: as above.
+        Device::Cuda(_) => on_gpu!(unsafe { cuda::select::scatter(selection, values, combine) }),
     }
 }
 
 /// The elements where a bool array of the same shape is true, in row-major order.
 pub(crate) fn compress(x: &Raw, mask: &Raw) -> Result<Raw> {
-    match x.device() {
+    match shared_device(x, mask)? {
         Device::Cpu => cpu::select::compress(x, mask),
+        Device::Cuda(_) => on_gpu!(cuda::select::compress(x, mask)),
     }
 }
 
@@ -122,28 +162,50 @@ pub(crate) fn compress(x: &Raw, mask: &Raw) -> Result<Raw> {
 pub(crate) fn nonzero(x: &Raw) -> Result<Vec<Raw>> {
     match x.device() {
         Device::Cpu => cpu::select::nonzero(x),
+        Device::Cuda(_) => on_gpu!(cuda::select::nonzero(x)),
     }
 }
 
 /// The product of `(..., m, k)` and `(..., k, n)` in the numeric `dtype`, with batches broadcast.
 pub(crate) fn matmul(a: &Raw, b: &Raw, dtype: DType) -> Result<Raw> {
-    match a.device() {
+    match shared_device(a, b)? {
         Device::Cpu => cpu::matmul::product(a, b, dtype, false),
+        Device::Cuda(_) => on_gpu!(cuda::matmul::product(a, b, dtype)),
     }
 }
 
 /// The `N` results that the decomposition lists, for each matrix of a floating stack.
 #[cfg(feature = "linalg")]
 pub(crate) fn decompose<const N: usize>(x: &Raw, kind: Decomposition<'_>) -> Result<[Raw; N]> {
+    if let Decomposition::Solve { right } = kind {
+        shared_device(x, right)?;
+    }
     let results = match x.device() {
         Device::Cpu => cpu::linalg::decompose(x, kind)?,
+        Device::Cuda(_) => decompose_on_host(x, kind)?,
     };
     Ok(results.try_into().ok().expect("the caller names every result"))
+}
+
+#[cfg(feature = "linalg")]
+fn decompose_on_host(x: &Raw, kind: Decomposition<'_>) -> Result<Vec<Raw>> {
+    use super::{to_host, transfer};
+    let on_host;
+    let kind = match kind {
+        Decomposition::Solve { right } => {
+            on_host = to_host(right.clone())?;
+            Decomposition::Solve { right: &on_host }
+        }
+        other => other,
+    };
+    let results = cpu::linalg::decompose(&to_host(x.clone())?, kind)?;
+    results.into_iter().map(|result| transfer(result, x.device())).collect()
 }
 
 #[cfg(feature = "fft")]
 pub(crate) fn fft(x: Raw, pass: &Pass) -> Result<Raw> {
     match x.device() {
         Device::Cpu => cpu::fft::transform(x, pass),
+        Device::Cuda(_) => on_gpu!(cuda::fft::transform(x, pass)),
     }
 }

@@ -10,36 +10,38 @@ use crate::program::operator::Operator;
 use crate::storage::matrices::last_two;
 use crate::storage::{Device, Raw, RawMut};
 
+#[inline(always)]
+fn on_host<'a>(arrays: impl IntoIterator<Item = &'a Raw>) -> bool {
+    arrays.into_iter().all(|x| x.device() == Device::Cpu)
+}
+
 /// An operator's result, with no program.
 #[inline(always)]
 pub(crate) fn apply(operator: &Operator, args: &[Arg<'_>]) -> Option<Raw> {
-    match args.iter().find_map(Arg::raw)?.device() {
-        Device::Cpu => cpu::map::direct::apply(operator, args),
+    if on_host(args.iter().filter_map(Arg::raw)) {
+        cpu::map::direct::apply(operator, args)
+    } else {
+        None
     }
 }
 
 /// As [`apply`], into `target`, which is also the first of `args`. Says whether it was done.
 #[inline]
 pub(crate) fn update(operator: &Operator, target: &RawMut<'_>, args: &[Arg<'_>]) -> bool {
-    match target.device() {
-        Device::Cpu => cpu::map::direct::update(operator, target, args).is_some(),
-    }
+    on_host(args.iter().filter_map(Arg::raw))
+        && cpu::map::direct::update(operator, target, args).is_some()
 }
 
 /// Overwrites `target` with `source`, which may overlap it. Says whether it was done.
 #[inline]
 pub(crate) fn copy(target: &RawMut<'_>, source: &Raw) -> bool {
-    match (target.device(), source.device()) {
-        (Device::Cpu, Device::Cpu) => cpu::map::direct::copy(target, source).is_some(),
-    }
+    on_host([target, source]) && cpu::map::direct::copy(target, source).is_some()
 }
 
 /// A row-major copy.
 #[inline]
 pub(crate) fn duplicate(x: &Raw) -> Option<Raw> {
-    match x.device() {
-        Device::Cpu => cpu::map::direct::duplicate(x),
-    }
+    if on_host([x]) { cpu::map::direct::duplicate(x) } else { None }
 }
 
 /// The pieces along `axis` of a new row-major array, which they fill.
@@ -49,55 +51,45 @@ pub(crate) fn join(
     shape: &[usize],
     axis: usize,
 ) -> Result<Option<Raw>> {
-    match pieces[0].device() {
-        Device::Cpu => cpu::words::join(pieces, dtype, shape, axis),
-    }
+    if on_host(pieces) { cpu::words::join(pieces, dtype, shape, axis) } else { Ok(None) }
 }
 
 /// A row-major array of `shape`, in which index `i` along the axis of `x` repeats until `ends[i]`.
 pub(crate) fn repeat(x: &Raw, ends: &Raw, shape: &[usize], axis: usize) -> Result<Option<Raw>> {
-    match x.device() {
-        Device::Cpu => cpu::words::repeat(x, ends, shape, axis),
-    }
+    if on_host([x, ends]) { cpu::words::repeat(x, ends, shape, axis) } else { Ok(None) }
 }
 
 /// Writes one value wherever a bool array of the same shape is true. Says whether it was done.
 pub(crate) fn fill_where(target: RawMut<'_>, mask: &Raw, value: &Raw) -> Result<bool> {
-    match target.device() {
-        Device::Cpu if target.is_contiguous() => {
-            cpu::select::fill_where(target, mask, value).map(|()| true)
-        }
-        Device::Cpu => Ok(false),
+    if on_host([&target, mask, value]) && target.is_contiguous() {
+        return cpu::select::fill_where(target, mask, value).map(|()| true);
     }
+    Ok(false)
 }
 
 /// Writes a vector's elements in turn wherever a bool array of the target's shape is true, if there
 /// are as many. Says whether it was done.
 pub(crate) fn place_where(target: RawMut<'_>, mask: &Raw, values: &Raw) -> Result<bool> {
-    match target.device() {
-        Device::Cpu if target.is_contiguous() => cpu::select::place_where(target, mask, values),
-        Device::Cpu => Ok(false),
+    if on_host([&target, mask, values]) && target.is_contiguous() {
+        return cpu::select::place_where(target, mask, values);
     }
+    Ok(false)
 }
 
 /// `x1 @ x2` for small vectors and matrices, with `x1` conjugated if asked. Nothing is checked
 /// beforehand: operands that do not fit are declined.
 #[inline]
 pub(crate) fn small_product(x1: &Raw, x2: &Raw, conjugates: bool) -> Option<Raw> {
-    match (x1.device(), x2.device()) {
-        (Device::Cpu, Device::Cpu) => cpu::matmul::direct(x1, x2, conjugates),
-    }
+    if on_host([x1, x2]) { cpu::matmul::direct(x1, x2, conjugates) } else { None }
 }
 
 /// As [`matmul`](super::matmul) with the `rows` conjugated, and no copy of them.
 pub(crate) fn conjugate_dots(rows: &Raw, columns: &Raw, dtype: DType) -> Result<Option<Raw>> {
     let steps = [last_two(rows.strides())[1], last_two(columns.strides())[0]];
-    match rows.device() {
-        Device::Cpu if steps == [1, 1] => {
-            cpu::matmul::product(rows, columns, dtype, true).map(Some)
-        }
-        Device::Cpu => Ok(None),
+    if on_host([rows, columns]) && steps == [1, 1] {
+        return cpu::matmul::product(rows, columns, dtype, true).map(Some);
     }
+    Ok(None)
 }
 
 /// As [`search`](super::search) for a few values, reading only what it visits of `x`, in the order
@@ -108,14 +100,13 @@ pub(crate) fn search_few(
     values: &Raw,
     after_ties: bool,
 ) -> Result<Option<Raw>> {
-    match x.device() {
-        Device::Cpu => cpu::sort::search_few(x, sorter, values, after_ties),
+    if on_host([x, values]) && on_host(sorter) {
+        return cpu::sort::search_few(x, sorter, values, after_ties);
     }
+    Ok(None)
 }
 
 /// The distinct elements of a vector, with no sorting.
 pub(crate) fn distinct(x: &Raw, wanted: Wanted) -> Result<Option<Distinct>> {
-    match x.device() {
-        Device::Cpu => cpu::sort::distinct(x, wanted),
-    }
+    if on_host([x]) { cpu::sort::distinct(x, wanted) } else { Ok(None) }
 }

@@ -12,6 +12,7 @@ pub(crate) mod indexing;
 pub mod linalg;
 pub(crate) mod linear_algebra;
 pub(crate) mod manipulation;
+pub mod memory;
 #[cfg(feature = "random")]
 pub mod random;
 pub mod registry;

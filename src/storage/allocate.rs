@@ -5,11 +5,12 @@ use std::any::Any;
 use std::ptr::NonNull;
 use std::sync::Arc;
 
+use super::Raw;
 use super::buffer::{Buffer, Memory};
+use super::device::DeviceCode;
 use super::layout::{self, Dims};
 use super::memory::Contents;
 use super::owner::Owner;
-use super::{Device, Raw};
 use crate::dtype::{DType, Element, Scalar, with_element};
 use crate::error::{Result, Tuple, bail};
 
@@ -21,7 +22,7 @@ impl Raw {
         let strides = layout::row_major_strides(shape);
         Ok(Raw {
             first,
-            device: Device::HOST,
+            device: DeviceCode::HOST,
             dtype,
             shape: Dims::from_slice(shape),
             strides,
@@ -59,7 +60,7 @@ impl Raw {
         );
         let (buffer, first) = Buffer::allocate(size * dtype.size(), Contents::Uninitialised)?;
         let (shape, strides) = (layout::copied(&self.shape), layout::copied(&self.strides));
-        Ok(Raw { first, device: Device::HOST, dtype, shape, strides, buffer: Some(buffer) })
+        Ok(Raw { first, device: DeviceCode::HOST, dtype, shape, strides, buffer: Some(buffer) })
     }
 
     /// A dense array whose axes lie in memory in `order`, a permutation of them.
@@ -95,7 +96,7 @@ impl Raw {
         }
         Ok(Raw {
             first: NonNull::new(vec.as_mut_ptr().cast()).expect("a vector's pointer is not null"),
-            device: Device::HOST,
+            device: DeviceCode::HOST,
             dtype: T::DTYPE,
             shape: Dims::from_slice(shape),
             strides: layout::row_major_strides(shape),
@@ -143,7 +144,7 @@ impl Raw {
         let buffer = owner.map(|owner| Buffer::new(Memory::Foreign { _owner: Owner::new(owner) }));
         Ok(Raw {
             first,
-            device: Device::HOST,
+            device: DeviceCode::HOST,
             dtype,
             shape: Dims::from_slice(shape),
             strides,

@@ -29,6 +29,12 @@ pub(super) enum Memory {
         #[cfg_attr(not(feature = "dynamic"), expect(dead_code))]
         bytes: usize,
     },
+    /// Ours, on another device.
+    Remote {
+        _block: Box<dyn Any + Send + Sync>,
+        #[cfg_attr(not(feature = "dynamic"), expect(dead_code))]
+        bytes: usize,
+    },
     /// Memory that others may see, which an array therefore copies before it writes.
     Foreign {
         _owner: Owner,

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use super::Device;
 use super::buffer::Buffer;
+use super::device::DeviceCode;
 use super::layout::{self, Dims, Strides};
 use crate::dtype::DType;
 use crate::error::Result;
@@ -20,7 +21,7 @@ use crate::error::Result;
 /// `Array`, an expression) first calls `into_owned`.
 pub struct Raw {
     pub(super) first: NonNull<u8>,
-    pub(super) device: Device,
+    pub(super) device: DeviceCode,
     pub(super) dtype: DType,
     pub(super) shape: Dims,
     pub(super) strides: Strides,
@@ -43,7 +44,7 @@ impl Clone for Raw {
 impl Raw {
     #[inline]
     pub(crate) fn device(&self) -> Device {
-        self.device
+        self.device.device()
     }
 
     #[inline]
@@ -168,6 +169,16 @@ impl Raw {
             buffer: None,
         }
     }
+}
+
+/// The address `bytes` on from `first`. It may be a GPU's, which is in no allocation of Rust's.
+///
+/// # Safety
+/// The result must be the address of an element, or of a part of one.
+#[inline(always)]
+pub(super) unsafe fn displaced(first: NonNull<u8>, bytes: isize) -> NonNull<u8> {
+    // SAFETY: no element is at null.
+    unsafe { NonNull::new_unchecked(first.as_ptr().wrapping_offset(bytes)) }
 }
 
 /// Exclusive access to elements, no two of which share an address.

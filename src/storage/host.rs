@@ -4,25 +4,30 @@
 use std::marker::PhantomData;
 use std::slice;
 
-use super::{Device, Raw, RawMut};
+use super::device::DeviceCode;
+use super::{Raw, RawMut};
 use crate::dtype::{DType, Element, Scalar, with_element};
-use crate::error::Result;
+use crate::error::{Result, bail};
 
 impl Raw {
     /// This array, for a caller that lends or reads its elements where they lie.
     #[inline]
     pub(crate) fn on_host(&self) -> Result<&Raw> {
-        match self.device {
-            Device::Cpu => Ok(self),
+        if self.device != DeviceCode::HOST {
+            let device = self.device();
+            bail!(
+                Device,
+                "the elements are on {device}; call `to_device(Device::Cpu)` to read them"
+            );
         }
+        Ok(self)
     }
 
     /// Every accessor below starts here, so none can follow another device's address.
     #[inline]
     fn host_address(&self) -> *mut u8 {
-        match self.device {
-            Device::Cpu => self.as_ptr(),
-        }
+        assert!(self.device == DeviceCode::HOST, "the elements are not on the host");
+        self.as_ptr()
     }
 
     /// The elements, if they are contiguous and of type `T`.

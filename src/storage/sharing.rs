@@ -101,7 +101,7 @@ impl Raw {
         use super::buffer::Memory;
         match self.buffer.as_deref().map(|buffer| &buffer.memory) {
             Some(Memory::Block(block)) => block.capacity(),
-            Some(Memory::Vec { bytes, .. }) => *bytes,
+            Some(Memory::Vec { bytes, .. } | Memory::Remote { bytes, .. }) => *bytes,
             _ => 0,
         }
     }

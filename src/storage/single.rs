@@ -3,7 +3,8 @@
 
 use num_complex::Complex;
 
-use super::{Device, Raw};
+use super::Raw;
+use super::device::DeviceCode;
 use crate::dtype::{DType, Element, Scalar, with_element};
 use crate::error::Result;
 
@@ -101,7 +102,7 @@ impl Raw {
     /// That of an element on the host, given a position for each axis, negative from its end.
     #[inline(always)]
     fn address_of(&self, positions: &[i64]) -> Option<*mut u8> {
-        if self.device != Device::HOST || positions.len() != self.ndim() {
+        if self.device != DeviceCode::HOST || positions.len() != self.ndim() {
             return None;
         }
         let mut offset = 0isize;

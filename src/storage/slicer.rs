@@ -2,6 +2,7 @@
 #![allow(unsafe_code)]
 
 use super::Raw;
+use super::handle::displaced;
 use super::layout::{self, Dims, Strides};
 use crate::error::Result;
 
@@ -88,7 +89,7 @@ impl Slicer<'_> {
             strides = layout::row_major_strides(&shape);
         } else {
             // SAFETY: every position exists, so this is the address of an element.
-            first = unsafe { first.offset(offset * dtype.size() as isize) };
+            first = unsafe { displaced(first, offset * dtype.size() as isize) };
         }
         Ok(Raw { first, device, dtype, shape, strides, buffer: whole.buffer.clone() })
     }

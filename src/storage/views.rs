@@ -2,6 +2,7 @@
 #![allow(unsafe_code)]
 
 use super::Raw;
+use super::handle::displaced;
 use super::layout::{self, Dims, Strides};
 use crate::dtype::DType;
 use crate::error::{Result, Tuple, bail};
@@ -39,7 +40,7 @@ impl Raw {
         if self.size() > 0 {
             let bytes = start as isize * self.strides[axis] * self.dtype.size() as isize;
             // SAFETY: this is the address of an element.
-            self.first = unsafe { self.first.offset(bytes) };
+            self.first = unsafe { displaced(self.first, bytes) };
             self.strides[axis] *= if len > 1 { step } else { 1 };
         }
         self
@@ -127,7 +128,7 @@ impl Raw {
                     && want.1 + offset as i128 <= have.1
             );
             // SAFETY: the address lies between two elements of this array.
-            self.first = unsafe { self.first.offset(offset * self.dtype.size() as isize) };
+            self.first = unsafe { displaced(self.first, offset * self.dtype.size() as isize) };
             self.strides = Strides::from_slice(strides);
         }
         self.shape = Dims::from_slice(shape);
@@ -156,7 +157,7 @@ impl Raw {
         if self.size() > 0 {
             self.strides.iter_mut().for_each(|stride| *stride *= parts as isize);
             // SAFETY: the address is within the first element.
-            self.first = unsafe { self.first.add(part * self.dtype.size()) };
+            self.first = unsafe { displaced(self.first, (part * self.dtype.size()) as isize) };
         }
         self
     }

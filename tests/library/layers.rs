@@ -21,7 +21,8 @@ const LAYERS: [&str; 14] = [
     "conformance",
 ];
 
-const BACK_ENDS: &[&str] = &["cpu", "Cpu", "faer", "gemm", "gemm_common", "realfft", "rustfft"];
+const BACK_ENDS: &[&str] =
+    &["cpu", "Cpu", "cudarc", "faer", "gemm", "gemm_common", "realfft", "rustfft"];
 const LOOPS: &[&str] = &["rayon", "threads", "host_zeros", "host_unfilled", "host_uninit"];
 const HOST_ACCESS: &[&str] = &[".elements()", ".elements::", ".elements_mut", ".bytes", ".as_ptr"];
 

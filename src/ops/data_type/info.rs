@@ -57,13 +57,13 @@ pub fn default_device() -> Device {
     Device::default()
 }
 
-/// Every device that arrays can live on.
+/// Every device that arrays can live on: the CPU, and then each GPU that CUDA can use.
 ///
 /// ```
 /// assert!(xparray::info::devices().contains(&xparray::Device::Cpu));
 /// ```
 pub fn devices() -> Vec<Device> {
-    Device::ALL.to_vec()
+    crate::backend::devices()
 }
 
 /// The default dtypes on a device, or with `..` on the default one.

@@ -139,11 +139,7 @@ pub fn set_cache_limit(bytes: usize) {
 }
 
 /// Gives every cached buffer back to the allocator, and forgets what was in use before now.
-///
-/// ```
-/// xparray::memory::empty_cache();
-/// ```
-pub fn empty_cache() {
+pub(crate) fn empty_cache() {
     let mut cache = Cache::lock();
     cache.blocks.clear();
     cache.released.fill(0);

@@ -1,13 +1,4 @@
-//! The cache of freed element buffers.
-//!
-//! Fresh memory costs a page fault for each page, which takes longer than most operations do. So
-//! freed buffers of 128 KiB or more are kept for reuse, at most 32 of them.
-//!
-//! By default the cache holds at most 1 GiB. It also keeps the live and the cached buffers together
-//! near the most that were ever live: above it by a quarter or by 32 MiB, whichever is more.
-//! Once nearly all buffers are freed, it gives them back, but for the sizes that were needed again
-//! after it last did so, which stay until a new size is asked for. [`set_cache_limit`] replaces these rules. The cache is emptied before an
-//! allocation is reported as refused.
+//! Host memory, and the cache whose rules `ops/memory.rs` states.
 
 mod block;
 mod cache;
@@ -15,5 +6,6 @@ pub(crate) mod reserve;
 
 pub(crate) use block::CACHE_LINE;
 pub(super) use block::{Block, Contents};
-pub use cache::{cached_bytes, empty_cache, set_cache_limit};
+pub(crate) use cache::empty_cache;
+pub use cache::{cached_bytes, set_cache_limit};
 pub(crate) use reserve::{Allowance, require_room, try_collect, try_filled, try_push, try_vec};

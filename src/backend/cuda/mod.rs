@@ -1,0 +1,22 @@
+//! The back end for NVIDIA's GPUs.
+//!
+//! A primitive fills a skeleton (a `.cuh` file) with the code of its program, has NVRTC compile it
+//! once, and queues it on the legacy default stream. Only a read by the host waits.
+
+mod compiler;
+pub(super) mod driver;
+#[cfg(feature = "fft")]
+pub(super) mod fft;
+mod images;
+mod launch;
+pub(super) mod map;
+pub(super) mod matmul;
+pub(super) mod memory;
+mod operators;
+pub(super) mod reduce;
+pub(super) mod scan;
+pub(super) mod select;
+pub(super) mod sequence;
+pub(super) mod sort;
+mod source;
+mod walk;

@@ -1,0 +1,5 @@
+//! The CUDA back end. These need a GPU, or else `tests/cuda-standin/run` before the command.
+
+mod algebra;
+mod elementwise;
+mod support;
