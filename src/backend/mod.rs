@@ -24,6 +24,7 @@ mod evaluate;
 pub(crate) mod host;
 mod memory;
 mod primitives;
+mod products;
 pub(crate) mod shortcut;
 
 pub(crate) use copy::full;

@@ -57,6 +57,8 @@ static size_t block_size(size_t size) {
 // Hardware hands memory out in units of 512 bytes.
 static size_t charge(size_t size) { return round_up(size, 512); }
 
+bool has_room(const Context* context, size_t size) { return memory_of(context).taken + size <= memory_of(context).limit; }
+
 int device_at(Address address) {
   for (size_t device = 0; device < memories.size(); device++)
     if (address - memories[device].addresses < DEVICE_RANGE) return device;

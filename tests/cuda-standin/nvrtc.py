@@ -1,8 +1,8 @@
 """Compiles the sources that the stand-in collected with the real NVRTC, which needs no GPU.
 
-    pip install nvidia-cuda-nvrtc
-    STANDIN_SOURCES=FOLDER tests/cuda-standin/run COMMAND...
-    python tests/cuda-standin/nvrtc.py FOLDER
+pip install nvidia-cuda-nvrtc
+STANDIN_SOURCES=FOLDER tests/cuda-standin/run COMMAND...
+python tests/cuda-standin/nvrtc.py FOLDER
 """
 
 import argparse
@@ -34,7 +34,9 @@ def load_nvrtc() -> ctypes.CDLL:
     files = importlib.metadata.files(WHEEL) or []
 
     def load(start: str) -> ctypes.CDLL:
-        return ctypes.CDLL(str(next(file for file in files if file.name.startswith(start)).locate()))
+        return ctypes.CDLL(
+            str(next(file for file in files if file.name.startswith(start)).locate())
+        )
 
     # NVRTC opens this by name, and the wheel is not on the loader's path.
     load("libnvrtc-builtins.so")
@@ -45,10 +47,14 @@ def compile_source(job: tuple[Path, str]) -> tuple[bool, str]:
     """Returns whether the source compiled, and the log."""
     source, architecture = job
     nvrtc, program, size = load_nvrtc(), ctypes.c_void_p(), ctypes.c_size_t()
-    if nvrtc.nvrtcCreateProgram(ctypes.byref(program), source.read_bytes(), bytes(source), 0, None, None):
+    if nvrtc.nvrtcCreateProgram(
+        ctypes.byref(program), source.read_bytes(), bytes(source), 0, None, None
+    ):
         return False, "NVRTC refused to create a program"
     options = [option.encode() for option in (f"--gpu-architecture={architecture}", *OPTIONS)]
-    status = nvrtc.nvrtcCompileProgram(program, len(options), (ctypes.c_char_p * len(options))(*options))
+    status = nvrtc.nvrtcCompileProgram(
+        program, len(options), (ctypes.c_char_p * len(options))(*options)
+    )
     nvrtc.nvrtcGetProgramLogSize(program, ctypes.byref(size))
     log = ctypes.create_string_buffer(size.value + 1)
     nvrtc.nvrtcGetProgramLog(program, log)
@@ -58,7 +64,9 @@ def compile_source(job: tuple[Path, str]) -> tuple[bool, str]:
 
 def main() -> int:
     leave_stand_in()
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("folder", type=Path)
     folder: Path = parser.parse_args().folder
     sources = sorted(folder.glob("*.cu"))
@@ -72,11 +80,16 @@ def main() -> int:
     jobs = [(source, architecture) for source in sources for architecture in ARCHITECTURES]
     failures = 0
     with ProcessPoolExecutor() as pool:
-        for (source, architecture), (compiled, log) in zip(jobs, pool.map(compile_source, jobs), strict=True):
+        for (source, architecture), (compiled, log) in zip(
+            jobs, pool.map(compile_source, jobs), strict=True
+        ):
             failures += not compiled
             if log or not compiled:
-                print(f"{'warnings' if compiled else 'FAILED'}: {source} for {architecture}\n{log}\n", flush=True)
-    print(f"{len(jobs) - failures} of {len(jobs)} compiled: {len(sources)} sources for {' and '.join(ARCHITECTURES)}")
+                print(
+                    f"{'warnings' if compiled else 'FAILED'}: {source} for {architecture}\n{log}\n",
+                    flush=True,
+                )
+    print(f"{len(jobs) - failures} of {len(jobs)} compiled, for {' and '.join(ARCHITECTURES)}")
     return 1 if failures else 0
 
 

@@ -102,6 +102,7 @@ Stream* new_stream(Context* context, bool blocking);
 Status enqueue(const Call& call, Stream*& stream);
 Moment now(const Stream* stream);
 bool follows(const Stream* stream, Moment moment);
+bool has_finished(Moment moment);
 bool has_created_streams();
 void host_waits_for(const Stream* stream);
 void host_waits_for(const Context* context);
@@ -126,6 +127,8 @@ Allocation* allocation_at(Address address);
 int device_at(Address address);
 Status check_order(const Stream* stream, const Allocation& allocation, Use use);
 void record(const Stream* stream, Allocation& allocation, Use use);
+// Whether a library could allocate this much for itself, outside any pool.
+bool has_room(const Context* context, size_t size);
 // The bytes behind a range, which must lie in one allocation of `owner`.
 Status reach(const Stream* stream, const Context* owner, Address address, size_t size, Use use, char*& bytes);
 

@@ -10,6 +10,7 @@ use std::sync::OnceLock;
 use cudarc::driver::sys::{self, CUdevice_attribute, CUresult};
 
 use super::launch::Kernels;
+use super::matmul::Blas;
 use crate::error::{Error, ErrorKind, Result, bail};
 use crate::storage::Device;
 
@@ -102,6 +103,9 @@ pub(super) struct Gpu {
     /// The compute capability, such as 90 for 9.0.
     pub architecture: i32,
     pub kernels: Kernels,
+    pub blas: Blas,
+    #[cfg(feature = "fft")]
+    pub plans: super::fft::Plans,
 }
 
 // SAFETY: the driver's handles may be used from any thread.
@@ -159,8 +163,16 @@ impl Gpu {
                 (sys::CUmemPool_attribute::CU_MEMPOOL_ATTR_RELEASE_THRESHOLD, u64::MAX);
             let status = sys::cuMemPoolSetAttribute(pool, threshold, (&raw mut kept).cast());
             check(status, "set up a memory pool")?;
-            let (device, kernels) = (Device::Cuda(index), Kernels::default());
-            Ok(Gpu { device, context, pool, architecture, kernels })
+            Ok(Gpu {
+                device: Device::Cuda(index),
+                context,
+                pool,
+                architecture,
+                kernels: Kernels::default(),
+                blas: Blas::default(),
+                #[cfg(feature = "fft")]
+                plans: Default::default(),
+            })
         }
     }
 }

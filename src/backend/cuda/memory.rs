@@ -47,7 +47,8 @@ impl Drop for Block {
     }
 }
 
-fn trim(gpu: &Current) -> Result<()> {
+/// Gives the freed memory of the pool back to the driver.
+pub(super) fn trim(gpu: &Current) -> Result<()> {
     gpu.wait()?;
     // SAFETY: the pool is that of the current context.
     check(unsafe { sys::cuMemPoolTrimTo(gpu.pool, 0) }, "release memory")

@@ -14,14 +14,12 @@ mod symmetric;
 pub(crate) use direct::direct;
 
 use self::ring::Ring;
+use crate::backend::products::{PIECE, is_cut, simplified, whole_pieces};
 use crate::dtype::DType;
 use crate::error::Result;
-use crate::storage::matrices::{batch_of, last_two, stacked, transposed};
-use crate::storage::{Dims, Raw, Strides, layout, memory};
+use crate::storage::matrices::{batch_of, last_two, stacked};
+use crate::storage::{Raw, layout, memory};
 
-/// A long sum with few results is cut into pieces of this length, which are added in pairs. That
-/// bounds its rounding error, and gives threads something to share.
-const PIECE: usize = 8192;
 /// The most terms of each sum that `gemm` packs at a time.
 pub(crate) const DEEPEST_SLICE: usize = 1024;
 
@@ -76,30 +74,9 @@ pub(crate) fn product(a: &Raw, b: &Raw, dtype: DType, conjugates: bool) -> Resul
     out.bitcast(wide)?.cast(dtype)
 }
 
-/// Drops batch axes of length 1, and turns a stack times one matrix into one tall product.
-fn simplified(mut a: Raw, mut b: Raw, may_swap: bool) -> Result<(Raw, Raw)> {
-    for axis in (0..a.ndim() - 2).rev() {
-        if a.shape()[axis] == 1 {
-            (a, b) = (a.indexed(axis, 0), b.indexed(axis, 0));
-        }
-    }
-    while let Some(axis) = a.ndim().checked_sub(3) {
-        let ([m, k], [_, n]) = (last_two(a.shape()), last_two(b.shape()));
-        if may_swap && m * n == 1 && a.strides()[axis] == 0 && b.strides()[axis] != 0 {
-            (a, b) = (transposed(b), transposed(a));
-        }
-        let taller = stacked(&a.shape()[..axis], &[a.shape()[axis] * m, k]);
-        match a.reshaped_view(&taller)? {
-            Some(taller) if b.strides()[axis] == 0 => (a, b) = (taller, b.indexed(axis, 0)),
-            _ => break,
-        }
-    }
-    Ok((a, b))
-}
-
 fn multiply_in_pieces<T: Ring>(a: Raw, b: Raw, conjugates: bool, out: &mut [T]) -> Result<()> {
     let ([m, k], [_, n]) = (last_two(a.shape()), last_two(b.shape()));
-    if k < 2 * PIECE || m.min(n) > 64 {
+    if !is_cut(m, k, n) {
         return plan::multiply(a, b, conjugates, out);
     }
     let (a_axis, b_axis, whole, size) = (a.ndim() - 1, b.ndim() - 2, k / PIECE, out.len());
@@ -120,13 +97,4 @@ fn multiply_in_pieces<T: Ring>(a: Raw, b: Raw, conjugates: bool, out: &mut [T]) 
     }
     out.copy_from_slice(&sums[..size]);
     Ok(())
-}
-
-/// The pieces of `axis`, along a new first axis.
-fn whole_pieces(x: &Raw, axis: usize) -> Result<Raw> {
-    let (mut shape, mut strides) = (Dims::from_slice(x.shape()), Strides::from_slice(x.strides()));
-    shape[axis] = PIECE;
-    shape.insert(0, x.shape()[axis] / PIECE);
-    strides.insert(0, x.strides()[axis] * PIECE as isize);
-    x.clone().restrided(0, &shape, &strides)
 }

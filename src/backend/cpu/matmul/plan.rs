@@ -8,10 +8,11 @@ use smallvec::SmallVec;
 use super::form::Form;
 use super::kernels::{Matrices, Method, Products};
 use super::ring::Ring;
-use super::{dots, gemm_needs, last_two, symmetric, transposed};
+use super::{dots, gemm_needs, last_two, symmetric};
 use crate::backend::cpu::threads;
 use crate::error::Result;
 use crate::storage::Raw;
+use crate::storage::matrices::transposed;
 
 /// The multiplications in a task.
 pub(super) const GRAIN: usize = 1 << 16;
