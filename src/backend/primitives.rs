@@ -72,7 +72,7 @@ pub(crate) fn reduce(reduction: Reduction<'_>) -> Result<Raw> {
     require_one_device(&reduction.terms)?;
     match reduction.terms.device {
         Device::Cpu => cpu::reduce::reduce(reduction),
-        Device::Cuda(_) => on_gpu!(cuda::reduce::reduce(reduction)),
+        Device::Cuda(_) => on_gpu!(cuda::fold::reduce(reduction)),
     }
 }
 
@@ -80,7 +80,7 @@ pub(crate) fn scan(scan: Scan<'_>) -> Result<Raw> {
     require_one_device(&scan.terms)?;
     match scan.terms.device {
         Device::Cpu => cpu::scan::scan(scan),
-        Device::Cuda(_) => on_gpu!(cuda::scan::scan(scan)),
+        Device::Cuda(_) => on_gpu!(cuda::fold::scan(scan)),
     }
 }
 

@@ -2,6 +2,8 @@
 //! from primitives, so a back end needs none of these.
 
 use super::cpu;
+#[cfg(feature = "cuda")]
+use super::cuda;
 use crate::dtype::DType;
 use crate::error::Result;
 use crate::program::distinct::{Distinct, Wanted};
@@ -61,19 +63,25 @@ pub(crate) fn repeat(x: &Raw, ends: &Raw, shape: &[usize], axis: usize) -> Resul
 
 /// Writes one value wherever a bool array of the same shape is true. Says whether it was done.
 pub(crate) fn fill_where(target: RawMut<'_>, mask: &Raw, value: &Raw) -> Result<bool> {
-    if on_host([&target, mask, value]) && target.is_contiguous() {
-        return cpu::select::fill_where(target, mask, value).map(|()| true);
+    match target.device() {
+        Device::Cpu if on_host([mask, value]) && target.is_contiguous() => {
+            cpu::select::fill_where(target, mask, value).map(|()| true)
+        }
+        Device::Cpu => Ok(false),
+        Device::Cuda(_) => on_gpu!(cuda::select::fill_where(target, mask, value).map(|()| true)),
     }
-    Ok(false)
 }
 
 /// Writes a vector's elements in turn wherever a bool array of the target's shape is true, if there
 /// are as many. Says whether it was done.
 pub(crate) fn place_where(target: RawMut<'_>, mask: &Raw, values: &Raw) -> Result<bool> {
-    if on_host([&target, mask, values]) && target.is_contiguous() {
-        return cpu::select::place_where(target, mask, values);
+    match target.device() {
+        Device::Cpu if on_host([mask, values]) && target.is_contiguous() => {
+            cpu::select::place_where(target, mask, values)
+        }
+        Device::Cpu => Ok(false),
+        Device::Cuda(_) => on_gpu!(cuda::select::place_where(target, mask, values)),
     }
-    Ok(false)
 }
 
 /// `x1 @ x2` for small vectors and matrices, with `x1` conjugated if asked. Nothing is checked

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::dtype::Class;
-use crate::error::{Result, Tuple, bail};
+use crate::error::{Error, ErrorKind, Result, Tuple, bail};
 use crate::storage::{Dims, Raw, Strides, layout};
 
 /// Positions along one axis of an array. Negative ones count from its end.
@@ -21,6 +21,11 @@ impl AxisIndex {
         }
         Ok(AxisIndex { axis, shown_axis, positions: positions.clone() })
     }
+}
+
+pub(crate) fn out_of_bounds(position: i128, axis: usize, len: usize) -> Error {
+    let message = format!("index {position} is out of bounds for axis {axis} of length {len}");
+    Error::new(ErrorKind::Index, message)
 }
 
 /// Elements of `source`, arranged in a shape of their own.

@@ -38,6 +38,8 @@ macro_rules! header {
 }
 pub(super) use header;
 
+pub(super) const WARPS: Header = header!("warp.cuh");
+
 /// The C++ name of a dtype.
 pub(super) fn type_name(dtype: DType) -> &'static str {
     use DType::*;
@@ -63,6 +65,18 @@ pub(super) fn type_name(dtype: DType) -> &'static str {
 /// The C++ type of an element in memory, where another library's bool may be any byte.
 pub(super) fn stored_name(dtype: DType) -> &'static str {
     type_name(if dtype == DType::Bool { DType::UInt8 } else { dtype })
+}
+
+/// A C++ type for moving elements unread, which dtypes of one size share.
+pub(super) fn word_name(dtype: DType) -> &'static str {
+    match dtype.size() {
+        // A complex number is aligned only as its parts are.
+        _ if dtype != dtype.real() => type_name(dtype),
+        1 => "u8",
+        2 => "u16",
+        4 => "u32",
+        _ => "u64",
+    }
 }
 
 /// Code that is written only if its kernel has to be compiled.

@@ -7,14 +7,13 @@ mod compiler;
 pub(super) mod driver;
 #[cfg(feature = "fft")]
 pub(super) mod fft;
+pub(super) mod fold;
 mod images;
 mod launch;
 pub(super) mod map;
 pub(super) mod matmul;
 pub(super) mod memory;
 mod operators;
-pub(super) mod reduce;
-pub(super) mod scan;
 pub(super) mod select;
 pub(super) mod sequence;
 pub(super) mod sort;

@@ -9,8 +9,8 @@ use super::tile::{self, Axis, Route, Scale, Start, TileLoop};
 use super::with_size;
 use crate::backend::cpu::threads;
 use crate::dtype::DType;
-use crate::error::{Result, bail};
-use crate::program::selection::{AxisIndex, Combine, Selection};
+use crate::error::Result;
+use crate::program::selection::{AxisIndex, Combine, Selection, out_of_bounds};
 use crate::simd::Isa;
 use crate::storage::{Raw, Strides};
 
@@ -130,8 +130,7 @@ impl Lookup {
             if any_outside && let Some(&bad) = block.iter().find(|&&position| is_outside(position))
             {
                 let bad = if self.is_signed { i128::from(bad) } else { i128::from(bad as u64) };
-                let (axis, len) = (self.shown_axis, scale.len);
-                bail!(Index, "index {bad} is out of bounds for axis {axis} of length {len}");
+                return Err(out_of_bounds(bad, self.shown_axis, scale.len));
             }
             Ok(())
         })
