@@ -2,4 +2,9 @@
 
 mod algebra;
 mod elementwise;
+mod folds;
+mod kernels;
+mod layouts;
+mod selection;
+mod sorting;
 mod support;
