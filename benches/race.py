@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Time the same Array API statements in several libraries, side by side.
 
-    race.py WORKLOADS SUBJECT PEER... [--only REGEX] [--threads N] [--rounds N]
+    race.py WORKLOADS SUBJECT PEER... [--only REGEX] [--threads N] [--rounds N] [--cuda]
 
 WORKLOADS is a .tsv file of statements, or a .py file of whole programs, whose
 results must agree between the libraries. The value of every expression statement
@@ -15,6 +15,7 @@ fastest peer's time over the subject's: above 1, the subject is ahead.
 
 import argparse
 import ast
+import ctypes
 import importlib
 import json
 import math
@@ -25,6 +26,7 @@ import statistics
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -70,13 +72,17 @@ def read_workloads(path: Path, only: str) -> list[Workload]:
     return [row for row in found if re.search(only, f"{row.group} {row.name}")]
 
 
-def input_makers(xp: Any) -> dict[str, Any]:
+def input_makers(xp: Any, cuda: bool = False) -> dict[str, Any]:
     """Seeded inputs, the same for every library, in memory that the library owns."""
     import numpy as np
 
     rng = np.random.default_rng(0)
 
     def own(values: Any, dtype: str) -> Any:
+        if cuda:
+            # CuPy has no other device, and no name for this one.
+            device = {} if "cupy" in xp.__name__ else {"device": "cuda"}
+            return xp.asarray(values.astype(dtype), **device)
         return xp.asarray(xp.from_dlpack(values.astype(dtype)), copy=True)
 
     return {
@@ -95,11 +101,23 @@ class Settle(ast.NodeTransformer):
         return ast.Expr(ast.Call(ast.Name("settle", ast.Load()), [node.value], []))
 
 
-def fastest_call(xp: Any, workload: Workload) -> Timing:
+def gpu_waiter() -> Callable[[], None]:
+    """Every library is waited for in the same way, by the driver."""
+    synchronize = ctypes.CDLL("libcuda.so.1").cuCtxSynchronize
+
+    def wait() -> None:
+        if status := synchronize():
+            raise RuntimeError(f"cuCtxSynchronize failed with {status}")
+
+    return wait
+
+
+def fastest_call(xp: Any, workload: Workload, cuda: bool) -> Timing:
     import numpy as np
 
     settle = np.from_dlpack if workload.group == "program" else getattr(xp, "evaluate", id)
-    scope = {**input_makers(xp), "settle": settle}
+    wait = gpu_waiter() if cuda else lambda: None
+    scope = {**input_makers(xp, cuda), "settle": settle}
     exec(workload.setup, scope)
     for value in scope.values():
         if hasattr(value, "__dlpack__"):
@@ -110,6 +128,7 @@ def fastest_call(xp: Any, workload: Workload) -> Timing:
     while calls < 3 or time.perf_counter() < deadline:
         start = time.perf_counter()
         exec(code, scope)
+        wait()
         best = min(best, time.perf_counter() - start)
         calls += 1
     if workload.group != "program":
@@ -118,12 +137,12 @@ def fastest_call(xp: Any, workload: Workload) -> Timing:
     return Timing(best, float(result @ np.linspace(1, 2, result.size)))
 
 
-def time_in_this_process(module: str, workloads: list[Workload]) -> list[Timing]:
+def time_in_this_process(module: str, workloads: list[Workload], cuda: bool) -> list[Timing]:
     xp = importlib.import_module(module)
     times = []
     for workload in workloads:
         try:
-            times.append(fastest_call(xp, workload))
+            times.append(fastest_call(xp, workload, cuda))
         except Exception as error:
             print(f"{module}: {workload.name}: {error!r}"[:200], file=sys.stderr)
             times.append(Timing(math.inf))
@@ -142,6 +161,7 @@ def time_in_child(module: str, args: argparse.Namespace) -> list[Timing]:
         "--child",
         "--only",
         args.only,
+        *(["--cuda"] if args.cuda else []),
     ]
     done = subprocess.run(command, env=env, stdout=subprocess.PIPE, check=True)
     return [Timing(*fields) for fields in json.loads(done.stdout)]
@@ -171,12 +191,13 @@ def main() -> int:
     parser.add_argument("--rounds", type=int, default=2)
     parser.add_argument("--mean", type=float, default=0, help="fail below this geometric mean")
     parser.add_argument("--worst", type=float, default=0, help="fail if any ratio is below this")
+    parser.add_argument("--cuda", action="store_true", help="put a .tsv file's inputs on the GPU")
     parser.add_argument("--child", action="store_true", help=argparse.SUPPRESS)
     args = parser.parse_args()
 
     workloads = read_workloads(args.workloads, args.only)
     if args.child:
-        print(json.dumps(time_in_this_process(args.modules[0], workloads)))
+        print(json.dumps(time_in_this_process(args.modules[0], workloads, args.cuda)))
         return 0
     if len(args.modules) < 2 or not workloads:
         parser.error("needs a subject, a peer and at least one workload")

@@ -114,7 +114,7 @@ unsafe impl Send for Gpu {}
 unsafe impl Sync for Gpu {}
 
 impl Gpu {
-    /// Makes a GPU's context current on this thread, until the result is dropped.
+    /// Makes a GPU's context current on this thread, at least until the result is dropped.
     pub(super) fn enter(device: Device) -> Result<Current> {
         let Device::Cuda(index) = device else { unreachable!("{device} is not a GPU") };
         let gpus = &Driver::get()?.gpus;
@@ -130,7 +130,19 @@ impl Gpu {
             // A failure is not kept, since a full GPU may have room later.
             None => Gpu::open(index).map(|gpu| slot.get_or_init(|| gpu))?,
         };
-        Ok(Current { gpu, _pushed: Pushed::new(gpu.context)? })
+        let mut current = null_mut();
+        // SAFETY: there is room for the answer, and the GPU's context is never released.
+        unsafe {
+            check(sys::cuCtxGetCurrent(&mut current), "find this thread's context")?;
+            // A thread with no context keeps the first GPU's, as it does under CUDA's runtime. Code
+            // that then waits for "the" context, to time us, waits for ours.
+            if current.is_null() && index == 0 {
+                check(sys::cuCtxSetCurrent(gpu.context), "enter a device's context")?;
+                current = gpu.context;
+            }
+        }
+        let pushed = (current != gpu.context).then(|| Pushed::new(gpu.context)).transpose()?;
+        Ok(Current { gpu, _pushed: pushed })
     }
 
     fn open(index: usize) -> Result<Gpu> {
@@ -177,7 +189,7 @@ impl Gpu {
     }
 }
 
-/// The context is pushed and popped, since setting it would change PyTorch's current device.
+/// A context over the thread's own, which is what PyTorch and CuPy take as their current device.
 struct Pushed(PhantomData<*const ()>);
 
 impl Pushed {
@@ -198,7 +210,7 @@ impl Drop for Pushed {
 /// A GPU whose context is current on this thread.
 pub(super) struct Current {
     gpu: &'static Gpu,
-    _pushed: Pushed,
+    _pushed: Option<Pushed>,
 }
 
 impl Current {
