@@ -7,6 +7,8 @@ xp::operator! {
     pub fn absdiff(x1, x2): RealValued -> Same {
         integers => |a, b| a.abs_diff(b) as T,
         floats => |a, b| (a - b).abs(),
+        integers => cuda |a, b| "a > b ? wrapping(a) - wrapping(b) : wrapping(b) - wrapping(a)",
+        floats => cuda |a, b| "fabs(a - b)",
     }
 }
 

@@ -65,6 +65,7 @@ pub mod __private {
     pub use crate::io::atomic::{check_replaceable, replace_with};
     pub use crate::ops::declare::call;
     pub use crate::program::kernel::Kernel;
+    pub use crate::program::operator::{Arm, Text};
     pub use crate::storage::memory::reserve::{require_room, try_collect, try_push, try_vec};
 }
 

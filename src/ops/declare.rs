@@ -42,6 +42,27 @@
 /// # Ok::<(), xparray::Error>(())
 /// ```
 ///
+/// An arm marked `cuda` gives the operator's form for a GPU, as CUDA C++: an expression, or
+/// statements in braces. `T` is again the type. Without such an arm, arrays of that dtype on a GPU
+/// are refused. The arms need no feature, and are compiled at their first call on a GPU.
+///
+/// ```
+/// xparray::operator! {
+///     /// The distance between two numbers.
+///     fn absdiff(x1, x2): RealValued -> Same {
+///         integers => |a, b| a.abs_diff(b) as T,
+///         floats => |a, b| (a - b).abs(),
+///         integers => cuda |a, b| "a > b ? wrapping(a) - wrapping(b) : wrapping(b) - wrapping(a)",
+///         floats => cuda |a, b| "{ T gap = a - b; return fabs(gap); }",
+///     }
+/// }
+/// assert_eq!(absdiff(xparray::array![1.5], 4)?.item()?, 2.5);
+/// # Ok::<(), xparray::Error>(())
+/// ```
+///
+/// C++ leaves signed overflow undefined, so `wrapping(x)` gives an integer as an unsigned one of
+/// at least 32 bits. `docs/operators.md` lists what else an arm may use.
+///
 /// To write a result in place, give the operand away, as in `x = absdiff(x, 5)?`, or write into
 /// another array with `out.assign(absdiff(x.lazy(), 5))?`.
 #[macro_export]
@@ -117,8 +138,17 @@ macro_rules! __operator_definition {
     (@types [$($type:ty),*] $kernel:tt) => {
         &[$({
             type T = $type;
-            $crate::__operator_definition!(@kernel T $kernel)
+            $crate::__operator_definition!(@arm T $kernel)
         }),*]
+    };
+    (@arm $T:ident { $rule:ident, $arity:ident, cuda [$($element:pat_param),*] $body:expr }) => {
+        $crate::__private::Arm::text::<$T>(&$crate::__private::Text {
+            parameters: &[$(stringify!($element)),*],
+            body: $body,
+        })
+    };
+    (@arm $T:ident $kernel:tt) => {
+        $crate::__private::Arm::Host($crate::__operator_definition!(@kernel $T $kernel))
     };
     (@kernel $T:ident { $rule:ident, $arity:ident, [$($element:pat_param),*] $body:expr }) => {
         $crate::__private::Kernel::map::<$T>(|call| {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::dtype::{Class, DType};
+use crate::dtype::{Class, DType, Element};
 use crate::error::Result;
 use crate::program::kernel::Kernel;
 use crate::storage::{Device, Dims};
@@ -34,6 +34,26 @@ pub(crate) enum Arithmetic {
     Magnitude,
 }
 
+/// An operator's form for a GPU, in CUDA C++.
+pub struct Text {
+    pub parameters: &'static [&'static str],
+    /// An expression, or statements in braces.
+    pub body: &'static str,
+}
+
+/// An operator's form for one dtype and one kind of device.
+#[derive(Clone, Copy)]
+pub enum Arm {
+    Host(Kernel),
+    Text(DType, &'static Text),
+}
+
+impl Arm {
+    pub const fn text<T: Element>(text: &'static Text) -> Arm {
+        Arm::Text(T::DTYPE, text)
+    }
+}
+
 /// An elementwise operator as a run-time value, for code that calls operators by name.
 ///
 /// The built-in ones are listed by [`registry::operators`](crate::registry::operators).
@@ -43,6 +63,9 @@ pub struct Operator {
     class: Class,
     rule: ResultRule,
     kernels: [Option<Kernel>; DType::COUNT],
+    /// By working dtype.
+    #[cfg_attr(not(feature = "cuda"), expect(dead_code))]
+    pub(crate) texts: [Option<&'static Text>; DType::COUNT],
     /// Whether the first operand is a bool that takes no part in promotion.
     pub(crate) has_condition: bool,
     /// Whether the result has the first operand's dtype, whatever the others have.
@@ -53,22 +76,31 @@ pub struct Operator {
 }
 
 impl Operator {
-    /// The first kernel for a dtype wins. `f16` and `bf16` fall back on `f32`'s.
+    /// The first arm of each kind for a dtype wins. `f16` and `bf16` fall back on `f32`'s.
     #[doc(hidden)]
     pub const fn new(
         name: &'static str,
         parameters: &'static [&'static str],
         class: Class,
         rule: ResultRule,
-        mut arms: &[&[&[Kernel]]],
+        mut arms: &[&[&[Arm]]],
     ) -> Operator {
-        let mut kernels = [None; DType::COUNT];
+        let (mut kernels, mut texts) = ([None; DType::COUNT], [None; DType::COUNT]);
         while let [earlier @ .., arm] = arms {
             let mut groups = *arm;
             while let [group, other_groups @ ..] = groups {
                 let mut group = *group;
-                while let [kernel, rest @ ..] = group {
-                    kernels[kernel.dtype as usize] = Some(*kernel);
+                while let [form, rest @ ..] = group {
+                    match *form {
+                        Arm::Host(kernel) => kernels[kernel.dtype as usize] = Some(kernel),
+                        Arm::Text(dtype, text) => {
+                            assert!(
+                                text.parameters.len() == parameters.len(),
+                                "a `cuda` arm must have one parameter for each operand"
+                            );
+                            texts[dtype as usize] = Some(text);
+                        }
+                    }
                     group = rest;
                 }
                 groups = other_groups;
@@ -78,6 +110,10 @@ impl Operator {
         let mut dtypes = DType::ALL;
         while let [dtype, rest @ ..] = dtypes {
             if dtype.is_half() && kernels[*dtype as usize].is_none() {
+                assert!(
+                    texts[*dtype as usize].is_none(),
+                    "a `cuda` arm for a 16-bit float needs a Rust arm for it too"
+                );
                 kernels[*dtype as usize] = kernels[DType::Float32 as usize];
             }
             assert!(
@@ -92,6 +128,7 @@ impl Operator {
             class,
             rule,
             kernels,
+            texts,
             has_condition: false,
             keeps_first_dtype: false,
             has_exponent: false,

@@ -18,6 +18,9 @@ builtins! {
         floats | complex => |a, b| a + b,
         f16 => slices |isa, [a, b], out| float16::combine(isa, a, b, out, |a, b| a + b),
         bf16 => |a, b| cast(cast::<T, f32>(a) + cast::<T, f32>(b)),
+        integers => cuda |a, b| "wrapping(a) + wrapping(b)",
+        floats | complex => cuda |a, b| "a + b",
+        f16 | bf16 => cuda |a, b| "convert<T>(widen(a) + widen(b))",
     }
 
     /// `x1 - x2`. Integers wrap.
@@ -32,6 +35,9 @@ builtins! {
         floats | complex => |a, b| a - b,
         f16 => slices |isa, [a, b], out| float16::combine(isa, a, b, out, |a, b| a - b),
         bf16 => |a, b| cast(cast::<T, f32>(a) - cast::<T, f32>(b)),
+        integers => cuda |a, b| "wrapping(a) - wrapping(b)",
+        floats | complex => cuda |a, b| "a - b",
+        f16 | bf16 => cuda |a, b| "convert<T>(widen(a) - widen(b))",
     }
 
     /// `x1 * x2`. Integers wrap.
@@ -47,6 +53,10 @@ builtins! {
         floats | complex => |a, b| a * b,
         f16 => slices |isa, [a, b], out| float16::combine(isa, a, b, out, |a, b| a * b),
         bf16 => |a, b| cast(cast::<T, f32>(a) * cast::<T, f32>(b)),
+        integers => cuda |a, b| "wrapping(a) * wrapping(b)",
+        C32 => cuda |a, b| "complex_product(a, b)",
+        floats | complex => cuda |a, b| "a * b",
+        f16 | bf16 => cuda |a, b| "convert<T>(widen(a) * widen(b))",
     }
 
     /// `x1 / x2`. For integers, cast first or use [`floor_divide`](fn@floor_divide).
@@ -61,6 +71,9 @@ builtins! {
         f16 => slices |isa, [a, b], out| float16::combine(isa, a, b, out, |a, b| a / b),
         bf16 => |a, b| cast(cast::<T, f32>(a) / cast::<T, f32>(b)),
         complex => slices |isa, [a, b], out| slices::divide(isa, a, b, out),
+        floats => cuda |a, b| "a / b",
+        f16 | bf16 => cuda |a, b| "convert<T>(widen(a) / widen(b))",
+        complex => cuda |a, b| "complex_divide(a, b)",
     }
 
     /// The quotient rounded down, as Python's `//`. An integer divided by zero gives 0.
@@ -73,6 +86,8 @@ builtins! {
     pub fn floor_divide(x1, x2): RealValued -> Same {
         integers => short_slices |isa, [a, b], out| integer::quotients(isa, a, b, out),
         floats => slices |isa, [a, b], out| real::floor_divide(isa, a, b, out),
+        integers => cuda |a, b| "integer_quotient(a, b)",
+        floats => cuda |a, b| "real_floor_divide(a, b)",
     }
 
     /// `x1 % x2`, with the sign of `x2` as in Python. An integer modulo zero gives 0.
@@ -85,6 +100,8 @@ builtins! {
     pub fn remainder(x1, x2): RealValued -> Same {
         integers => short_slices |isa, [a, b], out| integer::remainders(isa, a, b, out),
         floats => slices |isa, [a, b], out| real::remainder(isa, a, b, out),
+        integers => cuda |a, b| "integer_remainder(a, b)",
+        floats => cuda |a, b| "real_remainder(a, b)",
     }
 
     /// `x1` to the power `x2`. Integers wrap, and a negative integer exponent is an error.
@@ -99,6 +116,9 @@ builtins! {
         floats => short_slices |isa, [a, b], out| real::pow(isa, a, b, out),
         C32 => short_slices |isa, [a, b], out| slices::single_pow(isa, a, b, out),
         complex => short_slices |isa, [a, b], out| slices::pow(isa, a, b, out),
+        integers => cuda |a, b| "integer_power(a, b)",
+        floats => cuda |a, b| "real_power(a, b)",
+        complex => cuda |a, b| "complex_power(a, b)",
     }
 
     /// `-x`. Integers wrap.
@@ -111,6 +131,8 @@ builtins! {
     pub fn negative(x): Numeric -> Same where doing(Negate) {
         integers => |x| x.wrapping_neg(),
         floats | complex => |x| -x,
+        integers => cuda |x| "0 - wrapping(x)",
+        floats | complex => cuda |x| "-x",
     }
 
     /// The same values: Python's `+x`.
@@ -122,6 +144,7 @@ builtins! {
     /// ```
     pub fn positive(x): Numeric -> Same {
         integers | floats | complex => |x| x,
+        integers | floats | complex => cuda |x| "x",
     }
 
     /// The absolute value, or the modulus of a complex number. The least signed integer wraps.
@@ -136,6 +159,10 @@ builtins! {
         unsigned => |x| x,
         floats => |x| x.abs(),
         complex => slices |isa, [z], out| slices::abs(isa, z, out),
+        signed => cuda |x| "x < 0 ? 0 - wrapping(x) : wrapping(x)",
+        unsigned => cuda |x| "x",
+        floats => cuda |x| "fabs(x)",
+        complex => cuda |z| "complex_abs(z)",
     }
 
     /// -1, 0 or 1, and NaN for NaN. For a complex number, `x / abs(x)`.
@@ -151,6 +178,10 @@ builtins! {
         unsigned => |x| x.min(1),
         floats => |x| if x == 0.0 { 0.0 } else { x.signum() },
         complex => |z| widened([z], |[z]| complex::sign(z)),
+        signed => cuda |x| "(x > 0) - (x < 0)",
+        unsigned => cuda |x| "x != 0",
+        floats => cuda |x| "x == 0 ? 0 : x != x ? x : copysign(T(1), x)",
+        complex => cuda |z| "complex_sign(z)",
     }
 
     /// `x * x`. Integers wrap.
@@ -164,6 +195,9 @@ builtins! {
         integers => |x| x.wrapping_mul(x),
         C32 => slices |isa, [z], out| complex::products(isa, z, z, out),
         floats | complex => |x| x * x,
+        integers => cuda |x| "wrapping(x) * wrapping(x)",
+        C32 => cuda |z| "complex_product(z, z)",
+        floats | complex => cuda |x| "x * x",
     }
 
     /// The square root; for a complex number, the one in the right half-plane.
@@ -176,6 +210,8 @@ builtins! {
     pub fn sqrt(x): Floating -> Same where doing(Root) {
         floats => |x| x.sqrt(),
         complex => slices |isa, [z], out| slices::sqrt(isa, z, out),
+        floats => cuda |x| "sqrt(x)",
+        complex => cuda |z| "complex_sqrt(z)",
     }
 
     /// `1 / x`.
@@ -188,6 +224,8 @@ builtins! {
     pub fn reciprocal(x): Floating -> Same {
         floats => |x| 1.0 / x,
         complex => slices |isa, [z], out| slices::reciprocal(isa, z, out),
+        floats => cuda |x| "1 / x",
+        complex => cuda |z| "complex_divide(T{1, 0}, z)",
     }
 
     /// `sqrt(x1² + x2²)`, with no overflow or underflow on the way.
@@ -199,5 +237,6 @@ builtins! {
     /// ```
     pub fn hypot(x1, x2): RealFloating -> Same {
         floats => slices |isa, [a, b], out| real::hypot(isa, a, b, out),
+        floats => cuda |a, b| "real_hypot(a, b)",
     }
 }

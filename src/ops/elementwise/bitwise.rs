@@ -12,6 +12,7 @@ builtins! {
     /// ```
     pub fn bitwise_and(x1, x2): IntegerOrBool -> Same {
         bool | integers => |a, b| a & b,
+        bool | integers => cuda |a, b| "a & b",
     }
 
     /// `x1 | x2`.
@@ -23,6 +24,7 @@ builtins! {
     /// ```
     pub fn bitwise_or(x1, x2): IntegerOrBool -> Same {
         bool | integers => |a, b| a | b,
+        bool | integers => cuda |a, b| "a | b",
     }
 
     /// `x1 ^ x2`.
@@ -34,6 +36,7 @@ builtins! {
     /// ```
     pub fn bitwise_xor(x1, x2): IntegerOrBool -> Same {
         bool | integers => |a, b| a ^ b,
+        bool | integers => cuda |a, b| "a ^ b",
     }
 
     /// `!x`: every bit flipped.
@@ -45,6 +48,8 @@ builtins! {
     /// ```
     pub fn bitwise_invert(x): IntegerOrBool -> Same {
         bool | integers => |x| !x,
+        bool => cuda |x| "!x",
+        integers => cuda |x| "~x",
     }
 
     /// `x1 << x2`. A count that is negative, or the width or more, gives 0.
@@ -56,6 +61,7 @@ builtins! {
     /// ```
     pub fn bitwise_left_shift(x1, x2): Integer -> Same {
         integers => |x, count| if (0..T::BITS as T).contains(&count) { x.wrapping_shl(count as u32) } else { 0 },
+        integers => cuda |x, count| "wrapping(count) < 8 * sizeof(T) ? wrapping(x) << count : 0",
     }
 
     /// `x1 >> x2`, keeping the sign. A count that is negative, or the width or more, gives 0, or
@@ -69,6 +75,8 @@ builtins! {
     pub fn bitwise_right_shift(x1, x2): Integer -> Same {
         signed => |x, count| x.wrapping_shr(count.cast_unsigned().min((T::BITS - 1) as _) as u32),
         unsigned => |x, count| if count < T::BITS as T { x.wrapping_shr(count as u32) } else { 0 },
+        signed => cuda |x, count| "x >> (wrapping(count) < 8 * sizeof(T) ? count : 8 * sizeof(T) - 1)",
+        unsigned => cuda |x, count| "count < 8 * sizeof(T) ? x >> count : 0",
     }
 
     /// Whether both are true.
@@ -80,6 +88,7 @@ builtins! {
     /// ```
     pub fn logical_and(x1, x2): Bool -> Same {
         bool => |a, b| a & b,
+        bool => cuda |a, b| "a && b",
     }
 
     /// Whether either is true.
@@ -91,6 +100,7 @@ builtins! {
     /// ```
     pub fn logical_or(x1, x2): Bool -> Same {
         bool => |a, b| a | b,
+        bool => cuda |a, b| "a || b",
     }
 
     /// Whether exactly one is true.
@@ -102,6 +112,7 @@ builtins! {
     /// ```
     pub fn logical_xor(x1, x2): Bool -> Same {
         bool => |a, b| a ^ b,
+        bool => cuda |a, b| "a != b",
     }
 
     /// Whether the element is false.
@@ -113,5 +124,6 @@ builtins! {
     /// ```
     pub fn logical_not(x): Bool -> Same {
         bool => |x| !x,
+        bool => cuda |x| "!x",
     }
 }

@@ -11,7 +11,7 @@ use crate::dtype::{Class, Element, Scalar, class};
 use crate::math;
 use crate::program::kernel::{Call, Filled, Kernel};
 use crate::program::operand::Arg;
-use crate::program::operator::{Operator, ResultRule};
+use crate::program::operator::{Arm, Operator, ResultRule, Text};
 
 pub(crate) static CLIP: Operator =
     crate::__operator_definition!(clip(x, min, max): RealValued -> Same {
@@ -20,6 +20,10 @@ pub(crate) static CLIP: Operator =
             let capped = if (high < x) | high.is_nan() { high } else { x };
             if (low > capped) | low.is_nan() { low } else { capped }
         },
+        integers | floats => cuda |x, low, high| "{
+            T capped = high < x || high != high ? high : x;
+            return low > capped || low != low ? low : capped;
+        }",
     })
     .keeping_first_dtype();
 
@@ -100,7 +104,12 @@ pub(crate) fn with_open_limits<'a>(
 }
 
 macro_rules! selections {
-    ($($type:ty),*) => { &[&[&[$(Kernel { weight: 1, ..Kernel::blocks::<$type>(select::<$type>) }),*]]] };
+    ($($type:ty),*) => {
+        &[&[&[$(
+            Arm::Host(Kernel { weight: 1, ..Kernel::blocks::<$type>(select::<$type>) }),
+            Arm::text::<$type>(&Text { parameters: &["condition", "a", "b"], body: "condition ? a : b" }),
+        )*]]]
+    };
 }
 
 pub(crate) static WHERE: Operator = Operator::new(

@@ -12,6 +12,8 @@ builtins! {
     /// ```
     pub fn equal(x1, x2): Any -> Bool {
         bool | integers | floats | complex => |a, b| a == b,
+        bool | integers | floats => cuda |a, b| "a == b",
+        complex => cuda |a, b| "a.re == b.re && a.im == b.im",
     }
 
     /// `x1 != x2`, for each element. NaN differs from everything.
@@ -23,6 +25,8 @@ builtins! {
     /// ```
     pub fn not_equal(x1, x2): Any -> Bool {
         bool | integers | floats | complex => |a, b| a != b,
+        bool | integers | floats => cuda |a, b| "a != b",
+        complex => cuda |a, b| "a.re != b.re || a.im != b.im",
     }
 
     /// `x1 < x2`; false where either is NaN.
@@ -34,6 +38,7 @@ builtins! {
     /// ```
     pub fn less(x1, x2): RealValued -> Bool {
         integers | floats => |a, b| a < b,
+        integers | floats => cuda |a, b| "a < b",
     }
 
     /// `x1 <= x2`; false where either is NaN.
@@ -45,6 +50,7 @@ builtins! {
     /// ```
     pub fn less_equal(x1, x2): RealValued -> Bool {
         integers | floats => |a, b| a <= b,
+        integers | floats => cuda |a, b| "a <= b",
     }
 
     /// `x1 > x2`; false where either is NaN.
@@ -56,6 +62,7 @@ builtins! {
     /// ```
     pub fn greater(x1, x2): RealValued -> Bool {
         integers | floats => |a, b| a > b,
+        integers | floats => cuda |a, b| "a > b",
     }
 
     /// `x1 >= x2`; false where either is NaN.
@@ -67,6 +74,7 @@ builtins! {
     /// ```
     pub fn greater_equal(x1, x2): RealValued -> Bool {
         integers | floats => |a, b| a >= b,
+        integers | floats => cuda |a, b| "a >= b",
     }
 
     /// The greater of the two, or NaN if either is. Of equal values, such as signed zeros, the first.
@@ -79,6 +87,8 @@ builtins! {
     pub fn maximum(x1, x2): RealValued -> Same where doing(Maximum) {
         integers => |a, b| a.max(b),
         floats => |a, b| if (b > a) | b.is_nan() { b } else { a },
+        integers => cuda |a, b| "b > a ? b : a",
+        floats => cuda |a, b| "b > a || b != b ? b : a",
     }
 
     /// The lesser of the two, or NaN if either is. Of equal values, such as signed zeros, the first.
@@ -91,5 +101,7 @@ builtins! {
     pub fn minimum(x1, x2): RealValued -> Same where doing(Minimum) {
         integers => |a, b| a.min(b),
         floats => |a, b| if (b < a) | b.is_nan() { b } else { a },
+        integers => cuda |a, b| "b < a ? b : a",
+        floats => cuda |a, b| "b < a || b != b ? b : a",
     }
 }

@@ -15,6 +15,8 @@ builtins! {
     pub fn exp(x): Floating -> Same {
         floats => slices |isa, [x], out| real::exp(isa, x, out),
         complex => slices |isa, [z], out| slices::exp(isa, z, out),
+        floats => cuda |x| "real_exp(x)",
+        complex => cuda |z| "complex_exp(z)",
     }
 
     /// `exp(x) - 1`, accurate for small `x`.
@@ -27,6 +29,8 @@ builtins! {
     pub fn expm1(x): Floating -> Same {
         floats => slices |isa, [x], out| real::expm1(isa, x, out),
         complex => |z| widened([z], |[z]| complex::expm1(z)),
+        floats => cuda |x| "real_expm1(x)",
+        complex => cuda |z| "complex_expm1(z)",
     }
 
     /// The natural logarithm. The complex branch cut is the negative real axis.
@@ -39,6 +43,8 @@ builtins! {
     pub fn log(x): Floating -> Same {
         floats => slices |isa, [x], out| real::log(isa, x, out),
         complex => slices |isa, [z], out| slices::log(isa, z, out),
+        floats => cuda |x| "real_log(x)",
+        complex => cuda |z| "complex_log(z)",
     }
 
     /// `log(1 + x)`, accurate for small `x`.
@@ -51,6 +57,8 @@ builtins! {
     pub fn log1p(x): Floating -> Same {
         floats => slices |isa, [x], out| real::log1p(isa, x, out),
         complex => slices |isa, [z], out| slices::log1p(isa, z, out),
+        floats => cuda |x| "real_log1p(x)",
+        complex => cuda |z| "complex_log1p(z)",
     }
 
     /// The logarithm to base 2.
@@ -63,6 +71,8 @@ builtins! {
     pub fn log2(x): Floating -> Same {
         floats => slices |isa, [x], out| real::log2(isa, x, out),
         complex => |z| widened([z], |[z]| complex::log2(z)),
+        floats => cuda |x| "real_log2(x)",
+        complex => cuda |z| "complex_log2(z)",
     }
 
     /// The logarithm to base 10.
@@ -75,6 +85,8 @@ builtins! {
     pub fn log10(x): Floating -> Same {
         floats => slices |isa, [x], out| real::log10(isa, x, out),
         complex => |z| widened([z], |[z]| complex::log10(z)),
+        floats => cuda |x| "real_log10(x)",
+        complex => cuda |z| "complex_log10(z)",
     }
 
     /// `log(exp(x1) + exp(x2))`, with no overflow on the way.
@@ -86,5 +98,6 @@ builtins! {
     /// ```
     pub fn logaddexp(x1, x2): RealFloating -> Same {
         floats => slices |isa, [a, b], out| real::logaddexp(isa, a, b, out),
+        floats => cuda |a, b| "real_logaddexp(a, b)",
     }
 }

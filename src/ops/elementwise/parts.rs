@@ -15,6 +15,8 @@ builtins! {
     pub fn ceil(x): RealValued -> Same {
         integers => |x| x,
         floats => |x| x.ceil(),
+        integers => cuda |x| "x",
+        floats => cuda |x| "ceil(x)",
     }
 
     /// The greatest integer that is not above `x`.
@@ -27,6 +29,8 @@ builtins! {
     pub fn floor(x): RealValued -> Same {
         integers => |x| x,
         floats => |x| x.floor(),
+        integers => cuda |x| "x",
+        floats => cuda |x| "floor(x)",
     }
 
     /// `x` rounded toward zero.
@@ -39,6 +43,8 @@ builtins! {
     pub fn trunc(x): RealValued -> Same {
         integers => |x| x,
         floats => |x| x.trunc(),
+        integers => cuda |x| "x",
+        floats => cuda |x| "trunc(x)",
     }
 
     /// The nearest integer, and of two the even one. The parts of a complex number round apart.
@@ -52,6 +58,9 @@ builtins! {
         integers => |x| x,
         floats => |x| x.round_ties_even(),
         complex => |z| T::new(z.re.round_ties_even(), z.im.round_ties_even()),
+        integers => cuda |x| "x",
+        floats => cuda |x| "rint(x)",
+        complex => cuda |z| "T{rint(z.re), rint(z.im)}",
     }
 
     /// Whether the element, in both parts if complex, is neither infinite nor NaN.
@@ -64,6 +73,9 @@ builtins! {
     pub fn isfinite(x): Numeric -> Bool {
         integers => |_| true,
         floats | complex => |x| x.is_finite(),
+        integers => cuda |_| "true",
+        floats => cuda |x| "is_finite(x)",
+        complex => cuda |z| "is_finite(z.re) && is_finite(z.im)",
     }
 
     /// Whether the element, or either part of it, is infinite.
@@ -77,6 +89,9 @@ builtins! {
         integers => |_| false,
         floats => |x| x.is_infinite(),
         complex => |z| z.re.is_infinite() | z.im.is_infinite(),
+        integers => cuda |_| "false",
+        floats => cuda |x| "is_infinite(x)",
+        complex => cuda |z| "is_infinite(z.re) || is_infinite(z.im)",
     }
 
     /// Whether the element, or either part of it, is NaN.
@@ -89,6 +104,9 @@ builtins! {
     pub fn isnan(x): Numeric -> Bool {
         integers => |_| false,
         floats | complex => |x| x.is_nan(),
+        integers => cuda |_| "false",
+        floats => cuda |x| "x != x",
+        complex => cuda |z| "z.re != z.re || z.im != z.im",
     }
 
     /// Whether the sign bit is set, as it is for `-0.0`.
@@ -100,6 +118,7 @@ builtins! {
     /// ```
     pub fn signbit(x): RealFloating -> Bool {
         floats => |x| x.is_sign_negative(),
+        floats => cuda |x| "bits(x) >> (8 * sizeof(T) - 1)",
     }
 
     /// The magnitude of `x1` with the sign bit of `x2`.
@@ -111,6 +130,7 @@ builtins! {
     /// ```
     pub fn copysign(x1, x2): RealFloating -> Same {
         floats => |a, b| a.copysign(b),
+        floats => cuda |a, b| "copysign(a, b)",
     }
 
     /// The neighbour of `x1` in the direction of `x2`.
@@ -122,6 +142,8 @@ builtins! {
     /// ```
     pub fn nextafter(x1, x2): RealFloating -> Same {
         f16 | bf16 | floats => |from, to| next_after(from, to, |step| T::from_bits(from.to_bits().wrapping_add_signed(step.into())), T::from_bits(1)),
+        floats => cuda |from, to| "from_bits(next_after(from, to, bits(from), bits(to)))",
+        f16 | bf16 => cuda |from, to| "T{next_after(widen(from), widen(to), from.bits, to.bits)}",
     }
 
     /// The real part.
@@ -134,6 +156,8 @@ builtins! {
     pub fn real(x): Numeric -> Real {
         integers | floats => |x| x,
         complex => |z| z.re,
+        integers | floats => cuda |x| "x",
+        complex => cuda |z| "z.re",
     }
 
     /// The imaginary part.
@@ -145,6 +169,7 @@ builtins! {
     /// ```
     pub fn imag(x): ComplexFloating -> Real {
         complex => |z| z.im,
+        complex => cuda |z| "z.im",
     }
 
     /// The complex conjugate. A real number is its own.
@@ -157,6 +182,8 @@ builtins! {
     pub fn conj(x): Numeric -> Same {
         integers | floats => |x| x,
         complex => |z| z.conj(),
+        integers | floats => cuda |x| "x",
+        complex => cuda |z| "T{z.re, -z.im}",
     }
 }
 

@@ -15,6 +15,8 @@ builtins! {
     pub fn sin(x): Floating -> Same {
         floats => slices |isa, [x], out| real::sin(isa, x, out),
         complex => slices |isa, [z], out| slices::sin(isa, z, out),
+        floats => cuda |x| "real_sin(x)",
+        complex => cuda |z| "complex_sin(z)",
     }
 
     /// The cosine of an angle in radians.
@@ -27,6 +29,8 @@ builtins! {
     pub fn cos(x): Floating -> Same {
         floats => slices |isa, [x], out| real::cos(isa, x, out),
         complex => slices |isa, [z], out| slices::cos(isa, z, out),
+        floats => cuda |x| "real_cos(x)",
+        complex => cuda |z| "complex_cos(z)",
     }
 
     /// The tangent of an angle in radians.
@@ -39,6 +43,8 @@ builtins! {
     pub fn tan(x): Floating -> Same {
         floats => slices |isa, [x], out| real::tan(isa, x, out),
         complex => |z| widened([z], |[z]| complex::tan(z)),
+        floats => cuda |x| "real_tan(x)",
+        complex => cuda |z| "complex_tan(z)",
     }
 
     /// The inverse sine, from -π/2 to π/2. Real arguments beyond ±1 give NaN.
@@ -51,6 +57,8 @@ builtins! {
     pub fn asin(x): Floating -> Same {
         floats => slices |isa, [x], out| real::asin(isa, x, out),
         complex => |z| widened([z], |[z]| complex::asin(z)),
+        floats => cuda |x| "real_asin(x)",
+        complex => cuda |z| "complex_asin(z)",
     }
 
     /// The inverse cosine, from 0 to π. Real arguments beyond ±1 give NaN.
@@ -63,6 +71,8 @@ builtins! {
     pub fn acos(x): Floating -> Same {
         floats => slices |isa, [x], out| real::acos(isa, x, out),
         complex => |z| widened([z], |[z]| complex::acos(z)),
+        floats => cuda |x| "real_acos(x)",
+        complex => cuda |z| "complex_acos(z)",
     }
 
     /// The inverse tangent, from -π/2 to π/2.
@@ -75,6 +85,8 @@ builtins! {
     pub fn atan(x): Floating -> Same {
         floats => slices |isa, [x], out| real::atan(isa, x, out),
         complex => |z| widened([z], |[z]| complex::atan(z)),
+        floats => cuda |x| "real_atan(x)",
+        complex => cuda |z| "complex_atan(z)",
     }
 
     /// The angle of the point (`x2`, `x1`), from -π to π.
@@ -86,6 +98,7 @@ builtins! {
     /// ```
     pub fn atan2(x1, x2): RealFloating -> Same {
         floats => slices |isa, [y, x], out| real::atan2(isa, y, x, out),
+        floats => cuda |y, x| "real_atan2(y, x)",
     }
 
     /// The hyperbolic sine.
@@ -98,6 +111,8 @@ builtins! {
     pub fn sinh(x): Floating -> Same {
         floats => slices |isa, [x], out| real::sinh(isa, x, out),
         complex => slices |isa, [z], out| slices::sinh(isa, z, out),
+        floats => cuda |x| "real_sinh(x)",
+        complex => cuda |z| "complex_sinh(z)",
     }
 
     /// The hyperbolic cosine.
@@ -110,6 +125,8 @@ builtins! {
     pub fn cosh(x): Floating -> Same {
         floats => slices |isa, [x], out| real::cosh(isa, x, out),
         complex => slices |isa, [z], out| slices::cosh(isa, z, out),
+        floats => cuda |x| "real_cosh(x)",
+        complex => cuda |z| "complex_cosh(z)",
     }
 
     /// The hyperbolic tangent.
@@ -122,6 +139,8 @@ builtins! {
     pub fn tanh(x): Floating -> Same {
         floats => slices |isa, [x], out| real::tanh(isa, x, out),
         complex => |z| widened([z], |[z]| complex::tanh(z)),
+        floats => cuda |x| "real_tanh(x)",
+        complex => cuda |z| "complex_tanh(z)",
     }
 
     /// The inverse hyperbolic sine.
@@ -134,6 +153,8 @@ builtins! {
     pub fn asinh(x): Floating -> Same {
         floats => slices |isa, [x], out| real::asinh(isa, x, out),
         complex => |z| widened([z], |[z]| complex::asinh(z)),
+        floats => cuda |x| "real_asinh(x)",
+        complex => cuda |z| "complex_asinh(z)",
     }
 
     /// The inverse hyperbolic cosine. Real arguments below 1 give NaN.
@@ -146,6 +167,8 @@ builtins! {
     pub fn acosh(x): Floating -> Same {
         floats => slices |isa, [x], out| real::acosh(isa, x, out),
         complex => |z| widened([z], |[z]| complex::acosh(z)),
+        floats => cuda |x| "real_acosh(x)",
+        complex => cuda |z| "complex_acosh(z)",
     }
 
     /// The inverse hyperbolic tangent. Real arguments beyond ±1 give NaN.
@@ -158,5 +181,7 @@ builtins! {
     pub fn atanh(x): Floating -> Same {
         floats => slices |isa, [x], out| real::atanh(isa, x, out),
         complex => |z| widened([z], |[z]| complex::atanh(z)),
+        floats => cuda |x| "real_atanh(x)",
+        complex => cuda |z| "complex_atanh(z)",
     }
 }
