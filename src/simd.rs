@@ -175,13 +175,13 @@ impl Isa {
 
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx2,fma,f16c,bmi1,bmi2,lzcnt,popcnt")]
-fn run_avx2<R>(work: impl FnOnce(Isa) -> R) -> R {
+pub(crate) fn run_avx2<R>(work: impl FnOnce(Isa) -> R) -> R {
     work(Isa(Level::Avx2))
 }
 
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx2,fma,f16c,bmi1,bmi2,lzcnt,popcnt")]
 #[target_feature(enable = "avx512f,avx512bw,avx512cd,avx512dq,avx512vl")]
-fn run_avx512<R>(work: impl FnOnce(Isa) -> R) -> R {
+pub(crate) fn run_avx512<R>(work: impl FnOnce(Isa) -> R) -> R {
     work(Isa(Level::Avx512))
 }

@@ -15,7 +15,7 @@ fn is_ordinary(squares: f64) -> bool {
 }
 
 /// `(w, n)` with `z = w 2ⁿ`, `n` even and the larger part of `w` near 1.
-pub(super) fn normalize(z: C64) -> (C64, i32) {
+fn normalize(z: C64) -> (C64, i32) {
     let exponent = libm::frexp(z.re.abs().max(z.im.abs())).1 & !1;
     (scale(z, -exponent), exponent)
 }

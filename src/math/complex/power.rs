@@ -2,14 +2,16 @@
 
 use std::hint::select_unpredictable;
 
-use super::arithmetic::{normalize, quick_reciprocal, quick_sqrt};
-use super::driver::{Formula, Parts};
+use super::arithmetic::{quick_reciprocal, quick_sqrt};
+use super::driver::{Formula, of_one};
 use super::exponential::{exp, exp_times};
 use super::logarithm::{is_moderate, log, wide_log};
-use super::{C64, NAN, Single};
+use super::parts::{Parts, is_finite, select, times, with_standard_nans};
+use super::{C64, NAN};
 use crate::math::real::double::Double;
-use crate::math::real::lanes::{Lanes, Vector};
+use crate::math::real::lanes::{Lanes, Vector, power_of_two};
 use crate::math::real::sin_cos;
+use crate::simd::Isa;
 
 /// A real and an imaginary part.
 type Wide<L> = [Double<L>; 2];
@@ -24,12 +26,12 @@ fn multiply<L: Lanes>([a, b]: Wide<L>, [c, d]: Wide<L>) -> Wide<L> {
     [a * c + -(b * d), a * d + b * c]
 }
 
-/// `zⁿ` for a whole `n`, exact where the products are. NaN near the ends of the range.
+/// `zⁿ` for a whole `n` up to 128, exact where the products are. NaN near the ends of the range.
 #[inline(always)]
-fn by_multiplication<L: Lanes>(z: Parts<L>, n: Vector<L>) -> Parts<L> {
+pub(super) fn by_multiplication<L: Lanes>(z: Parts<L>, n: Vector<L>) -> Parts<L> {
     let (mut square, mut power) = (widen(z), widen([1.0.into(), 0.0.into()]));
     let mut bits = n.abs();
-    for bit in 0.. {
+    for bit in 0..8 {
         let half = bits.mul_add(0.5, -0.25).round();
         let is_set = bits.gt(half + half);
         if is_set.any() {
@@ -60,8 +62,8 @@ fn by_multiplication<L: Lanes>(z: Parts<L>, n: Vector<L>) -> Parts<L> {
 }
 
 #[inline(always)]
-fn by_logarithm<L: Lanes>(z: Parts<L>, w: Parts<L>) -> Parts<L> {
-    let [growth, angle] = multiply(widen(w), wide_log(z, 0));
+pub(super) fn by_logarithm<L: Lanes>(z: Parts<L>, w: Parts<L>) -> Parts<L> {
+    let [growth, angle] = multiply(widen(w), wide_log(z, 0.0));
     let (sin, cos) = sin_cos(angle.high());
     let [re, im] =
         exp_times(growth, [(-sin).mul_add(angle.low(), cos), cos.mul_add(angle.low(), sin)]);
@@ -102,7 +104,7 @@ impl Formula<2> for Pow {
 }
 
 /// What [`Pow`] declines, but for squares. It has the bits of the kernels for -1, 0.5 and 3.
-pub(super) fn pow(z: C64, w: C64) -> C64 {
+pub(super) fn pow(isa: Isa, z: C64, w: C64) -> C64 {
     match (w.re, w.im) {
         (0.0, 0.0) => return C64::ONE,
         (1.0, 0.0) if z.is_finite() => return z,
@@ -114,17 +116,45 @@ pub(super) fn pow(z: C64, w: C64) -> C64 {
         _ if z == C64::ZERO && w.re > 0.0 && w.is_finite() => return C64::ZERO,
         _ => {}
     }
-    if z.is_finite() && z != C64::ZERO {
-        let parts = |z: C64| -> Parts<Single> { [z.re.into(), z.im.into()] };
-        let (z, twos) = normalize(z);
-        let [re, im] = multiply(widen(parts(w)), wide_log(parts(z), twos));
-        let rest = C64::new(re.low().0.0, im.low().0.0);
-        if rest.is_finite() {
-            let power = exp(C64::new(re.high().0.0, im.high().0.0));
-            let corrected =
-                if rest.l1_norm() < 1e-8 { power + power * rest } else { power * exp(rest) };
-            return if corrected.is_finite() { corrected } else { power };
+    of_one::<OfExtremes, 2>(isa, [z, w])
+}
+
+/// `(w, n)` with `z = w 2ⁿ`, `n` even and the larger part of `w` near 1, for a finite `z` but 0.
+#[inline(always)]
+fn normalize<L: Lanes>([x, y]: Parts<L>) -> (Parts<L>, Vector<L>) {
+    let large = x.abs().max(y.abs());
+    let is_small = large.lt(1.0);
+    let lifted = large * is_small.select(power_of_two(64), 1.0);
+    let exponent = lifted.decompose(0.5).0 - is_small.select(64.0, 0.0);
+    let half = exponent.mul_add(0.5, -0.25).round();
+    let scale = (-half + (Vector::<L>::ROUNDER + 1023.0)) << 52;
+    ([x * scale * scale, y * scale * scale], half + half)
+}
+
+/// `exp(w ln z)` for any operands.
+pub(super) struct OfExtremes;
+
+impl Formula<2> for OfExtremes {
+    #[inline(always)]
+    fn usual<L: Lanes>([z, w]: [Parts<L>; 2]) -> Parts<L> {
+        let (near_one, twos) = normalize(z);
+        let [re, im] = multiply(widen(w), wide_log(near_one, twos));
+        let rest = [re.low(), im.low()];
+        let has_pairs = is_finite(z) & !(z[0].eq(0.0) & z[1].eq(0.0)) & is_finite(rest);
+        let is_slight = (rest[0].abs() + rest[1].abs()).lt(1e-8);
+        let mut result = [Vector::from(f64::NAN); 2];
+        if has_pairs.any() {
+            let power = exp([re.high(), im.high()]);
+            let change = times(power, rest);
+            let mut corrected = [power[0] + change[0], power[1] + change[1]];
+            if !is_slight.all() {
+                corrected = select(is_slight, corrected, times(power, exp(rest)));
+            }
+            result = select(is_finite(corrected), corrected, power);
         }
+        if !has_pairs.all() {
+            result = select(has_pairs, result, exp(times(w, log(z))));
+        }
+        with_standard_nans(result)
     }
-    exp(w * log(z))
 }

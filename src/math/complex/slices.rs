@@ -7,29 +7,20 @@ use num_complex::Complex;
 use super::arithmetic::{self, quick_divide, quick_sqrt};
 use super::driver::apply;
 use super::widening::{in_two_tiers, widened};
-use super::{C32, C64, NAN, exponential, logarithm, power, products, turned};
+use super::{C32, C64, NAN, formulas, power, products};
 use crate::dtype::Element;
 use crate::dtype::convert::cast;
 use crate::math::real::Real;
 use crate::simd::Isa;
 
 macro_rules! functions {
-    ($($name:ident = $kernel:ty, $scalar:expr;)*) => {$(
+    ($($name:ident = $kernel:ident;)*) => {$(
         pub(crate) fn $name<T: Element>(isa: Isa, z: &[T], out: &mut [MaybeUninit<T>]) {
-            apply::<$kernel, T, 1>(isa, [z], out, |z| widened(z, $scalar));
+            apply::<formulas::$kernel, T, 1>(isa, [z], out, None);
         }
     )*};
 }
-
-functions! {
-    cos = exponential::Cos, |[z]| exponential::cosh(C64::new(-z.im, z.re));
-    cosh = exponential::Cosh, |[z]| exponential::cosh(z);
-    exp = exponential::Exp, |[z]| exponential::exp(z);
-    log = logarithm::Log, |[z]| logarithm::log(z);
-    log1p = logarithm::Log1p, |[z]| logarithm::log(C64::new(1.0 + z.re, z.im));
-    sin = exponential::Sin, |[z]| turned(exponential::sinh, z);
-    sinh = exponential::Sinh, |[z]| exponential::sinh(z);
-}
+formulas::for_all!(functions);
 
 pub(crate) fn abs<T: Real>(isa: Isa, z: &[Complex<T>], out: &mut [MaybeUninit<T>]) {
     const LANES: usize = 128;
@@ -85,14 +76,14 @@ pub(crate) fn pow<T: Real>(
             },
         ),
         (3.0, 0.0) => {
-            in_two_tiers(isa, [z], out, |[z]| power::quick_cube(z), &|[z]| power::pow(z, exponent))
+            in_two_tiers(isa, [z], out, |[z]| power::quick_cube(z), &|[z]| power::pow(isa, z, exponent))
         }
-        (-1.0, 0.0) => inverses(isa, z, out, &|[z]| power::pow(z, exponent)),
-        (0.5, 0.0) => roots(isa, z, out, &|[z]| power::pow(z, exponent)),
-        _ => apply::<power::Pow, _, 2>(isa, [z, w], out, |[z, w]| {
+        (-1.0, 0.0) => inverses(isa, z, out, &|[z]| power::pow(isa, z, exponent)),
+        (0.5, 0.0) => roots(isa, z, out, &|[z]| power::pow(isa, z, exponent)),
+        _ => apply::<power::Pow, _, 2>(isa, [z, w], out, Some(&|[z, w]| {
             let is_square = cast::<_, C64>(w) == C64::from(2.0);
-            if is_square { square(z) } else { widened([z, w], |[z, w]| power::pow(z, w)) }
-        }),
+            if is_square { square(z) } else { widened([z, w], |[z, w]| power::pow(isa, z, w)) }
+        })),
     }
 }
 

@@ -39,7 +39,9 @@ macro_rules! unary_kernels {
         }
     };
 }
-unary_kernels!(cos cosh exp log log1p reciprocal sin sinh sqrt);
+unary_kernels!(
+    acos acosh asin asinh atan atanh cos cosh exp expm1 log log1p log2 log10 reciprocal sin sinh sqrt tan tanh
+);
 
 fn pow(z: C64, w: C64) -> C64 {
     run(slices::pow, &[z], &[w])[0]

@@ -47,9 +47,9 @@ impl<L: Lanes> Double<L> {
 
     /// `ln(self 2ⁿ)` to about 68 bits, for a positive, normal `self`.
     #[inline(always)]
-    pub fn log_scaled(self, n: i32) -> Self {
+    pub fn log_scaled(self, n: impl Into<Vector<L>>) -> Self {
         let Pair { high, low } = self.0;
-        Double(Reduced::new(high).doubled(f64::from(n)).fine_log()) + Double::new(low / high)
+        Double(Reduced::new(high).doubled(n).fine_log()) + Double::new(low / high)
     }
 
     /// `atan2(y, x)` with an error of about 2⁻⁶⁶, if the larger magnitude is within 10^±150.

@@ -98,6 +98,12 @@ static SERIES: LazyLock<[Fixed; 44]> = LazyLock::new(|| {
     })
 });
 
+/// The words of `ln 2` and of the terms of the series, the lowest first.
+#[cfg(feature = "cuda")]
+pub(crate) fn constants() -> ([u64; 3], [[u64; 3]; 44]) {
+    (LN_2_WORDS, SERIES.map(|term| term.words().map(|word| word as u64)))
+}
+
 /// `(eˣ - 1) / x` from the first `terms` terms, for `|x| < 1`.
 fn slope(magnitude: Fixed, negative: bool, terms: usize) -> Fixed {
     SERIES[..terms].iter().rfold(Fixed::ZERO, |sum, term| {

@@ -9,7 +9,7 @@ use super::{fixed, triple};
 
 /// `ln(1 + x)` for a small, tight `x`.
 #[inline(always)]
-fn log1p<L: Lanes>(x: Pair<L>) -> Vector<L> {
+pub(super) fn log1p<L: Lanes>(x: Pair<L>) -> Vector<L> {
     let y = Reduced::of_pair(Pair::ordered_sum(1.0, x.high)).log().plus_small(x.low).rounded();
     y.abs() | x.high.sign_bit()
 }
@@ -54,6 +54,7 @@ impl Formula<2> for LogAddExp {
 
     fn scalar([a, b]: [f64; 2]) -> f64 {
         let (high, low) = fixed::expm1_plus_exp(a.max(b), a.min(b));
-        log1p::<Scalar<f64, false>>(Pair { high: high.into(), low: low.into() }).0.0
+        // With FMA at every level, which is what a GPU gives. Its cost is lost beside the series.
+        log1p::<Scalar<f64, true>>(Pair { high: high.into(), low: low.into() }).0.0
     }
 }

@@ -22,6 +22,7 @@ mod power;
 #[cfg(test)]
 mod tests;
 mod triple;
+pub(super) mod whole;
 
 use std::mem::MaybeUninit;
 
@@ -41,31 +42,40 @@ macro_rules! functions {
     )*};
 }
 
-functions! {
-    acos(x) = angle::Acos;
-    acosh(x) = logarithm::Acosh;
-    asin(x) = angle::Asin;
-    asinh(x) = logarithm::Asinh;
-    atan(x) = angle::Atan;
-    atanh(x) = logarithm::Atanh;
-    cos(x) = circular::Cos;
-    cosh(x) = exponential::Cosh;
-    exp(x) = exponential::Exp;
-    expm1(x) = exponential::Expm1;
-    log(x) = logarithm::Log;
-    log1p(x) = logarithm::Log1p;
-    log2(x) = logarithm::Log2;
-    log10(x) = logarithm::Log10;
-    sin(x) = circular::Sin;
-    sinh(x) = exponential::Sinh;
-    tan(x) = circular::Tan;
-    tanh(x) = exponential::Tanh;
-    atan2(x1, x2) = angle::Atan2;
-    floor_divide(x1, x2) = arithmetic::FloorDivide;
-    hypot(x1, x2) = arithmetic::Hypot;
-    logaddexp(x1, x2) = log_sum::LogAddExp;
-    remainder(x1, x2) = arithmetic::Remainder;
+/// Hands a macro the name, the operands and the formula of each function but `pow`.
+macro_rules! for_all {
+    ($stamp:ident) => {
+        $stamp! {
+            acos(x) = angle::Acos;
+            acosh(x) = logarithm::Acosh;
+            asin(x) = angle::Asin;
+            asinh(x) = logarithm::Asinh;
+            atan(x) = angle::Atan;
+            atanh(x) = logarithm::Atanh;
+            cos(x) = circular::Cos;
+            cosh(x) = exponential::Cosh;
+            exp(x) = exponential::Exp;
+            expm1(x) = exponential::Expm1;
+            log(x) = logarithm::Log;
+            log1p(x) = logarithm::Log1p;
+            log2(x) = logarithm::Log2;
+            log10(x) = logarithm::Log10;
+            sin(x) = circular::Sin;
+            sinh(x) = exponential::Sinh;
+            tan(x) = circular::Tan;
+            tanh(x) = exponential::Tanh;
+            atan2(x1, x2) = angle::Atan2;
+            floor_divide(x1, x2) = arithmetic::FloorDivide;
+            hypot(x1, x2) = arithmetic::Hypot;
+            logaddexp(x1, x2) = log_sum::LogAddExp;
+            remainder(x1, x2) = arithmetic::Remainder;
+        }
+    };
 }
+for_all!(functions);
+
+#[cfg(feature = "cuda")]
+pub(crate) mod named;
 
 /// `x2` may be one element that stands for all.
 pub(crate) fn pow<T: Real>(isa: Isa, x1: &[T], x2: &[T], out: &mut [MaybeUninit<T>]) {

@@ -20,7 +20,7 @@ builtins! {
         bf16 => |a, b| cast(cast::<T, f32>(a) + cast::<T, f32>(b)),
         integers => cuda |a, b| "wrapping(a) + wrapping(b)",
         floats | complex => cuda |a, b| "a + b",
-        f16 | bf16 => cuda |a, b| "convert<T>(widen(a) + widen(b))",
+        f16 | bf16 => cuda |a, b| "rounded_to<T>(widen(a) + widen(b))",
     }
 
     /// `x1 - x2`. Integers wrap.
@@ -37,7 +37,7 @@ builtins! {
         bf16 => |a, b| cast(cast::<T, f32>(a) - cast::<T, f32>(b)),
         integers => cuda |a, b| "wrapping(a) - wrapping(b)",
         floats | complex => cuda |a, b| "a - b",
-        f16 | bf16 => cuda |a, b| "convert<T>(widen(a) - widen(b))",
+        f16 | bf16 => cuda |a, b| "rounded_to<T>(widen(a) - widen(b))",
     }
 
     /// `x1 * x2`. Integers wrap.
@@ -56,7 +56,7 @@ builtins! {
         integers => cuda |a, b| "wrapping(a) * wrapping(b)",
         C32 => cuda |a, b| "complex_product(a, b)",
         floats | complex => cuda |a, b| "a * b",
-        f16 | bf16 => cuda |a, b| "convert<T>(widen(a) * widen(b))",
+        f16 | bf16 => cuda |a, b| "rounded_to<T>(widen(a) * widen(b))",
     }
 
     /// `x1 / x2`. For integers, cast first or use [`floor_divide`](fn@floor_divide).
@@ -72,7 +72,7 @@ builtins! {
         bf16 => |a, b| cast(cast::<T, f32>(a) / cast::<T, f32>(b)),
         complex => slices |isa, [a, b], out| slices::divide(isa, a, b, out),
         floats => cuda |a, b| "a / b",
-        f16 | bf16 => cuda |a, b| "convert<T>(widen(a) / widen(b))",
+        f16 | bf16 => cuda |a, b| "rounded_to<T>(widen(a) / widen(b))",
         complex => cuda |a, b| "complex_divide(a, b)",
     }
 

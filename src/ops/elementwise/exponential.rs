@@ -1,7 +1,7 @@
 //! Exponentials and logarithms.
 
-use crate::math::complex::{slices, widened};
-use crate::math::{complex, real};
+use crate::math::complex::slices;
+use crate::math::real;
 use crate::ops::declare::builtins;
 
 builtins! {
@@ -28,7 +28,7 @@ builtins! {
     /// ```
     pub fn expm1(x): Floating -> Same {
         floats => slices |isa, [x], out| real::expm1(isa, x, out),
-        complex => |z| widened([z], |[z]| complex::expm1(z)),
+        complex => slices |isa, [z], out| slices::expm1(isa, z, out),
         floats => cuda |x| "real_expm1(x)",
         complex => cuda |z| "complex_expm1(z)",
     }
@@ -70,7 +70,7 @@ builtins! {
     /// ```
     pub fn log2(x): Floating -> Same {
         floats => slices |isa, [x], out| real::log2(isa, x, out),
-        complex => |z| widened([z], |[z]| complex::log2(z)),
+        complex => slices |isa, [z], out| slices::log2(isa, z, out),
         floats => cuda |x| "real_log2(x)",
         complex => cuda |z| "complex_log2(z)",
     }
@@ -84,7 +84,7 @@ builtins! {
     /// ```
     pub fn log10(x): Floating -> Same {
         floats => slices |isa, [x], out| real::log10(isa, x, out),
-        complex => |z| widened([z], |[z]| complex::log10(z)),
+        complex => slices |isa, [z], out| slices::log10(isa, z, out),
         floats => cuda |x| "real_log10(x)",
         complex => cuda |z| "complex_log10(z)",
     }

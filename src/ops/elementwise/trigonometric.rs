@@ -1,7 +1,7 @@
 //! Circular and hyperbolic functions and their inverses. Angles are in radians.
 
-use crate::math::complex::{slices, widened};
-use crate::math::{complex, real};
+use crate::math::complex::slices;
+use crate::math::real;
 use crate::ops::declare::builtins;
 
 builtins! {
@@ -42,7 +42,7 @@ builtins! {
     /// ```
     pub fn tan(x): Floating -> Same {
         floats => slices |isa, [x], out| real::tan(isa, x, out),
-        complex => |z| widened([z], |[z]| complex::tan(z)),
+        complex => slices |isa, [z], out| slices::tan(isa, z, out),
         floats => cuda |x| "real_tan(x)",
         complex => cuda |z| "complex_tan(z)",
     }
@@ -56,7 +56,7 @@ builtins! {
     /// ```
     pub fn asin(x): Floating -> Same {
         floats => slices |isa, [x], out| real::asin(isa, x, out),
-        complex => |z| widened([z], |[z]| complex::asin(z)),
+        complex => slices |isa, [z], out| slices::asin(isa, z, out),
         floats => cuda |x| "real_asin(x)",
         complex => cuda |z| "complex_asin(z)",
     }
@@ -70,7 +70,7 @@ builtins! {
     /// ```
     pub fn acos(x): Floating -> Same {
         floats => slices |isa, [x], out| real::acos(isa, x, out),
-        complex => |z| widened([z], |[z]| complex::acos(z)),
+        complex => slices |isa, [z], out| slices::acos(isa, z, out),
         floats => cuda |x| "real_acos(x)",
         complex => cuda |z| "complex_acos(z)",
     }
@@ -84,7 +84,7 @@ builtins! {
     /// ```
     pub fn atan(x): Floating -> Same {
         floats => slices |isa, [x], out| real::atan(isa, x, out),
-        complex => |z| widened([z], |[z]| complex::atan(z)),
+        complex => slices |isa, [z], out| slices::atan(isa, z, out),
         floats => cuda |x| "real_atan(x)",
         complex => cuda |z| "complex_atan(z)",
     }
@@ -138,7 +138,7 @@ builtins! {
     /// ```
     pub fn tanh(x): Floating -> Same {
         floats => slices |isa, [x], out| real::tanh(isa, x, out),
-        complex => |z| widened([z], |[z]| complex::tanh(z)),
+        complex => slices |isa, [z], out| slices::tanh(isa, z, out),
         floats => cuda |x| "real_tanh(x)",
         complex => cuda |z| "complex_tanh(z)",
     }
@@ -152,7 +152,7 @@ builtins! {
     /// ```
     pub fn asinh(x): Floating -> Same {
         floats => slices |isa, [x], out| real::asinh(isa, x, out),
-        complex => |z| widened([z], |[z]| complex::asinh(z)),
+        complex => slices |isa, [z], out| slices::asinh(isa, z, out),
         floats => cuda |x| "real_asinh(x)",
         complex => cuda |z| "complex_asinh(z)",
     }
@@ -166,7 +166,7 @@ builtins! {
     /// ```
     pub fn acosh(x): Floating -> Same {
         floats => slices |isa, [x], out| real::acosh(isa, x, out),
-        complex => |z| widened([z], |[z]| complex::acosh(z)),
+        complex => slices |isa, [z], out| slices::acosh(isa, z, out),
         floats => cuda |x| "real_acosh(x)",
         complex => cuda |z| "complex_acosh(z)",
     }
@@ -180,7 +180,7 @@ builtins! {
     /// ```
     pub fn atanh(x): Floating -> Same {
         floats => slices |isa, [x], out| real::atanh(isa, x, out),
-        complex => |z| widened([z], |[z]| complex::atanh(z)),
+        complex => slices |isa, [z], out| slices::atanh(isa, z, out),
         floats => cuda |x| "real_atanh(x)",
         complex => cuda |z| "complex_atanh(z)",
     }

@@ -17,7 +17,8 @@ pub(crate) use scalar::Scalar;
 pub(crate) use vector::{Mask, Vector, power_of_two};
 
 use super::coefficients;
-use super::constants::{Constants, Table};
+use super::constants::Constants;
+pub(crate) use super::constants::Table;
 use crate::simd::{Isa, Level};
 
 /// `f32` or `f64`.
@@ -149,6 +150,24 @@ pub(crate) trait Lanes: Copy {
     fn invert(mask: Self::Mask) -> Self::Mask;
     /// One bit for each lane, the first lane lowest.
     fn mask_bits(mask: Self::Mask) -> u64;
+
+    /// Runs `work` in a function of its own, which may use these registers.
+    #[inline(never)]
+    fn call<R>(work: impl FnOnce() -> R) -> R {
+        work()
+    }
+
+    /// `body(x)`, compiled once however many formulas use it. `body` captures no register.
+    #[inline(always)]
+    fn apart<const N: usize, const RESULTS: usize>(
+        x: [Vector<Self>; N],
+        body: impl FnOnce([Vector<Self>; N]) -> [Vector<Self>; RESULTS],
+    ) -> [Vector<Self>; RESULTS] {
+        Self::call(
+            #[inline(always)]
+            move || body(x),
+        )
+    }
 }
 
 /// Work that can be done in registers of any kind.

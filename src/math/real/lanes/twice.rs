@@ -87,4 +87,8 @@ impl<L: Lanes> Lanes for Twice<L> {
     fn mask_bits(mask: Self::Mask) -> u64 {
         L::mask_bits(mask.0) | L::mask_bits(mask.1) << L::LANES
     }
+    #[inline(always)]
+    fn call<R>(work: impl FnOnce() -> R) -> R {
+        L::call(work)
+    }
 }

@@ -1,9 +1,10 @@
 //! Registers with operators, so that kernels read like formulas. A plain `f64` beside a vector
 //! stands for that number, rounded to the element type, in every lane.
 
+use std::mem::MaybeUninit;
 use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Shl, Shr, Sub};
 
-use super::{Lanes, Real, Table};
+use super::{Lanes, MAX_LANES, Real, Table};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Vector<L>(pub L);
@@ -67,6 +68,15 @@ impl<L: Lanes> Vector<L> {
     #[inline(always)]
     pub fn by_type(single: f64, double: f64) -> Self {
         Self::from(if Self::IS_F32 { single } else { double })
+    }
+
+    #[inline(always)]
+    #[allow(unsafe_code)]
+    pub fn first_lane(self) -> f64 {
+        let mut lanes = [MaybeUninit::uninit(); MAX_LANES];
+        self.0.store(&mut lanes);
+        // SAFETY: every register has a first lane.
+        unsafe { lanes[0].assume_init() }.into()
     }
 
     #[inline(always)]
@@ -147,6 +157,11 @@ impl<L: Lanes> Vector<L> {
     }
 
     #[inline(always)]
+    pub fn copysign(self, sign: Self) -> Self {
+        self.abs() | sign.sign_bit()
+    }
+
+    #[inline(always)]
     pub fn gt(self, other: impl Into<Self>) -> Mask<L> {
         other.into().lt(self)
     }
@@ -164,6 +179,11 @@ impl<L: Lanes> Vector<L> {
     #[inline(always)]
     pub fn is_finite(self) -> Mask<L> {
         self.abs().lt(f64::INFINITY)
+    }
+
+    #[inline(always)]
+    pub fn is_infinite(self) -> Mask<L> {
+        self.abs().eq(f64::INFINITY)
     }
 
     #[inline(always)]

@@ -8,6 +8,7 @@ use std::arch::x86_64::*;
 use std::mem::{MaybeUninit, transmute as cast};
 
 use super::{Lanes, Table};
+use crate::simd::{run_avx2, run_avx512};
 
 /// Defines operations as expressions of intrinsics.
 macro_rules! operations {
@@ -25,7 +26,7 @@ macro_rules! operations {
 /// Defines a register from the intrinsics that differ only in name, and its other operations.
 macro_rules! register {
     (
-        $name:ident($raw:ty) = [$element:ty; $lanes:literal], mask $mask:ty;
+        $name:ident($raw:ty) = [$element:ty; $lanes:literal], mask $mask:ty, run $run:ident;
         splat $splat:ident, sqrt $sqrt:ident, mul_add $mul_add:ident, compare $compare:ident;
         floats { $($float:ident $on_floats:ident),* }
         integers { $($integer:ident $on_integers:ident),* }
@@ -51,6 +52,11 @@ macro_rules! register {
                 // SAFETY: the slice is as long as a register.
                 unsafe { to[..$lanes].as_mut_ptr().cast::<$raw>().write_unaligned(self.0) }
             }
+            #[inline(never)]
+            fn call<R>(work: impl FnOnce() -> R) -> R {
+                // SAFETY: the level is present (see the module's comment).
+                unsafe { $run(#[inline(always)] |_| work()) }
+            }
             operations! {
                 fn splat(x: $element) -> Self = Self($splat(x));
                 fn sqrt(self) -> Self = Self($sqrt(self.0));
@@ -70,7 +76,7 @@ macro_rules! register {
 }
 
 register! {
-    F32x16(__m512) = [f32; 16], mask u16;
+    F32x16(__m512) = [f32; 16], mask u16, run run_avx512;
     splat _mm512_set1_ps, sqrt _mm512_sqrt_ps, mul_add _mm512_fmadd_ps, compare _mm512_cmp_ps_mask;
     floats {
         add _mm512_add_ps, sub _mm512_sub_ps, mul _mm512_mul_ps, div _mm512_div_ps,
@@ -94,7 +100,7 @@ register! {
 }
 
 register! {
-    F64x8(__m512d) = [f64; 8], mask u8;
+    F64x8(__m512d) = [f64; 8], mask u8, run run_avx512;
     splat _mm512_set1_pd, sqrt _mm512_sqrt_pd, mul_add _mm512_fmadd_pd, compare _mm512_cmp_pd_mask;
     floats {
         add _mm512_add_pd, sub _mm512_sub_pd, mul _mm512_mul_pd, div _mm512_div_pd,
@@ -118,7 +124,7 @@ register! {
 }
 
 register! {
-    F32x8(__m256) = [f32; 8], mask __m256;
+    F32x8(__m256) = [f32; 8], mask __m256, run run_avx2;
     splat _mm256_set1_ps, sqrt _mm256_sqrt_ps, mul_add _mm256_fmadd_ps, compare _mm256_cmp_ps;
     floats {
         add _mm256_add_ps, sub _mm256_sub_ps, mul _mm256_mul_ps, div _mm256_div_ps,
@@ -142,7 +148,7 @@ register! {
 }
 
 register! {
-    F64x4(__m256d) = [f64; 4], mask __m256d;
+    F64x4(__m256d) = [f64; 4], mask __m256d, run run_avx2;
     splat _mm256_set1_pd, sqrt _mm256_sqrt_pd, mul_add _mm256_fmadd_pd, compare _mm256_cmp_pd;
     floats {
         add _mm256_add_pd, sub _mm256_sub_pd, mul _mm256_mul_pd, div _mm256_div_pd,
