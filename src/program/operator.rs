@@ -36,6 +36,7 @@ pub(crate) enum Arithmetic {
 
 /// An operator's form for a GPU, in CUDA C++.
 pub struct Text {
+    /// What the body calls the operands.
     pub parameters: &'static [&'static str],
     /// An expression, or statements in braces.
     pub body: &'static str,
@@ -44,11 +45,14 @@ pub struct Text {
 /// An operator's form for one dtype and one kind of device.
 #[derive(Clone, Copy)]
 pub enum Arm {
+    /// The host's loop.
     Host(Kernel),
+    /// The code for a GPU.
     Text(DType, &'static Text),
 }
 
 impl Arm {
+    /// The code for elements of type `T`.
     pub const fn text<T: Element>(text: &'static Text) -> Arm {
         Arm::Text(T::DTYPE, text)
     }

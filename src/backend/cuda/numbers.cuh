@@ -19,6 +19,13 @@ typedef Complex<f64> c128;
 #define DEVICE __device__ __forceinline__
 constexpr int BLOCK = 256;
 
+template <class T> DEVICE Complex<T> operator-(Complex<T> z) { return {-z.re, -z.im}; }
+template <class T> DEVICE Complex<T> operator+(Complex<T> z, Complex<T> w) { return {z.re + w.re, z.im + w.im}; }
+template <class T> DEVICE Complex<T> operator-(Complex<T> z, Complex<T> w) { return {z.re - w.re, z.im - w.im}; }
+template <class T> DEVICE Complex<T> operator*(Complex<T> z, Complex<T> w) {
+  return {z.re * w.re - z.im * w.im, z.re * w.im + z.im * w.re};
+}
+
 // The thread's number in the whole grid.
 DEVICE i64 thread_number() { return blockIdx.x * (i64)BLOCK + threadIdx.x; }
 

@@ -16,7 +16,9 @@ pub(crate) mod slices;
 mod tests;
 mod widening;
 
-pub(crate) use arithmetic::{abs, divide, sign, sqrt};
+#[cfg(feature = "linalg")]
+pub(crate) use arithmetic::{abs, sqrt};
+pub(crate) use arithmetic::{divide, sign};
 pub(crate) use product::products;
 pub(crate) use widening::widened;
 

@@ -75,15 +75,20 @@ pub(crate) fn pow<T: Real>(
                 }
             },
         ),
-        (3.0, 0.0) => {
-            in_two_tiers(isa, [z], out, |[z]| power::quick_cube(z), &|[z]| power::pow(isa, z, exponent))
-        }
+        (3.0, 0.0) => in_two_tiers(isa, [z], out, |[z]| power::quick_cube(z), &|[z]| {
+            power::pow(isa, z, exponent)
+        }),
         (-1.0, 0.0) => inverses(isa, z, out, &|[z]| power::pow(isa, z, exponent)),
         (0.5, 0.0) => roots(isa, z, out, &|[z]| power::pow(isa, z, exponent)),
-        _ => apply::<power::Pow, _, 2>(isa, [z, w], out, Some(&|[z, w]| {
-            let is_square = cast::<_, C64>(w) == C64::from(2.0);
-            if is_square { square(z) } else { widened([z, w], |[z, w]| power::pow(isa, z, w)) }
-        })),
+        _ => apply::<power::Pow, _, 2>(
+            isa,
+            [z, w],
+            out,
+            Some(&|[z, w]| {
+                let is_square = cast::<_, C64>(w) == C64::from(2.0);
+                if is_square { square(z) } else { widened([z, w], |[z, w]| power::pow(isa, z, w)) }
+            }),
+        ),
     }
 }
 

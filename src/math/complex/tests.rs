@@ -9,6 +9,7 @@ use num_complex::Complex;
 use rand::rngs::SmallRng;
 use rand::{RngExt, SeedableRng};
 
+use super::arithmetic::abs;
 use super::*;
 use crate::dtype::Element;
 use crate::dtype::convert::cast;
