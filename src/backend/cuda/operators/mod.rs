@@ -45,7 +45,7 @@ impl Definitions {
         let parameters = step.operands.iter().zip(names).map(|(operand, &name)| {
             format!("{} {}", type_name(operand.dtype), if name == "_" { "" } else { name })
         });
-        let statements = if body.starts_with('{') { body } else { &format!("return {body};") };
+        let statements = if body.starts_with('{') { body } else { &format!("return {body}\n  ;") };
         let function = format!(
             "({}) -> {} {{\n  typedef {} T [[maybe_unused]];\n  {statements}\n}}\n",
             Vec::from_iter(parameters).join(", "),

@@ -181,17 +181,22 @@ pub(crate) trait Job<T> {
 pub(crate) fn dispatch<T: Real>(isa: Isa, job: impl Job<T>) {
     #[cfg(target_arch = "x86_64")]
     use twice::Twice;
-    isa.run(
-        #[inline(always)]
-        |isa| match isa.level() {
-            #[cfg(target_arch = "x86_64")]
-            Level::Avx512 => job.run::<Twice<T::Avx512>, T::Avx512>(),
-            #[cfg(target_arch = "x86_64")]
-            Level::Avx2 => job.run::<Twice<T::Avx2>, T::Avx2>(),
-            // The compiler vectorises the loops over single lanes.
-            #[cfg(target_arch = "aarch64")]
-            Level::Neon => job.run::<Scalar<T, true>, Scalar<T, true>>(),
-            _ => job.run::<Scalar<T, false>, Scalar<T, false>>(),
-        },
-    );
+    // `Isa::run` would compile every arm for every level, and without optimisation their frames
+    // together overflow a thread's stack.
+    match isa.level() {
+        #[cfg(target_arch = "x86_64")]
+        Level::Avx512 => T::Avx512::call(
+            #[inline(always)]
+            || job.run::<Twice<T::Avx512>, T::Avx512>(),
+        ),
+        #[cfg(target_arch = "x86_64")]
+        Level::Avx2 => T::Avx2::call(
+            #[inline(always)]
+            || job.run::<Twice<T::Avx2>, T::Avx2>(),
+        ),
+        // The compiler vectorises the loops over single lanes.
+        #[cfg(target_arch = "aarch64")]
+        Level::Neon => job.run::<Scalar<T, true>, Scalar<T, true>>(),
+        _ => job.run::<Scalar<T, false>, Scalar<T, false>>(),
+    }
 }
