@@ -72,7 +72,7 @@ def read_workloads(path: Path, only: str) -> list[Workload]:
     return [row for row in found if re.search(only, f"{row.group} {row.name}")]
 
 
-def input_makers(xp: Any, cuda: bool = False) -> dict[str, Any]:
+def input_makers(xp: Any, cuda: bool) -> dict[str, Any]:
     """Seeded inputs, the same for every library, in memory that the library owns."""
     import numpy as np
 

@@ -32,7 +32,9 @@ Results = dict[int, dict[race.Workload, Result]]
 
 def measure(name: str, threads: int, rounds: int) -> dict[race.Workload, Result]:
     workloads = race.read_workloads(BENCHES / name, "")
-    args = argparse.Namespace(workloads=BENCHES / name, only="", threads=threads, rounds=rounds)
+    args = argparse.Namespace(
+        workloads=BENCHES / name, only="", threads=threads, rounds=rounds, cuda=False
+    )
     ours, *theirs = race.best_times(["xparray", *PEERS], args)
     results = {}
     for workload, seconds, *peers in zip(workloads, ours, *theirs, strict=True):
