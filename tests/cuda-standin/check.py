@@ -97,7 +97,8 @@ def an_overrun_faults_and_the_error_sticks(cuda: Driver) -> None:
 
 @case("wrote just outside")
 def an_overrun_short_of_the_guard_page_is_found_later(cuda: Driver) -> None:
-    assert cuda.launch(cuda.kernel("x[t] = 0"), x := cuda.allocate(255)) == 0
+    x = cuda.allocate(255)
+    assert cuda.launch(cuda.kernel("x[t] = 0"), x) == 0
     cuda.call("cuMemFree_v2", x)
     assert cuda.status("cuCtxSynchronize") == ILLEGAL_ADDRESS
 

@@ -57,7 +57,8 @@ bool follows(const Stream* stream, Moment moment) {
   return moment.stream < stream->seen.size() && stream->seen[moment.stream] >= moment.tick;
 }
 
-bool has_finished(Moment moment) { return moment.stream < finished.size() && finished[moment.stream] >= moment.tick; }
+bool has_finished(Moment moment) { return (moment.stream < finished.size() ? finished[moment.stream] : 0) >= moment.tick; }
+
 bool has_created_streams() { return !created_streams.live.empty(); }
 void host_waits_for(const Stream* stream) { merge(finished, stream->seen); }
 
