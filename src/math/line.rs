@@ -23,6 +23,12 @@ impl Line {
         Line { start, stop, steps, scale }
     }
 
+    /// In the order that a GPU's kernel takes them.
+    #[cfg(feature = "cuda")]
+    pub(crate) fn fields(self) -> [f64; 4] {
+        [self.start, self.stop, self.steps, self.scale]
+    }
+
     /// `(start * (steps - i) + stop * i) / steps`, carrying each rounding error along, so that
     /// values near a change of sign are as good as the others.
     #[inline(always)]

@@ -1,12 +1,48 @@
 //! Writing out a sequence.
+#![allow(unsafe_code)]
 
-use crate::error::{Result, bail};
-use crate::storage::Raw;
+use super::launch::{BLOCK, Launch, header};
+use super::memory;
+use crate::dtype::{Class, DType};
+use crate::error::Result;
+use crate::math::line::Line;
+use crate::program::sequence::Sequence;
+use crate::storage::{Device, Raw};
+
+/// The elements that a thread writes.
+const REPEATS: usize = 4;
+
 pub(crate) fn tabulate(
-    _: crate::storage::Device,
-    _: crate::program::sequence::Sequence,
-    _: usize,
-    _: crate::dtype::DType,
+    device: Device,
+    sequence: Sequence,
+    len: usize,
+    dtype: DType,
 ) -> Result<Raw> {
-    bail!(Device, "this does not run on a GPU")
+    if matches!(dtype, DType::Bool | DType::Float16 | DType::BFloat16) {
+        return tabulate(device, sequence, len, DType::Float64)?.cast(dtype);
+    }
+    let out = memory::allocate(device, dtype, &[len])?;
+    let mut launch = Launch::new(device, &[header!("sequence.cuh")]);
+    let halves = |x: i128| [x as u64, (x >> 64) as u64];
+    let bits = |line: Line| line.fields().map(f64::to_bits);
+    match sequence {
+        Sequence::Integers { start, step } if Class::Integer.contains(dtype) => {
+            launch.words("Wrapping sequence", &[start as u64, step as u64])
+        }
+        Sequence::Integers { start, step } => {
+            launch.words("Integers sequence", [start, step].map(halves).as_flattened())
+        }
+        Sequence::Steps { start, step, scale } => {
+            launch.words("Steps sequence", &[start, step, scale].map(f64::to_bits))
+        }
+        Sequence::Lines { re, im } if matches!(dtype, DType::Complex64 | DType::Complex128) => {
+            launch.words("Lines sequence", [re, im].map(bits).as_flattened())
+        }
+        Sequence::Lines { re, .. } => launch.words("Line sequence", &bits(re)),
+    };
+    launch.array("out", &out).count("count", len);
+    let blocks = len.div_ceil(REPEATS * BLOCK);
+    // SAFETY: each struct has the words given for it, and the kernel writes the new array alone.
+    unsafe { launch.run(blocks, format_args!("tabulate<{REPEATS}>(sequence, out, count)"))? };
+    Ok(out)
 }
