@@ -9,6 +9,7 @@ use super::model::spec::{self, Entry};
 use super::model::{Report, Subject, functions};
 use super::references;
 use super::runner::run::{Run, Settings};
+use crate::DType;
 
 /// How far a run has come.
 #[derive(Clone, Copy, Debug)]
@@ -23,16 +24,10 @@ pub struct Progress {
 }
 
 /// The settings of a run. The [module's example](super) shows one.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Suite {
     settings: Settings,
     only: Option<Vec<String>>,
-}
-
-impl Default for Suite {
-    fn default() -> Suite {
-        Suite { settings: Settings { seed: 0, cases: 20, regressions: None }, only: None }
-    }
 }
 
 impl Suite {
@@ -84,6 +79,28 @@ impl Suite {
             assert!(known, "the suite has no function named `{name}`");
         }
         Suite { only: Some(names), ..self }
+    }
+
+    /// Runs only the checks of these dtypes, and those that belong to none. Their calls may still
+    /// have indices, masks or partners of other dtypes.
+    ///
+    /// ```
+    /// # use xparray::{DType, conformance::Suite};
+    /// let single = Suite::new().dtypes([DType::Float32, DType::Complex64]);
+    /// ```
+    pub fn dtypes(self, dtypes: impl IntoIterator<Item = DType>) -> Suite {
+        let dtypes = Vec::from_iter(dtypes);
+        Suite { settings: Settings { dtypes, ..self.settings }, ..self }
+    }
+
+    /// Runs one case of each check, on one dtype for each function. The seed chooses both.
+    ///
+    /// ```
+    /// # use xparray::conformance::Suite;
+    /// let smoke_test = Suite::new().quick();
+    /// ```
+    pub fn quick(self) -> Suite {
+        Suite { settings: Settings { is_quick: true, ..self.settings }, ..self }
     }
 
     /// Saves the seed of each failure under `directory`, in proptest's format, and replays those
@@ -152,6 +169,7 @@ impl Suite {
                 progress(Progress { function: &chosen[place].spec.name, done, total });
             }
         });
-        Report { subject: subject.name(), seed: self.settings.seed, results: results.concat() }
+        let (device, seed) = (profile.device.clone(), self.settings.seed);
+        Report { subject: subject.name(), device, seed, results: results.concat() }
     }
 }

@@ -28,9 +28,18 @@ pub struct Args {
     /// How long one Python call may take before it counts as a hang [default: 15]
     #[arg(long, value_name = "SECONDS", value_parser = seconds, requires = "python")]
     timeout: Option<Duration>,
+    /// Judge the library on this device, such as cuda or cuda:1
+    #[arg(long, value_name = "NAME")]
+    device: Option<String>,
     /// Check only these functions, chapters or patterns, such as add,linalg.svd,'unique_*'
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     only: Vec<String>,
+    /// Check only these dtypes or patterns, such as float32,'int*'
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    dtype: Vec<String>,
+    /// Run one case of each check, on one dtype for each function
+    #[arg(long, conflicts_with = "cases")]
+    quick: bool,
     /// The seed of everything left to chance
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
@@ -55,14 +64,26 @@ type Format = fn(&Document) -> String;
 
 pub fn run(args: &Args) -> Result<ExitCode, Problem> {
     let functions = names::select_all(&args.only)?;
+    let dtypes = args.dtype.iter().map(|name| names::select_dtypes(name.trim()));
+    let dtypes = dtypes.collect::<Result<Vec<_>, _>>()?.concat();
     let known = args.known_failures.as_deref().map(KnownFailures::read).transpose()?;
     let known = known.unwrap_or_default();
     let subject = args.subject()?;
+    let present = subject.profile().dtypes;
+    if !dtypes.is_empty() && !dtypes.iter().any(|dtype| present.contains(dtype)) {
+        return Err(format!("no dtype that is named can be checked in {}", subject.name()));
+    }
     let outputs = args.outputs()?;
 
     let mut suite = Suite::new().seed(args.seed).only(functions.iter().map(|x| x.name));
     if let Some(cases) = args.cases {
         suite = suite.cases(cases);
+    }
+    if !dtypes.is_empty() {
+        suite = suite.dtypes(dtypes);
+    }
+    if args.quick {
+        suite = suite.quick();
     }
     let report = run_with_bar(&suite, &*subject, functions.len());
 
@@ -71,16 +92,26 @@ pub fn run(args: &Args) -> Result<ExitCode, Problem> {
     for (path, format) in outputs {
         written.push(write_report(path, &format(&document)));
     }
-    known.unused(&report).iter().for_each(|remark| note(&format!("note: {remark}")));
+    // A part of a function's checks does not show that a line is of no use.
+    if args.dtype.is_empty() && !args.quick {
+        known.unused(&report).iter().for_each(|remark| note(&format!("note: {remark}")));
+    }
     written.into_iter().collect::<Result<(), _>>()?;
     Ok(if document.passed() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 impl Args {
     fn subject(&self) -> Result<Box<dyn Subject>, Problem> {
-        let Some(module) = &self.python else { return Ok(Box::new(Native)) };
-        let mut python =
-            Python::start(&self.interpreter, module).map_err(|error| error.to_string())?;
+        let Some(module) = &self.python else {
+            let Some(name) = &self.device else { return Ok(Box::new(Native)) };
+            let native = name.parse().and_then(Native::on);
+            return Ok(Box::new(native.map_err(|error| error.to_string())?));
+        };
+        let started = match &self.device {
+            Some(name) => Python::start_on(&self.interpreter, module, name),
+            None => Python::start(&self.interpreter, module),
+        };
+        let mut python = started.map_err(|error| error.to_string())?;
         if let Some(timeout) = self.timeout {
             python = python.timeout(timeout);
         }

@@ -66,10 +66,7 @@ impl Entry {
             }
         };
         let functions = names::select(function)?.iter().map(|function| function.name).collect();
-        if !dtype_names().any(|name| names::matches(dtype, name)) {
-            let nearest = names::suggestion(dtype, dtype_names());
-            return Err(format!("unknown dtype `{dtype}`{nearest}"));
-        }
+        names::select_dtypes(dtype)?;
         let (place, check, dtype) = (place.into(), check.into(), dtype.into());
         Ok(Some(Entry { place, functions, check, dtype, occasional }))
     }
@@ -98,13 +95,9 @@ impl Entry {
     }
 }
 
-fn dtype_names<'a>() -> impl Iterator<Item = &'a str> {
-    DType::ALL.iter().map(|dtype| dtype.name())
-}
-
 fn is_dtype(field: &str) -> bool {
     // A pattern such as `float*` counts, unless a check could be meant: `i*`, `co*`.
-    field.trim_matches('*').len() > 2 && dtype_names().any(|name| names::matches(field, name))
+    field.trim_matches('*').len() > 2 && names::select_dtypes(field).is_ok()
 }
 
 /// UTF-16, as PowerShell writes it, or else UTF-8. Names are ASCII, so any other encoding spoils

@@ -1,5 +1,7 @@
 //! Finds the functions that a user means.
 
+use xparray::DType;
+
 use crate::Problem;
 
 /// What a function can be asked for by.
@@ -46,6 +48,16 @@ pub fn select_all_among(mut all: Vec<Entry>, names: &[String]) -> Result<Vec<Ent
     }
     all.retain(|function| names.is_empty() || chosen.contains(function));
     Ok(all)
+}
+
+/// The dtypes of this name or pattern.
+pub fn select_dtypes(name: &str) -> Result<Vec<DType>, Problem> {
+    let all = || DType::ALL.iter().copied();
+    let chosen = Vec::from_iter(all().filter(|dtype| matches(name, dtype.name())));
+    if chosen.is_empty() {
+        return Err(format!("unknown dtype `{name}`{}", suggestion(name, all().map(DType::name))));
+    }
+    Ok(chosen)
 }
 
 /// Whether `text` fits a pattern in which `*` stands for anything. Case plays no part.

@@ -127,7 +127,7 @@ impl Conformance {
         passings: &'static [Passing],
     ) -> Conformance {
         let regressions = Some(settings::regressions(""));
-        let settings = Settings { seed: settings::seed(), cases: 20, regressions };
+        let settings = Settings { seed: settings::seed(), regressions, ..Settings::default() };
         Conformance { definition, evaluate, class, passings, settings }
     }
 
@@ -171,7 +171,7 @@ impl Conformance {
         let (machines, has_returned) = (Machine::all(), false.into());
         let subject = Closure { evaluate, class: *class, machines, passings, has_returned };
         let results = Run::run(settings, &subject, &Arc::new(subject.profile()), definition);
-        let report = Report { subject: subject.name(), seed: settings.seed, results };
+        let report = Report { subject: subject.name(), device: None, seed: settings.seed, results };
         let names = report.failures().map(|(result, _)| match result.dtype {
             Some(dtype) => format!("{} {dtype}", result.check),
             None => result.check.clone(),

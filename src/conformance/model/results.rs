@@ -12,6 +12,8 @@ use crate::DType;
 pub struct Report {
     /// The subject's name.
     pub subject: String,
+    /// The device that was judged, if one was chosen.
+    pub device: Option<String>,
     /// The seed of the run.
     pub seed: u64,
     /// One result for each function, check and dtype.
@@ -101,6 +103,12 @@ impl Report {
             _ => None,
         })
     }
+
+    /// The subject, and its device if one was chosen.
+    pub(crate) fn title(&self) -> String {
+        let Report { subject, device, .. } = self;
+        device.as_ref().map_or_else(|| subject.clone(), |device| format!("{subject} on {device}"))
+    }
 }
 
 impl fmt::Display for Report {
@@ -111,7 +119,7 @@ impl fmt::Display for Report {
         let passed = self.results.iter().filter(|result| result.status == Status::Pass).count();
         let failed = self.failures().count();
         let skipped = self.results.len() - passed - failed;
-        let Report { subject, seed, .. } = self;
+        let (subject, seed) = (self.title(), self.seed);
         write!(f, "{subject}, seed {seed}: {passed} passed, {failed} failed, {skipped} skipped")
     }
 }

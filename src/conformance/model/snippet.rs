@@ -2,14 +2,19 @@
 
 use super::pattern::{Order, Pattern};
 use super::pool::{self, SMALL};
-use super::{Call, Form, HostArray, Step, Value};
+use super::{Call, Form, HostArray, Profile, Step, Value};
 use crate::DType;
 
-/// A program that makes the call with `module` as the namespace, and prints the result.
-pub(crate) fn program(call: &Call, module: &str) -> String {
-    let mut lines = Vec::new();
+/// A program that makes the call in the subject's module, and prints the result.
+pub(crate) fn program(call: &Call, profile: &Profile) -> String {
+    let Profile { module, device, device_source, .. } = profile;
+    let chosen = device_source.clone().or(device.as_ref().map(|name| format!("{name:?}")));
+    let placement = if chosen.is_some() { ", device=device" } else { "" };
+    let is_passed = call.leaves().any(|value| *value == Value::Device);
+    let device = chosen.or(is_passed.then(|| "xp.asarray(0).device".into()));
+    let mut lines = Vec::from_iter(device.map(|source| format!("device = {source}")));
     for (place, array) in call.arrays().into_iter().enumerate() {
-        lines.extend(definition(&variable(place), array));
+        lines.extend(definition(&variable(place), array, placement));
     }
     lines.push(statement(call));
     lines.push("print(result)".into());
@@ -25,8 +30,8 @@ pub(crate) fn variable(place: usize) -> String {
     format!("x{}", place + 1)
 }
 
-/// Statements that make the call and set `result`. They use `xp`, `inf`, `nan` and the arrays'
-/// [`variable`]s.
+/// Statements that make the call and set `result`. They use `xp`, `inf`, `nan`, `device` and the
+/// arrays' [`variable`]s.
 pub(crate) fn statement(call: &Call) -> String {
     let mut places = 0..;
     let mut name = |_: &HostArray| variable(places.next().unwrap_or_default());
@@ -68,28 +73,29 @@ pub(crate) fn stepped(name: &str, step: &Step) -> String {
     }
 }
 
-fn definition(name: &str, array: &HostArray) -> Vec<String> {
+/// `placement` ends the arguments of each call that makes an array.
+fn definition(name: &str, array: &HostArray, placement: &str) -> Vec<String> {
     let (base, steps) = array.recipe();
     let views = steps.iter().map(|step| format!("{name} = {}", stepped(name, step)));
     if array.size() <= SMALL || matches!(steps[..], [] | [Step::Broadcast(_)]) {
-        return literal(name, &base).into_iter().chain(views).collect();
+        return literal(name, &base, placement).into_iter().chain(views).collect();
     }
     // A large array is short to write only in its own order, so it is copied into the view.
-    let mut lines = literal("values", array);
-    lines.push(format!("{name} = {}", zeros(base.dtype(), base.shape())));
+    let mut lines = literal("values", array, placement);
+    lines.push(format!("{name} = {}", zeros(base.dtype(), base.shape(), placement)));
     lines.extend(views.chain([format!("{name}[...] = values")]));
     lines
 }
 
-fn zeros(dtype: DType, shape: &[usize]) -> String {
-    format!("xp.zeros({}, dtype=xp.{dtype})", Value::from(shape))
+fn zeros(dtype: DType, shape: &[usize], placement: &str) -> String {
+    format!("xp.zeros({}, dtype=xp.{dtype}{placement})", Value::from(shape))
 }
 
 /// Statements that set `name` to a contiguous array.
-fn literal(name: &str, array: &HostArray) -> Vec<String> {
+fn literal(name: &str, array: &HostArray, placement: &str) -> Vec<String> {
     let (dtype, size) = (array.dtype(), array.size());
     if size == 0 {
-        return vec![format!("{name} = {}", zeros(dtype, array.shape()))];
+        return vec![format!("{name} = {}", zeros(dtype, array.shape(), placement))];
     }
     let list = |count: usize| Value::List(array.iter().take(count).map(Value::Scalar).collect());
     let mut lines = Vec::new();
@@ -113,7 +119,7 @@ fn literal(name: &str, array: &HostArray) -> Vec<String> {
             "data".into()
         }
     };
-    let flat = format!("xp.asarray({data}, dtype=xp.{dtype})");
+    let flat = format!("xp.asarray({data}, dtype=xp.{dtype}{placement})");
     lines.push(match array.ndim() {
         0 | 1 => format!("{name} = {flat}"),
         _ => format!("{name} = xp.reshape({flat}, {})", Value::from(array.shape())),

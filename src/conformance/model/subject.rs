@@ -98,6 +98,11 @@ pub struct Profile {
     pub variants: Vec<String>,
     /// The Python module that snippets import as `xp`.
     pub module: String,
+    /// The device being judged, if one was chosen. Calls that have no array to follow then get
+    /// the keyword `device`.
+    pub device: Option<String>,
+    /// A Python expression for that device, if its name in quotes will not do.
+    pub(crate) device_source: Option<String>,
     /// Whether a broadcast array is a read-only view. In Rust it is a value like any other.
     pub(crate) has_read_only_broadcasts: bool,
 }
@@ -113,6 +118,8 @@ impl Default for Profile {
             strict: false,
             variants: Vec::new(),
             module: "xparray".into(),
+            device: None,
+            device_source: None,
             has_read_only_broadcasts: false,
         }
     }

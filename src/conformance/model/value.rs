@@ -17,7 +17,7 @@ pub enum Value {
     Str(String),
     /// A dtype.
     DType(DType),
-    /// The subject's default device.
+    /// The device being judged, which is the subject's default unless its profile names one.
     Device,
     /// An array.
     Array(HostArray),
@@ -120,7 +120,7 @@ impl Value {
             Value::Scalar(scalar) => scalar.to_string(),
             Value::Str(text) => format!("{text:?}"),
             Value::DType(dtype) => format!("xp.{dtype}"),
-            Value::Device => "xp.asarray(0).device".into(),
+            Value::Device => "device".into(),
             Value::Tuple(items) if items.len() == 1 => format!("({},)", joined(items)),
             Value::Tuple(items) => format!("({})", joined(items)),
             Value::List(items) => format!("[{}]", joined(items)),

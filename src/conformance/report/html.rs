@@ -14,7 +14,7 @@ const STYLE: &str = include_str!("page.css");
 const TICKS: [f64; 7] = [0.25, 1.0, 4.0, 16.0, 64.0, 256.0, 1024.0];
 
 pub(super) fn write(f: &mut fmt::Formatter, document: &Document) -> fmt::Result {
-    let (subject, seed) = (markup(&document.report.subject), document.report.seed);
+    let (subject, seed) = (markup(&document.report.title()), document.report.seed);
     let counts = Counts::of(&document.rows);
     writeln!(
         f,

@@ -10,6 +10,7 @@ use crate::conformance::model::Status;
 struct Root<'a> {
     version: u32,
     subject: &'a str,
+    device: Option<&'a str>,
     seed: u64,
     results: Vec<Entry<'a>>,
 }
@@ -32,7 +33,8 @@ struct Entry<'a> {
 
 pub(super) fn document(Document { report, rows }: &Document) -> String {
     let results = rows.iter().map(entry).collect();
-    let root = Root { version: 1, subject: &report.subject, seed: report.seed, results };
+    let (subject, device) = (&*report.subject, report.device.as_deref());
+    let root = Root { version: 1, subject, device, seed: report.seed, results };
     serde_json::to_string_pretty(&root).expect("strings and numbers always serialise") + "\n"
 }
 

@@ -7,7 +7,7 @@ use super::{Counts, Document, Row};
 use crate::conformance::model::Status;
 
 pub(super) fn write(f: &mut fmt::Formatter, document: &Document) -> fmt::Result {
-    let name = markup(&format!("{}, seed {}", document.report.subject, document.report.seed));
+    let name = markup(&format!("{}, seed {}", document.report.title(), document.report.seed));
     writeln!(f, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
     writeln!(f, r#"<testsuites name="{name}" {}>"#, totals(&document.rows))?;
     for (function, rows) in document.functions() {

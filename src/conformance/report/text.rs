@@ -38,7 +38,7 @@ pub(super) fn write(f: &mut fmt::Formatter, document: &Document) -> fmt::Result 
         }
     }
     let (report, counts) = (document.report, Counts::of(&document.rows));
-    writeln!(f, "\n{}, seed {}: {counts}", line(&report.subject), report.seed)
+    writeln!(f, "\n{}, seed {}: {counts}", line(&report.title()), report.seed)
 }
 
 fn details(f: &mut fmt::Formatter, failure: &Failure) -> fmt::Result {

@@ -1,5 +1,6 @@
 //! Runs the checks of one function.
 
+use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::panic::{self, AssertUnwindSafe};
@@ -16,7 +17,8 @@ use super::search::{Search, panic_message};
 use super::shrink;
 use crate::DType;
 use crate::conformance::model::{
-    Call, CheckResult, Failure, HostArray, Outcome, Profile, Status, Subject, Worst, snippet, worse,
+    Call, CheckResult, Failure, HostArray, Outcome, Profile, Status, Subject, Value, Worst,
+    snippet, worse,
 };
 
 /// After this many crashes and hangs, the rest of a function's checks are skipped.
@@ -31,6 +33,17 @@ pub(crate) struct Settings {
     pub cases: u32,
     /// The directory for the seeds of failures.
     pub regressions: Option<PathBuf>,
+    /// The dtypes whose checks are run.
+    pub dtypes: Vec<DType>,
+    /// One dtype for each function, and one case for each check.
+    pub is_quick: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Settings {
+        let dtypes = DType::ALL.to_vec();
+        Settings { seed: 0, cases: 20, regressions: None, dtypes, is_quick: false }
+    }
 }
 
 pub(crate) struct Run<'a> {
@@ -106,6 +119,11 @@ impl Run<'_> {
         let mut dtypes = definition.spec.dtypes();
         let has_dtypes = !dtypes.is_empty();
         dtypes.retain(|dtype| profile.dtypes.contains(dtype));
+        let is_possible = !has_dtypes || !dtypes.is_empty();
+        dtypes.retain(|dtype| settings.dtypes.contains(dtype));
+        if settings.is_quick && !dtypes.is_empty() {
+            dtypes = vec![dtypes[run.pick(&definition.spec.name, dtypes.len())]];
+        }
         let mut results = Vec::new();
         for check in &definition.checks {
             if check.per_dtype && has_dtypes {
@@ -122,7 +140,7 @@ impl Run<'_> {
             let Mismatch { basis, message, .. } =
                 Mismatch::standard(format!("the {what} is missing"));
             let expected = format!("{}({})", call.function, definition.spec.parameters);
-            let example = snippet::program(&call, &profile.module);
+            let example = snippet::program(&call, profile);
             let failure =
                 Failure { basis, message, expected, actual: format!("no {what}"), example };
             let result = run.result(&check, Status::Fail(Box::new(failure)));
@@ -132,10 +150,31 @@ impl Run<'_> {
             results.push(result);
         }
         if results.is_empty() {
-            let reason = "the subject has none of the function's dtypes".into();
-            results.push(run.result("exists", Status::Skip(reason)));
+            let reason = match is_possible && dtypes.is_empty() {
+                true => "none of the function's dtypes was chosen",
+                false => "the subject has none of the function's dtypes",
+            };
+            results.push(run.result("exists", Status::Skip(reason.into())));
         }
         results
+    }
+
+    /// A place among `count`, which follows from the seed and the label.
+    fn pick(&self, label: &str, count: usize) -> usize {
+        let mix = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        (label.bytes().fold(self.settings.seed, mix) >> 32) as usize % count.max(1)
+    }
+
+    /// The call with the keyword `device`, if nothing else would put its result on the chosen one.
+    fn placed<'c>(&self, call: &'c Call) -> Cow<'c, Call> {
+        let is_needed = self.profile.device.is_some()
+            && self.definition.spec.parameters.contains("device=")
+            && call.get("device").is_none()
+            && call.arrays().is_empty();
+        match is_needed {
+            true => Cow::Owned(call.without("device").kw("device", Value::Device)),
+            false => Cow::Borrowed(call),
+        }
     }
 
     fn result(&self, check: &str, status: Status) -> CheckResult {
@@ -181,19 +220,25 @@ impl Run<'_> {
     }
 
     fn tally(&self, check: &CaseGroup, context: &Context) -> Result<Tally, String> {
-        let Settings { seed, cases, regressions } = self.settings;
+        let &Settings { seed, cases, ref regressions, is_quick, .. } = self.settings;
+        let cases = if is_quick { cases.min(1) } else { cases };
         let (function, mut tally) = (&context.spec.name, Tally::default());
         let label = format!("{function} {} {}", check.name, context.dtype);
         let file = |directory: &PathBuf| directory.join(format!("{function}/{}.txt", check.name));
         let regressions = regressions.as_ref().map(file);
-        let search = Search { seed: *seed, cases: *cases, attempts: SHRINK_ATTEMPTS, regressions };
+        let search = Search { seed, cases, attempts: SHRINK_ATTEMPTS, regressions };
         match &check.source {
             Source::Enumerated(list) => {
                 Search { cases: 1, ..search }.run(&label, &mut |generator| {
                     let mut cases = Cases::new(context, generator);
                     list(&mut cases);
+                    if is_quick {
+                        let first = self.pick(&label, cases.calls.len());
+                        cases.calls.rotate_left(first);
+                    }
                     for call in cases.calls {
                         if tally.fault.is_none()
+                            && !(is_quick && tally.cases > 0)
                             && let Some(fault) = tally.add(self.judge(context, &call))
                         {
                             tally.fault = Some((call, fault));
@@ -221,6 +266,7 @@ impl Run<'_> {
 
     /// Nothing if the call is not one to put to this subject.
     fn judge(&self, context: &Context, call: &Call) -> Option<Judgement> {
+        let call = &*self.placed(call);
         let dtypes =
             call.leaves().filter_map(|x| x.as_array().map(HostArray::dtype).or(x.as_dtype()));
         if !{ dtypes }.all(|dtype| self.profile.dtypes.contains(&dtype)) {
@@ -298,7 +344,7 @@ impl Run<'_> {
             Outcome::Refused(text) | Outcome::Malformed(text) | Outcome::Crashed(text) => text,
             _ => "no answer".into(),
         };
-        let example = snippet::program(&call, &self.profile.module);
+        let example = snippet::program(&self.placed(&call), self.profile);
         Failure { basis, message, expected: fault.expected.to_string(), actual, example }
     }
 }

@@ -1,7 +1,7 @@
 //! Rust has several ways to write most calls, and the suite judges one result. The others are
 //! compared with it here.
 
-use super::arrays::{Args, host, realise};
+use super::arrays::{Args, host, realise_on};
 use crate::conformance::{HostArray, Scalar, Value};
 use crate::{DynArray, Error, Result};
 
@@ -64,12 +64,12 @@ pub(super) fn write_both_ways(
     let written = write_clone(&mut clone);
     require_same("an array before and after a write to its clone", given, &host(original)?)?;
     written?;
-    let mut target = realise(given)?;
+    let mut target = realise_on(given, args.device)?;
     write_in_place(&mut target).map_err(|error| {
         Fault::Disagreement(format!("a write to a clone succeeds, but not in place: {error}"))
     })?;
-    let result = host(&target)?;
-    require_same("a write in place and one to a clone", &result, &host(&clone)?)?;
+    let result = args.fetch(&target)?;
+    require_same("a write in place and one to a clone", &result, &args.fetch(&clone)?)?;
     Ok(result.into())
 }
 
@@ -77,7 +77,7 @@ pub(super) fn write_both_ways(
 mod tests {
     use super::*;
     use crate::conformance::Call;
-    use crate::{Complex, DType, s};
+    use crate::{Complex, DType, Device, s};
 
     fn reals(dtype: DType, values: &[f64]) -> HostArray {
         HostArray::new(dtype, &[values.len()], values.iter().copied())
@@ -121,7 +121,7 @@ mod tests {
     #[test]
     fn a_write_must_be_the_same_both_ways_and_spare_the_original() {
         let call = Call::new("__setitem__").arg(reals(DType::Float64, &[1.0, 2.0]));
-        let args = Args::new(&call).unwrap();
+        let args = Args::new(&call, Device::Cpu).unwrap();
         let set = |value: f64| move |x: &mut DynArray| x.set(s![0], value);
         let written = write_both_ways(&args, set(5.0), set(5.0)).unwrap();
         assert_eq!(written, reals(DType::Float64, &[5.0, 2.0]).into());

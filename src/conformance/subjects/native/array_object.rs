@@ -1,7 +1,7 @@
 //! Indexing, transposes and scalar conversions.
 
 use super::agreement::{Answer, write_both_ways};
-use super::arrays::{Args, host, host_scalar};
+use super::arrays::{Args, host_scalar};
 use crate::conformance::{Scalar, Slice, Value};
 use crate::{self as xp, DynArray, Error, ErrorKind, Index, NewAxis, Result};
 
@@ -9,9 +9,9 @@ use crate::{self as xp, DynArray, Error, ErrorKind, Index, NewAxis, Result};
 pub(super) fn call(args: &Args) -> Answer<Option<Value>> {
     let x = || args.array(0);
     Ok(Some(match args.call.function() {
-        "T" => host(&x().t()?)?.into(),
-        "mT" => host(&x().mt()?)?.into(),
-        "__getitem__" => host(&x().slice(index(args))?)?.into(),
+        "T" => args.fetch(&x().t()?)?.into(),
+        "mT" => args.fetch(&x().mt()?)?.into(),
+        "__getitem__" => args.fetch(&x().slice(index(args))?)?.into(),
         "__setitem__" => {
             let assign = |x: &mut DynArray| x.set(index(args), args.operand(2));
             write_both_ways(args, assign, assign)?

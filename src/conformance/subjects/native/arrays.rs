@@ -1,19 +1,31 @@
 //! The suite's arrays and scalars as the library's, and back.
 
+use super::agreement::{Answer, Fault};
 use crate::conformance::{Call, HostArray, Scalar, Step};
 use crate::registry::Argument;
 use crate::storage::Raw;
-use crate::{DType, DynArray, Index, Result};
+use crate::{DType, Device, DynArray, Index, Result, backend};
 
 /// A call whose arrays have been built.
 pub(super) struct Args<'a> {
     pub call: &'a Call,
+    pub device: Device,
     arrays: Vec<DynArray>,
 }
 
 impl<'a> Args<'a> {
-    pub fn new(call: &'a Call) -> Result<Self> {
-        Ok(Args { call, arrays: call.arrays().into_iter().map(realise).collect::<Result<_>>()? })
+    pub fn new(call: &'a Call, device: Device) -> Result<Self> {
+        let arrays = call.arrays().into_iter().map(|array| realise_on(array, device));
+        Ok(Args { call, device, arrays: arrays.collect::<Result<_>>()? })
+    }
+
+    /// The elements of a result, which must be on the call's device.
+    pub fn fetch(&self, result: &DynArray) -> Answer<HostArray> {
+        let (found, device) = (result.device(), self.device);
+        if found != device {
+            return Err(Fault::Disagreement(format!("an array on {found}, not on {device}")));
+        }
+        Ok(host(result)?)
     }
 
     /// Every array, in the order of [`Call::arrays`].
@@ -41,8 +53,13 @@ impl<'a> Args<'a> {
     }
 }
 
-/// The library's array with these elements, laid out by the library's own views.
 pub(crate) fn realise(array: &HostArray) -> Result<DynArray> {
+    realise_on(array, Device::HOST)
+}
+
+/// The library's array with these elements, laid out by the library's own views. They are taken on
+/// the device, since a transfer gives a row-major copy.
+pub(crate) fn realise_on(array: &HostArray, device: Device) -> Result<DynArray> {
     let (base, steps) = array.recipe();
     let mut raw = Raw::host_zeros(base.dtype(), base.shape())?;
     if base.dtype() == DType::Bool {
@@ -51,7 +68,7 @@ pub(crate) fn realise(array: &HostArray) -> Result<DynArray> {
         raw.bytes_mut().copy_from_slice(base.bytes());
         swap_if_big_endian(base.dtype(), raw.bytes_mut());
     }
-    steps.iter().try_fold(DynArray::adopt(raw)?, |x, step| match step {
+    steps.iter().try_fold(DynArray::adopt(backend::transfer(raw, device)?)?, |x, step| match step {
         Step::Slice(slices) => {
             let index = slices.iter().map(|slice| match (slice.start, slice.step.unwrap_or(1)) {
                 (Some(start), step) => Index::stepped(start.., step),
@@ -65,7 +82,7 @@ pub(crate) fn realise(array: &HostArray) -> Result<DynArray> {
 }
 
 pub(crate) fn host(array: &DynArray) -> Result<HostArray> {
-    let mut bytes = array.raw().clone().contiguous()?.bytes().to_vec();
+    let mut bytes = backend::to_host(array.raw().clone())?.contiguous()?.bytes().to_vec();
     swap_if_big_endian(array.dtype(), &mut bytes);
     Ok(HostArray::from_bytes(array.dtype(), array.shape(), bytes).expect("a whole array"))
 }

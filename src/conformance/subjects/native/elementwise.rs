@@ -1,7 +1,7 @@
 //! The elementwise functions that Python spells with an operator, through Rust's operators.
 
 use super::agreement::{Answer, require_same, write_both_ways};
-use super::arrays::{Args, host, realise};
+use super::arrays::{Args, realise_on};
 use crate::conformance::{Form, Scalar, Value};
 use crate::registry::Operator;
 use crate::{DynArray, Result};
@@ -13,9 +13,9 @@ pub(super) fn call(args: &Args, operator: &'static Operator) -> Answer {
     }
     // This goes first, since Rust's operators panic on what the function refuses.
     let operands = (0..args.call.args().len()).map(|position| args.operand(position));
-    let lazily = host(&operator.call_lazy(operands).eval()?)?;
+    let lazily = args.fetch(&operator.call_lazy(operands).eval()?)?;
     if let Some(result) = through_operator(args)? {
-        require_same("the lazy result and the operator's", &lazily, &host(&result)?)?;
+        require_same("the lazy result and the operator's", &lazily, &args.fetch(&result)?)?;
     }
     Ok(lazily.into())
 }
@@ -36,7 +36,7 @@ fn through_operator(args: &Args) -> Result<Option<DynArray>> {
         [_] if symbol == "~" => Some(!args.array(0)),
         // An operand that is given away may be overwritten by the result.
         [Value::Array(x), _] if x.shape().iter().all(|len| len % 2 == 1) => {
-            apply!(realise(x)?, args.operand(1), + - * / % & | ^ << >>)
+            apply!(realise_on(x, args.device)?, args.operand(1), + - * / % & | ^ << >>)
         }
         [Value::Array(_), _] => apply!(args.array(0), args.operand(1), + - * / % & | ^ << >>),
         &[Value::Scalar(left), _] => match (left, args.array(1)) {

@@ -3,6 +3,7 @@
 mod agreement;
 mod array_object;
 mod arrays;
+mod device;
 mod elementwise;
 mod table;
 
@@ -11,7 +12,7 @@ use arrays::Args;
 pub(crate) use arrays::{host, realise};
 
 use crate::conformance::{Call, Form, Outcome, Profile, Subject};
-use crate::{DType, Result, dynamic, simd};
+use crate::{DType, Device, ErrorKind, Result, dynamic, simd};
 
 /// This crate, held to its tight bounds and decided behaviours at every SIMD level of the machine.
 ///
@@ -23,6 +24,27 @@ use crate::{DType, Result, dynamic, simd};
 /// ```
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Native;
+
+impl Native {
+    /// This crate on one device. Operands are put there, and results must stay there. On a GPU,
+    /// elementwise results must also have the CPU's bits.
+    ///
+    /// ```
+    /// use xparray::Device;
+    /// use xparray::conformance::{Native, Suite};
+    ///
+    /// let report = Suite::new().only(["logical_not"]).run(&Native::on(Device::Cpu)?);
+    /// assert_eq!(report.device.as_deref(), Some("cpu"));
+    /// # Ok::<(), xparray::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the device cannot be used.
+    pub fn on(device: Device) -> Result<impl Subject> {
+        device::require_usable(device).map(|()| device::OnDevice(device))
+    }
+}
 
 impl Subject for Native {
     fn name(&self) -> String {
@@ -40,17 +62,23 @@ impl Subject for Native {
     }
 
     fn call(&self, call: &Call) -> Outcome {
-        simd::with_level(simd::levels()[call.variant()], || {
-            evaluate(call).unwrap_or_else(|fault| match fault {
-                Fault::Refused(error) => Outcome::Refused(error.to_string()),
-                Fault::Disagreement(message) => Outcome::Malformed(message),
-            })
-        })
+        simd::with_level(simd::levels()[call.variant()], || outcome(evaluate(call, Device::HOST)))
     }
 }
 
-fn evaluate(call: &Call) -> Answer<Outcome> {
-    let args = Args::new(call)?;
+fn outcome(answer: Answer<Outcome>) -> Outcome {
+    answer.unwrap_or_else(|fault| match fault {
+        // This must not pass for the refusal that a case expects.
+        Fault::Refused(error) if error.kind() == ErrorKind::Device => {
+            Outcome::Malformed(format!("an error of the device: {error}"))
+        }
+        Fault::Refused(error) => Outcome::Refused(error.to_string()),
+        Fault::Disagreement(message) => Outcome::Malformed(message),
+    })
+}
+
+fn evaluate(call: &Call, device: Device) -> Answer<Outcome> {
+    let args = Args::new(call, device)?;
     let value = match dynamic::find(call.function()) {
         Some(function) => match (function.operator(), call.form()) {
             (Some(operator), Form::Operator | Form::InPlace) => elementwise::call(&args, operator)?,

@@ -1,7 +1,7 @@
 //! Any function, through the library's table.
 
 use super::agreement::{Answer, require_same};
-use super::arrays::{Args, host, host_scalar, scalar};
+use super::arrays::{Args, host_scalar, scalar};
 use crate::conformance::{Form, Value};
 use crate::dynamic::binding::Returns;
 use crate::dynamic::{self, Function};
@@ -15,7 +15,7 @@ pub(super) fn call(args: &Args, function: &Function) -> Answer {
     if call.form() == Form::Overwriting {
         overwrite(&mut result)?;
     }
-    Ok(match (function.returns(), described(&result)?) {
+    Ok(match (function.returns(), described(args, &result)?) {
         (Returns::Record(_, fields), Value::Tuple(items)) => {
             Value::Record(fields.iter().map(|(name, _)| name.to_string()).zip(items).collect())
         }
@@ -24,7 +24,7 @@ pub(super) fn call(args: &Args, function: &Function) -> Answer {
             if call.form() == Form::Function
                 && let Some(operator) = registry::find(function.name()) =>
         {
-            let computed = host(&operator.call([args.operand(0)])?)?;
+            let computed = args.fetch(&operator.call([args.operand(0)])?)?;
             require_same("the operator's result and the view", &computed, &view)?;
             computed.into()
         }
@@ -38,7 +38,7 @@ fn argument<'a>(args: &'a Args, given: &'a Value) -> dynamic::Value<'a> {
         Value::Scalar(weak) => scalar(*weak).into(),
         Value::Str(text) => text.as_str().into(),
         Value::DType(dtype) => (*dtype).into(),
-        Value::Device => dynamic::Value::Device(xp::info::default_device()),
+        Value::Device => dynamic::Value::Device(args.device),
         Value::Array(array) => args.built(array).into(),
         Value::Tuple(items) | Value::List(items) => {
             dynamic::Value::Tuple(items.iter().map(|item| argument(args, item)).collect())
@@ -51,7 +51,7 @@ fn argument<'a>(args: &'a Args, given: &'a Value) -> dynamic::Value<'a> {
 fn overwrite(result: &mut dynamic::Value<'_>) -> Result<()> {
     match result {
         dynamic::Value::Array(array) => {
-            let zero = xp::zeros((), array.dtype())?;
+            let zero = xp::zeros((), array.dtype())?.to_device(array.device())?;
             array.to_mut().set([xp::Index::ELLIPSIS], zero)
         }
         dynamic::Value::Tuple(items) => items.iter_mut().try_for_each(overwrite),
@@ -59,18 +59,18 @@ fn overwrite(result: &mut dynamic::Value<'_>) -> Result<()> {
     }
 }
 
-fn described(result: &dynamic::Value<'_>) -> Result<Value> {
+fn described(args: &Args, result: &dynamic::Value<'_>) -> Answer {
     Ok(match result {
         dynamic::Value::None => Value::None,
         dynamic::Value::Scalar(scalar) => host_scalar(*scalar).into(),
         dynamic::Value::Str(text) => Value::Str(text.to_string()),
         dynamic::Value::DType(dtype) => (*dtype).into(),
         dynamic::Value::Device(_) => Value::Device,
-        dynamic::Value::Array(array) => host(array)?.into(),
+        dynamic::Value::Array(array) => args.fetch(array)?.into(),
         dynamic::Value::Graph(_) => unreachable!("a function's result has been computed"),
         dynamic::Value::Ints(ints) => ints.as_slice().into(),
         dynamic::Value::Tuple(items) => {
-            Value::Tuple(items.iter().map(described).collect::<Result<_>>()?)
+            Value::Tuple(items.iter().map(|item| described(args, item)).collect::<Answer<_>>()?)
         }
     })
 }

@@ -32,6 +32,7 @@ const IMPORT_TIMEOUT: Duration = Duration::from_secs(180);
 pub struct Python {
     interpreter: OsString,
     module: String,
+    device: Option<String>,
     namespace: Namespace,
     timeout: Duration,
     idle: Mutex<Vec<Process>>,
@@ -50,8 +51,31 @@ impl Python {
     /// If the interpreter does not start, or the module cannot be imported or has no `asarray`
     /// or no dtype.
     pub fn start(interpreter: impl AsRef<OsStr>, module: &str) -> io::Result<Python> {
-        let interpreter = interpreter.as_ref().to_owned();
-        let (process, namespace) = launch(&interpreter, module)?;
+        Python::new(interpreter.as_ref().to_owned(), module, None)
+    }
+
+    /// As [`start`](Python::start), to judge the module on one of its devices. The name is looked
+    /// for among those that the inspection API lists, and else passed as a string.
+    ///
+    /// ```no_run
+    /// # use xparray::conformance::python::Python;
+    /// let torch = Python::start_on("python3", "array_api_compat.torch", "cuda")?;
+    /// # Ok::<(), std::io::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Also if an array cannot be put on the device and read back.
+    pub fn start_on(
+        interpreter: impl AsRef<OsStr>,
+        module: &str,
+        device: &str,
+    ) -> io::Result<Python> {
+        Python::new(interpreter.as_ref().to_owned(), module, Some(device.into()))
+    }
+
+    fn new(interpreter: OsString, module: &str, device: Option<String>) -> io::Result<Python> {
+        let (process, namespace) = launch(&interpreter, module, device.as_deref())?;
         if namespace.dtypes.is_empty() {
             return Err(io::Error::other(format!(
                 "`{module}` is not an Array API namespace: it needs `asarray` and a dtype such as \
@@ -59,7 +83,7 @@ impl Python {
             )));
         }
         let (timeout, idle) = (Duration::from_secs(15), Mutex::new(vec![process]));
-        Ok(Python { interpreter, module: module.into(), namespace, timeout, idle })
+        Ok(Python { interpreter, module: module.into(), device, namespace, timeout, idle })
     }
 
     /// Sets how long one call may take before it counts as a hang: 15 seconds unless changed.
@@ -79,7 +103,8 @@ impl Python {
 
     fn evaluate(&self, call: &Call, statement: &str) -> Outcome {
         let idle = self.idle().pop();
-        let fresh = || launch(&self.interpreter, &self.module).map(|(process, _)| process);
+        let device = self.device.as_deref();
+        let fresh = || launch(&self.interpreter, &self.module, device).map(|(process, _)| process);
         let mut process = match idle.map_or_else(fresh, Ok) {
             Ok(process) => process,
             Err(error) => return Outcome::Crashed(error.to_string()),
@@ -127,6 +152,7 @@ impl Subject for Python {
         let strict = self.module == usual.module;
         let dtypes = self.namespace.dtypes.iter().filter_map(|name| DType::from_name(name));
         let default = |kind: &str| DType::from_name(self.namespace.defaults.get(kind)?.as_ref()?);
+        let (device, device_source) = self.namespace.device.clone().unzip();
         Profile {
             dtypes: dtypes.filter(|dtype| strict || dtype.is_standard()).collect(),
             default_int: default("integral").unwrap_or(usual.default_int),
@@ -137,6 +163,8 @@ impl Subject for Python {
                 .unwrap_or(usual.default_index),
             strict,
             module: self.module.clone(),
+            device,
+            device_source,
             has_read_only_broadcasts: true,
             ..usual
         }
@@ -150,15 +178,24 @@ fn has_other_inputs(call: &Call, outcome: &Outcome, skipped: usize) -> bool {
     call.arrays().into_iter().zip(inputs).skip(skipped).any(differs)
 }
 
-fn launch(interpreter: &OsStr, module: &str) -> io::Result<(Process, Namespace)> {
+fn launch(
+    interpreter: &OsStr,
+    module: &str,
+    device: Option<&str>,
+) -> io::Result<(Process, Namespace)> {
     let program = interpreter.display();
-    let mut process = Process::spawn(interpreter, module).map_err(|error| {
+    let mut process = Process::spawn(interpreter, module, device).map_err(|error| {
         io::Error::new(error.kind(), format!("cannot start the interpreter `{program}`: {error}"))
     })?;
     let cause = match process.receive(IMPORT_TIMEOUT) {
         Ok(reply) => match serde_json::from_slice(&reply.json) {
             Ok(Start::Ready(namespace)) => return Ok((process, namespace)),
             Ok(Start::Failed(cause)) => cause,
+            Ok(Start::UnusableDevice(cause)) => {
+                let device = device.unwrap_or_default();
+                let message = format!("`{module}` cannot use the device `{device}`: {cause}");
+                return Err(io::Error::other(message));
+            }
             Err(error) => format!("the reply is garbled: {error}"),
         },
         Err(Loss::Ended(how)) => how,

@@ -44,10 +44,11 @@ pub(super) struct Process {
 }
 
 impl Process {
-    pub fn spawn(interpreter: &OsStr, module: &str) -> io::Result<Process> {
+    pub fn spawn(interpreter: &OsStr, module: &str, device: Option<&str>) -> io::Result<Process> {
         let output = tempfile::tempfile()?;
         let mut child = Command::new(interpreter)
             .args(["-u", "-c", SCRIPT, module])
+            .args(device)
             .env("PYTHONHASHSEED", "0")
             // The subject keeps its threads, but idle ones must not spin on the other workers' cores.
             .envs([("OPENBLAS_THREAD_TIMEOUT", "4"), ("OMP_WAIT_POLICY", "passive")])

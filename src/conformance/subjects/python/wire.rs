@@ -17,6 +17,7 @@ use crate::conformance::model::{Call, Form, HostArray, Outcome, Scalar, Value, s
 pub(super) enum Start {
     Ready(Namespace),
     Failed(String),
+    UnusableDevice(String),
 }
 
 #[derive(Debug, Deserialize)]
@@ -25,6 +26,8 @@ pub(super) struct Namespace {
     pub dtypes: Vec<String>,
     pub defaults: BTreeMap<String, Option<String>>,
     pub extensions: Vec<String>,
+    /// The library's name for the chosen device, and a Python expression for it.
+    pub device: Option<(String, String)>,
 }
 
 #[derive(Deserialize)]

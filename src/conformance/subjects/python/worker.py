@@ -1,7 +1,8 @@
 """Evaluates the conformance suite's calls in a Python namespace.
 
-Run as `python -c SOURCE MODULE`. A message is two little-endian 64-bit lengths, JSON of the first
-length and array elements of the second. One with no JSON only shows that the worker is alive.
+Run as `python -c SOURCE MODULE [DEVICE]`. A message is two little-endian 64-bit lengths, JSON of
+the first length and array elements of the second. One with no JSON only shows that the worker is
+alive.
 """
 
 # Running the suite's statements and surviving whatever they raise is this script's whole job.
@@ -59,6 +60,10 @@ class Malformed(Exception):
 
 class Unjudgeable(Exception):
     """The call cannot be judged, through no fault of the function."""
+
+
+class UnusableDevice(Exception):
+    """Arrays cannot be put on the device that was asked for, or cannot be read back."""
 
 
 class Channel:
@@ -146,11 +151,67 @@ def describe(error: BaseException) -> str:
     return re.sub(r"\b0x[0-9a-fA-F]{8,}", "0x...", f"{type(error).__name__}: {error}")[:2000]
 
 
+def is_called(device: Any, name: str) -> bool:
+    """Whether `cuda:1`, say, could mean `<CUDA Device 1>` or JAX's second GPU."""
+
+    def words(text: str) -> set[str]:
+        return set(re.findall(r"[a-z0-9]+", text.lower()))
+
+    known = words(f"{device} {getattr(device, 'platform', '')}")
+    return bool(words(name)) and words(name) <= known
+
+
+def find_device(xp: Any, name: str) -> tuple[Any, str]:
+    """The listed device of this name, or else the name itself, and an expression for it."""
+    listing = "xp.__array_namespace_info__().devices()"
+    with suppress(Exception):
+        listed = list(eval(listing, {"xp": xp}))
+        exact = [place for place, device in enumerate(listed) if str(device) == name]
+        for place in exact or [at for at, device in enumerate(listed) if is_called(device, name)]:
+            device = listed[place]
+            return device, json.dumps(device) if isinstance(device, str) else f"{listing}[{place}]"
+    return name, json.dumps(name)
+
+
+class Placement:
+    """The device that was asked for."""
+
+    def __init__(self, xp: Any, name: str) -> None:
+        self.xp = xp
+        self.argument, self.source = find_device(xp, name)
+        self.host, _ = find_device(xp, "cpu")
+        try:
+            # What arrays report may be more exact than what was passed: `cuda:0` for `cuda`.
+            self.device = xp.asarray(0, device=self.argument).device
+            is_ignored = self.device == xp.asarray(0).device and not is_called(self.device, name)
+        except Exception as error:
+            raise UnusableDevice(describe(error)) from error
+        if is_ignored:
+            raise UnusableDevice(f"an array made for it is on {self.device}")
+
+    def require(self, array: Any) -> None:
+        found = getattr(array, "device", "no device")
+        if found != self.device:
+            raise Malformed(f"an array on {found}, not on {self.device}")
+
+    def fetch(self, array: Any) -> Any:
+        """The array in main memory if there is a way to move it, and else as it is."""
+        with suppress(Exception):
+            return array.to_device(self.host)
+        with suppress(Exception):
+            return self.xp.to_device(array, self.host)
+        with suppress(Exception):
+            return sys.modules["numpy"].from_dlpack(array, device="cpu")
+        return array
+
+
 class Transfer:
     """Moves elements in and out of the subject's arrays, the fastest way that proves correct."""
 
-    def __init__(self, xp: Any, show_progress: Callable[[], None]) -> None:
+    def __init__(self, xp: Any, place: Placement | None, show_progress: Callable[[], None]) -> None:
         self.xp = xp
+        self.where = {"device": place.argument} if place else {}
+        self.fetch = place.fetch if place else lambda array: array
         self.show_progress = show_progress
         self.dtypes = {name: getattr(xp, name) for name in CODES if hasattr(xp, name)}
         self.numpy: Any = sys.modules.get("numpy")
@@ -183,6 +244,7 @@ class Transfer:
         if size == 0:
             return b""
         self.probe(dtype)
+        array = self.fetch(array)
         for reader in self.readers[dtype]:
             with suppress(Exception):
                 data = reader(dtype, shape, array)
@@ -201,7 +263,8 @@ class Transfer:
         def carries(builder: Any, reader: Any) -> bool:
             try:
                 array = builder(dtype, shape, memoryview(data))
-                return self.name(array.dtype) == dtype and reader(dtype, shape, array) == data
+                is_same = reader(dtype, shape, self.fetch(array)) == data
+                return self.name(array.dtype) == dtype and bool(is_same)
             except Exception:
                 return False
 
@@ -210,19 +273,23 @@ class Transfer:
         self.builders[dtype] = [b for b in sound if b != self.from_list]
 
     def from_numpy(self, dtype: str, shape: Shape, data: memoryview) -> Any:
-        return self.xp.asarray(self.numpy.frombuffer(data, dtype).reshape(shape).copy())
+        host = self.numpy.frombuffer(data, dtype).reshape(shape).copy()
+        return self.xp.asarray(host, **self.where)
 
     def from_buffer(self, dtype: str, shape: Shape, data: memoryview) -> Any:
         view: Any = memoryview(bytearray(data))
-        return self.xp.asarray(view.cast(CODES[dtype], shape), dtype=self.dtypes[dtype], copy=True)
+        view = view.cast(CODES[dtype], shape)
+        return self.xp.asarray(view, dtype=self.dtypes[dtype], copy=True, **self.where)
 
     def from_list(self, dtype: str, shape: Shape, data: memoryview) -> Any:
         values = unpack(dtype, data)
         if not values and len(shape) > 1:
-            return self.xp.zeros(shape, dtype=self.dtypes[dtype])
+            return self.xp.zeros(shape, dtype=self.dtypes[dtype], **self.where)
         for length in shape[:0:-1]:
             values = [values[start : start + length] for start in range(0, len(values), length)]
-        return self.xp.asarray(values if shape else values[0], dtype=self.dtypes[dtype])
+        return self.xp.asarray(
+            values if shape else values[0], dtype=self.dtypes[dtype], **self.where
+        )
 
     def by_buffer(self, dtype: str, shape: Shape, array: Any) -> bytes:
         with memoryview(array) as view:
@@ -260,22 +327,34 @@ class Transfer:
 
 
 class Worker:
-    def __init__(self, xp: Any, channel: Channel) -> None:
+    def __init__(self, xp: Any, channel: Channel, device: str | None) -> None:
         self.xp = xp
-        self.transfer = Transfer(xp, channel.show_progress)
+        self.place = None if device is None else Placement(xp, device)
+        self.transfer = Transfer(xp, self.place, channel.show_progress)
         self.elements: list[bytes] = []
+        if self.place:
+            self.require_round_trip()
+
+    def require_round_trip(self) -> None:
+        try:
+            self.encode_array(self.xp.asarray([1.0], **self.transfer.where))
+        except Exception as error:
+            raise UnusableDevice(f"its arrays cannot be read: {describe(error)}") from error
+
+    def device(self) -> Any:
+        return self.place.device if self.place else self.xp.asarray(0).device
 
     def profile(self) -> Json:
         """What the namespace says of itself, or else shows."""
-        xp, transfer = self.xp, self.transfer
+        xp, transfer, where = self.xp, self.transfer, self.transfer.where
         dtypes, defaults = list(transfer.dtypes), {}
         for kind, value in ("integral", 0), ("real floating", 0.0), ("complex floating", 0j):
             with suppress(Exception):
-                defaults[kind] = transfer.name(xp.asarray(value).dtype)
+                defaults[kind] = transfer.name(xp.asarray(value, **where).dtype)
         with suppress(Exception):
             info = xp.__array_namespace_info__()
-            defaults.update({k: transfer.name(v) for k, v in info.default_dtypes().items()})
-            listed = info.dtypes()
+            defaults.update({k: transfer.name(v) for k, v in info.default_dtypes(**where).items()})
+            listed = info.dtypes(**where)
             dtypes = [name for name in dtypes if name in listed or name.endswith("float16")]
         package = sys.modules.get(sys.argv[1].partition(".")[0])
         return {
@@ -283,6 +362,7 @@ class Worker:
             "dtypes": dtypes if hasattr(xp, "asarray") else [],
             "defaults": defaults,
             "extensions": [name for name in ("linalg", "fft") if hasattr(xp, name)],
+            "device": self.place and [str(self.place.device), self.place.source],
         }
 
     def answer(self, request: Json, data: memoryview) -> Json:
@@ -303,6 +383,8 @@ class Worker:
         if request["function"] and self.function(request["function"]) is None:
             return {"missing_function": None}
         scope = {"xp": self.xp, "inf": math.inf, "nan": math.nan}
+        if "device" in request["keywords"]:
+            scope["device"] = self.place.argument if self.place else self.device()
         originals = []
         for array in request["arrays"]:
             name, dtype, shape = array["name"], array["dtype"], tuple(array["shape"])
@@ -312,6 +394,8 @@ class Worker:
                 scope[name] = self.transfer.build(dtype, shape, original)
                 for step in array["steps"]:
                     scope[name] = eval(compiled(step, "eval"), scope)
+                if self.place:
+                    self.place.require(scope[name])
             except Exception as error:
                 raise Unjudgeable(f"cannot build an argument: {describe(error)}") from error
             sent = None if array["steps"] else (dtype, shape, bytes(original))
@@ -383,7 +467,7 @@ class Worker:
 
     def encode_object(self, value: Any) -> Json:
         with suppress(Exception):
-            if value == self.xp.asarray(0).device:
+            if value == self.device():
                 return {"device": None}
         dtype = self.transfer.name(value)
         if dtype:
@@ -406,6 +490,8 @@ class Worker:
         dtype = self.transfer.name(array.dtype)
         if dtype is None:
             raise Malformed(f"an array of dtype {array.dtype}")
+        if self.place:
+            self.place.require(array)
         if any(length is None or math.isnan(length) for length in array.shape):
             raise Unjudgeable("the result is lazy, and its shape unknown")
         shape = tuple(map(int, array.shape))
@@ -436,9 +522,12 @@ def main() -> None:
         signal.signal(signal.SIGALRM, signal.SIG_DFL)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     try:
-        worker = Worker(importlib.import_module(sys.argv[1]), channel)
+        worker = Worker(importlib.import_module(sys.argv[1]), channel, [*sys.argv, None][2])
         warnings.simplefilter("ignore")
         channel.send({"ready": worker.profile()}, [])
+    except UnusableDevice as reason:
+        channel.send({"unusable_device": str(reason)}, [])
+        return
     except BaseException as error:
         channel.send({"failed": describe(error)}, [])
         return
