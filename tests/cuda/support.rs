@@ -75,7 +75,10 @@ pub fn counted(
         std::process::exit(0);
     }
     let (counts, thread) = (tempfile::NamedTempFile::new().unwrap(), std::thread::current());
-    let output = Command::new(env::current_exe().unwrap())
+    // Only `run` can hide a library.
+    let run = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cuda-standin/run");
+    let output = Command::new(if is_standin() { run } else { "env" })
+        .arg(env::current_exe().unwrap())
         .args(["--exact", thread.name().unwrap(), "--include-ignored", "--nocapture"])
         .envs(settings.iter().copied())
         .env(INSIDE, "1")
