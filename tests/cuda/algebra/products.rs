@@ -94,7 +94,7 @@ fn long_sums_keep_their_digits() -> Result<()> {
     for (dtype, k) in [(DType::Float16, 5000), (DType::BFloat16, 1024), (DType::BFloat16, 1 << 15)]
     {
         let ones = xp::astype(Array::from_fn([9, k], |_| 1)?, dtype, ..)?.to_device(GPU)?;
-        let expected = xp::astype(Array::from_fn([9, 9], |_| k as i32)?, dtype, ..)?;
+        let expected = xp::astype(Array::from_fn([9, 9], |_| k)?, dtype, ..)?;
         assert_eq!(on_host(xp::matmul(&ones, ones.mt()?)?)?, expected);
     }
     // Each half of these sums is beyond the range of `f16`.
