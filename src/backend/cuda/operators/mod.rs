@@ -45,7 +45,9 @@ impl Definitions {
         let parameters = step.operands.iter().zip(names).map(|(operand, &name)| {
             format!("{} {}", type_name(operand.dtype), if name == "_" { "" } else { name })
         });
-        let statements = if body.starts_with('{') { body } else { &format!("return {body}\n  ;") };
+        // A comment would swallow the semicolon.
+        let end = if body.contains("//") { "\n  ;" } else { ";" };
+        let statements = if body.starts_with('{') { body } else { &format!("return {body}{end}") };
         let function = format!(
             "({}) -> {} {{\n  typedef {} T [[maybe_unused]];\n  {statements}\n}}\n",
             Vec::from_iter(parameters).join(", "),
