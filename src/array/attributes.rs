@@ -151,8 +151,8 @@ fn item<T: Item>(raw: &Raw) -> Result<T::Value> {
 
 pub(super) fn to_vec<T: Element>(raw: &Raw) -> Result<Vec<T>> {
     named("to_vec", || {
-        let mut vec = try_vec(raw.size())?;
-        vec.extend_from_slice(raw.on_host()?.contiguous()?.elements());
+        let mut vec = try_vec(raw.on_host()?.size())?;
+        vec.extend_from_slice(raw.contiguous()?.elements());
         Ok(vec)
     })
 }

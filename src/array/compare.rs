@@ -3,18 +3,26 @@
 use approx::{AbsDiffEq, RelativeEq, UlpsEq};
 
 use super::{Array, Iter};
+use crate::backend;
 use crate::dtype::{Element, ElementType, with_element};
 use crate::storage::Raw;
 
 fn all_pairs<T: Element>(a: &Raw, b: &Raw, agree: impl Fn(&T, &T) -> bool) -> bool {
-    a.shape() == b.shape() && Iter::new(a).zip(Iter::new(b)).all(|(a, b)| agree(&a, &b))
+    let on_host = |x: &Raw| backend::to_host(x.clone());
+    let all = |a: &Raw, b: &Raw| Iter::new(a).zip(Iter::new(b)).all(|(a, b)| agree(&a, &b));
+    a.shape() == b.shape()
+        && match (a.on_host(), b.on_host()) {
+            (Ok(a), Ok(b)) => all(a, b),
+            _ => on_host(a).is_ok_and(|a| on_host(b).is_ok_and(|b| all(&a, &b))),
+        }
 }
 
 fn equal(a: &Raw, b: &Raw) -> bool {
     a.dtype() == b.dtype() && with_element!(a.dtype(), T => all_pairs(a, b, T::eq))
 }
 
-/// Arrays are equal if their dtypes, shapes and elements are. For an elementwise comparison use
+/// Arrays are equal if their dtypes, shapes and elements are, on whichever devices. An array that
+/// its device fails to hand over equals nothing. For an elementwise comparison use
 /// [`equal`](crate::equal).
 impl<T: ElementType> PartialEq for Array<T> {
     fn eq(&self, other: &Self) -> bool {

@@ -7,7 +7,7 @@ use super::attributes::to_vec;
 use super::operand::or_panic;
 use super::{Array, View, ViewMut};
 use crate::dtype::Element;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, named};
 use crate::storage::{Raw, RawMut, layout};
 
 /// Takes over the elements in any layout.
@@ -32,7 +32,7 @@ impl<T: Element> TryFrom<Array<T>> for ArrayD<T> {
     type Error = Error;
 
     fn try_from(array: Array<T>) -> Result<Self> {
-        let shape = IxDyn(array.shape());
+        let shape = IxDyn(array.raw().on_host()?.shape());
         let vec = array.into_raw().try_into_vec().or_else(|raw| to_vec(&raw))?;
         Ok(ArrayD::from_shape_vec(shape, vec).expect("the elements fill their own shape"))
     }
@@ -78,7 +78,8 @@ impl<T: Element> Array<T> {
     /// # Ok::<(), xparray::Error>(())
     /// ```
     pub fn as_ndarray(&self) -> Result<ArrayViewD<'_, T>> {
-        let (shape, strides) = (self.shape(), self.raw().on_host()?.strides());
+        let (shape, strides) =
+            (self.shape(), named("as_ndarray", || self.raw().on_host())?.strides());
         if self.size() == 0 {
             return Ok(
                 ArrayViewD::from_shape(shape, &[]).expect("an empty shape needs no elements")

@@ -3,9 +3,10 @@
 use std::fmt::{self, Debug, Display, Formatter};
 
 use super::{Array, View, ViewMut};
+use crate::backend;
 use crate::dtype::{DType, ElementType, Scalar};
-use crate::error::Tuple;
-use crate::storage::Raw;
+use crate::error::{Result, Tuple};
+use crate::storage::{Device, Dims, Raw, Strides};
 
 /// A larger array shows only its edges.
 const MOST_ELEMENTS: usize = 1000;
@@ -16,6 +17,8 @@ const MOST_SHOWN: usize = 10_000;
 
 struct Printer<'a> {
     raw: &'a Raw,
+    /// The shown elements alone, if the array is not on the host.
+    fetched: Option<Raw>,
     precision: Option<usize>,
     shown: Vec<Shown>,
 }
@@ -37,10 +40,26 @@ impl Shown {
         let tail = (self.len - self.tail..self.len).map(Some);
         (0..self.head).map(Some).chain(self.has_gap().then_some(None)).chain(tail)
     }
+
+    /// Where an index comes among the shown ones.
+    fn place_of(&self, index: usize) -> usize {
+        if index < self.head { index } else { index + self.head + self.tail - self.len }
+    }
+}
+
+/// Brings the shown elements of an array that is not empty to the host.
+fn fetch(raw: &Raw, shown: &[Shown]) -> Result<Raw> {
+    let axes = shown.iter().zip(raw.strides()).flat_map(|(shown, &stride)| {
+        let ends = if shown.tail > 0 { 2 } else { 1 };
+        [(ends, stride.wrapping_mul((shown.len - shown.tail) as isize)), (shown.head, stride)]
+    });
+    let (lengths, strides): (Dims, Strides) = axes.filter(|&(len, _)| len > 1).unzip();
+    let shape = Dims::from_iter(shown.iter().map(|shown| shown.head + shown.tail));
+    backend::to_host(raw.clone().restrided(0, &lengths, &strides)?)?.reshaped(&shape)
 }
 
 impl<'a> Printer<'a> {
-    fn new(raw: &'a Raw, abbreviate: bool, precision: Option<usize>) -> Self {
+    fn new(raw: &'a Raw, abbreviate: bool, precision: Option<usize>) -> Result<Self> {
         let abbreviate = abbreviate && raw.size() > MOST_ELEMENTS;
         let mut count = 1;
         let indices = |&len: &usize| {
@@ -55,7 +74,9 @@ impl<'a> Printer<'a> {
         let shape = if raw.size() == 0 { &[0] } else { raw.shape() };
         let mut shown: Vec<_> = shape.iter().rev().map(indices).collect();
         shown.reverse();
-        Printer { raw, precision, shown }
+        let is_remote = raw.device() != Device::HOST && raw.size() > 0;
+        let fetched = is_remote.then(|| fetch(raw, &shown)).transpose()?;
+        Ok(Printer { raw, fetched, precision, shown })
     }
 
     fn hides_shape(&self) -> bool {
@@ -72,7 +93,12 @@ impl<'a> Printer<'a> {
     }
 
     fn element(&self, index: &[usize]) -> String {
-        match self.raw.get_scalar(index) {
+        let places = || index.iter().zip(&self.shown).map(|(&i, shown)| shown.place_of(i));
+        let value = match &self.fetched {
+            Some(fetched) => fetched.get_scalar(&Dims::from_iter(places())),
+            None => self.raw.get_scalar(index),
+        };
+        match value {
             Scalar::Real(value) => self.float(value),
             Scalar::Complex(z) => {
                 let sign = if z.im.is_sign_negative() && !z.im.is_nan() { '-' } else { '+' };
@@ -132,15 +158,27 @@ impl<'a> Printer<'a> {
     }
 }
 
+/// A device's failure is printed in place of the elements, since `format!` panics on an error.
+fn print(printer: &Result<Printer<'_>>, f: &mut Formatter<'_>, margin: usize) -> fmt::Result {
+    match printer {
+        Ok(printer) => printer.print(f, margin),
+        Err(error) => write!(f, "<{error}>"),
+    }
+}
+
 fn debug(raw: &Raw, f: &mut Formatter<'_>) -> fmt::Result {
     // `dbg!` sets the alternate flag, so it cannot mean "everything" here.
     let printer = Printer::new(raw, true, f.precision());
     f.write_str("array(")?;
-    printer.print(f, "array(".len())?;
-    if printer.hides_shape() {
+    print(&printer, f, "array(".len())?;
+    if printer.as_ref().map_or(true, Printer::hides_shape) {
         write!(f, ", shape={}", Tuple(raw.shape()))?;
     }
-    write!(f, ", dtype={})", raw.dtype())
+    write!(f, ", dtype={}", raw.dtype())?;
+    if raw.device() != Device::HOST {
+        write!(f, ", device={}", raw.device())?;
+    }
+    f.write_str(")")
 }
 
 macro_rules! printing {
@@ -149,7 +187,7 @@ macro_rules! printing {
         /// A precision, as in `{:.2}`, applies to each element.
         impl<T: ElementType> Display for $type {
             fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-                Printer::new(self.raw(), !f.alternate(), f.precision()).print(f, 0)
+                print(&Printer::new(self.raw(), !f.alternate(), f.precision()), f, 0)
             }
         }
 

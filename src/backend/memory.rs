@@ -66,7 +66,7 @@ pub(crate) unsafe fn uninit(
 /// The same elements on `device`, shared if they are there already.
 #[inline]
 pub(crate) fn transfer(x: Raw, device: Device) -> Result<Raw> {
-    match (x.device(), device) {
+    match (x.sound_device()?, device) {
         (from, to) if from == to => Ok(x),
         _ => on_gpu!(cuda::memory::transfer(&x, device)),
     }

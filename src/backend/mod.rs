@@ -21,6 +21,7 @@ mod cpu;
 #[cfg(feature = "cuda")]
 mod cuda;
 mod evaluate;
+pub(crate) mod exchange;
 pub(crate) mod host;
 mod memory;
 mod primitives;

@@ -43,16 +43,18 @@ pub(crate) unsafe fn map(program: &Program<'_>, outs: &[&Raw], order: &[usize]) 
 fn require_one_device(program: &Program<'_>) -> Result<()> {
     let is_scalar = |x: &Raw| x.device() == Device::HOST && x.ndim() == 0;
     let mut arrays = program.inputs.iter().filter(|x| !is_scalar(x));
-    arrays.try_for_each(|x| program.device.require_same(x.device()))
+    arrays.try_for_each(|x| program.device.require_same(x.sound_device()?))
 }
 
 fn shared_device(first: &Raw, second: &Raw) -> Result<Device> {
-    first.device().require_same(second.device()).map(|()| first.device())
+    first.sound_device()?.require_same(second.sound_device()?).map(|()| first.device())
 }
 
 fn selection_device(selection: &Selection) -> Result<Device> {
-    let (device, mut indices) = (selection.source.device(), selection.indices.iter());
-    indices.try_for_each(|index| device.require_same(index.positions.device())).map(|()| device)
+    let (device, mut indices) = (selection.source.sound_device()?, selection.indices.iter());
+    indices
+        .try_for_each(|index| device.require_same(index.positions.sound_device()?))
+        .map(|()| device)
 }
 
 /// The first `len` values of the sequence.
@@ -87,7 +89,7 @@ pub(crate) fn scan(scan: Scan<'_>) -> Result<Raw> {
 /// A row-major copy of a real-valued array, sorted along its last axis. NaN is greatest, and zeros
 /// of either sign tie.
 pub(crate) fn sort(x: &Raw, descending: bool, stable: bool) -> Result<Raw> {
-    match x.device() {
+    match x.sound_device()? {
         Device::Cpu => cpu::sort::sort(x, descending, stable),
         Device::Cuda(_) => on_gpu!(cuda::sort::sort(x, descending)),
     }
@@ -95,7 +97,7 @@ pub(crate) fn sort(x: &Raw, descending: bool, stable: bool) -> Result<Raw> {
 
 /// The indices of a stable [`sort`].
 pub(crate) fn argsort(x: &Raw, descending: bool) -> Result<Raw> {
-    match x.device() {
+    match x.sound_device()? {
         Device::Cpu => cpu::sort::argsort(x, descending),
         Device::Cuda(_) => on_gpu!(cuda::sort::argsort(x, descending)),
     }
@@ -160,7 +162,7 @@ pub(crate) fn compress(x: &Raw, mask: &Raw) -> Result<Raw> {
 
 /// The indices of the elements that are not zero, one array for each axis. There must be an axis.
 pub(crate) fn nonzero(x: &Raw) -> Result<Vec<Raw>> {
-    match x.device() {
+    match x.sound_device()? {
         Device::Cpu => cpu::select::nonzero(x),
         Device::Cuda(_) => on_gpu!(cuda::select::nonzero(x)),
     }
@@ -180,7 +182,7 @@ pub(crate) fn decompose<const N: usize>(x: &Raw, kind: Decomposition<'_>) -> Res
     if let Decomposition::Solve { right } = kind {
         shared_device(x, right)?;
     }
-    let results = match x.device() {
+    let results = match x.sound_device()? {
         Device::Cpu => cpu::linalg::decompose(x, kind)?,
         Device::Cuda(_) => decompose_on_host(x, kind)?,
     };
@@ -204,7 +206,7 @@ fn decompose_on_host(x: &Raw, kind: Decomposition<'_>) -> Result<Vec<Raw>> {
 
 #[cfg(feature = "fft")]
 pub(crate) fn fft(x: Raw, pass: &Pass) -> Result<Raw> {
-    match x.device() {
+    match x.sound_device()? {
         Device::Cpu => cpu::fft::transform(x, pass),
         Device::Cuda(_) => on_gpu!(cuda::fft::transform(x, pass)),
     }

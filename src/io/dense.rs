@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::bytes::Bytes;
 use super::container::{Part, Reader, Stored};
 use super::fault::{self, from_io};
+use crate::backend;
 use crate::backend::host::swap_bytes;
 use crate::backend::host::threads;
 use crate::dtype::DType;
@@ -114,7 +115,7 @@ pub(super) fn from_bytes(
 pub(super) fn write_elements(out: &mut dyn Write, raw: &Raw) -> Result<()> {
     let grid = Grid::of_runs(raw.shape(), (0..raw.ndim()).collect(), raw.dtype());
     for region in (0..).map_while(|index| grid.region(index)) {
-        let run = region.of(raw.clone()).contiguous()?;
+        let run = backend::to_host(region.of(raw.clone()))?.contiguous()?;
         let written: io::Result<()> = if cfg!(target_endian = "big") {
             let mut swapped = run.bytes().to_vec();
             swap_bytes(&mut swapped, raw.dtype());

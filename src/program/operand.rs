@@ -45,6 +45,12 @@ impl Arg<'_> {
             other => other.raw().map(Raw::device),
         }
     }
+
+    /// Refuses to be written to an array on another device.
+    #[inline]
+    pub(crate) fn require_device_of(&self, target: &Raw) -> Result<()> {
+        self.device().map_or(Ok(()), |own| target.device().require_same(own))
+    }
 }
 
 /// The dtype to which arrays and scalars promote. At least one must be an array.
@@ -63,6 +69,12 @@ pub(crate) fn common_dtype(args: &[Arg<'_>]) -> Result<DType> {
         }
     }
     Ok(common)
+}
+
+/// The device that all the arrays among the operands are on.
+#[inline]
+pub(crate) fn common_device(args: &[Arg<'_>]) -> Result<Device> {
+    Device::common(args.iter().filter_map(Arg::device))
 }
 
 impl Signature {
@@ -89,7 +101,6 @@ impl Signature {
         }
         let shape = layout::broadcast_shapes(shapes.iter().copied())?;
         layout::checked_size(&shape, result)?;
-        let device = args.iter().find_map(Arg::device).unwrap_or_default();
-        Ok(Signature { common, result, shape, device })
+        Ok(Signature { common, result, shape, device: common_device(args)? })
     }
 }

@@ -36,6 +36,13 @@ impl Device {
         }
         Ok(())
     }
+
+    /// The one device of some operands.
+    #[inline]
+    pub(crate) fn common(mut devices: impl Iterator<Item = Device>) -> Result<Device> {
+        let first = devices.next().unwrap_or_default();
+        devices.try_for_each(|other| first.require_same(other)).map(|()| first)
+    }
 }
 
 impl fmt::Display for Device {

@@ -4,13 +4,16 @@ use std::ops::Deref;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 
-use super::Raw;
+use super::{Device, Raw};
+use crate::error::{Result, bail};
 
 /// They steer when work is done. A binding that relies on them orders its calls itself.
 #[derive(Default)]
 pub(super) struct Marks {
     late_readers: AtomicUsize,
     is_exposed: AtomicBool,
+    /// The pass that should have filled it failed, as only one on a GPU can.
+    is_lost: AtomicBool,
     was_sliced: AtomicBool,
     is_written_beside_slices: AtomicBool,
 }
@@ -83,6 +86,16 @@ impl Raw {
         self.is_foreign() || self.marks().is_some_and(|marks| marks.is_exposed.load(Relaxed))
     }
 
+    /// The device, for work that reads the elements.
+    #[inline]
+    pub(crate) fn sound_device(&self) -> Result<Device> {
+        let device = self.device();
+        if device != Device::HOST && self.marks().is_some_and(|marks| marks.is_lost.load(Relaxed)) {
+            bail!(Device, "the array has no values, since computing them on {device} failed");
+        }
+        Ok(device)
+    }
+
     pub(crate) fn expose(&self) {
         self.marks().inspect(|marks| marks.is_exposed.store(true, Relaxed));
     }
@@ -90,6 +103,11 @@ impl Raw {
 
 #[cfg(feature = "dynamic")]
 impl Raw {
+    /// Makes every later read of the buffer an error.
+    pub(crate) fn note_loss(&self) {
+        self.marks().inspect(|marks| marks.is_lost.store(true, Relaxed));
+    }
+
     /// How many handles share the buffer.
     #[inline]
     pub(crate) fn sharers(&self) -> usize {

@@ -8,6 +8,7 @@ use super::moments::{Moments, Split};
 use super::source::Pieces;
 use super::{Accumulator, Slab, driver, kernel};
 use crate::array::{Array, DynArray};
+use crate::backend;
 use crate::dtype::{DType, Element};
 use crate::error::{Result, Tuple, bail, named};
 use crate::storage::{Dims, Raw, layout, memory};
@@ -114,7 +115,8 @@ impl RunningStats {
         let region = Region { start: kept(&slab.start), shape: kept(values.shape()) };
         let mut moments = no_moments(region.shape.iter().product())?;
         let missing = slab.missing.as_ref().map(|mask| mask.raw().clone().permuted(&order));
-        kernel::merge_runs(&values.clone().permuted(&order), missing.as_ref(), &mut moments)?;
+        let on_host = backend::to_host(values.clone().permuted(&order))?;
+        kernel::merge_runs(&on_host, missing.as_ref(), &mut moments)?;
         Ok(Seen {
             dtype: values.dtype(),
             shape: kept(&slab.whole),

@@ -8,3 +8,4 @@ mod layouts;
 mod selection;
 mod sorting;
 mod support;
+mod surface;

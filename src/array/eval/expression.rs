@@ -9,7 +9,7 @@ use crate::program::Program;
 use crate::program::graph::{Kind, Lazy, Node, Operation};
 use crate::program::lowering::Lowering;
 use crate::program::operand::Arg;
-use crate::storage::Raw;
+use crate::storage::{Device, Raw};
 
 pub(crate) fn evaluate(node: &Node) -> Result<Raw> {
     if let Some(raw) = node.stored().or_else(|| small_call(node)) {
@@ -67,6 +67,11 @@ impl Arg<'_> {
             Arg::Scalar(scalar) => Cow::Owned(Raw::from_scalar(*scalar, dtype)?),
             Arg::Lazy(lazy) => Cow::Owned(lazy.evaluate()?),
         })
+    }
+
+    /// The operand as an array of `dtype`; a scalar is put on `device`.
+    pub(crate) fn cast_on(&self, dtype: DType, device: Device) -> Result<Raw> {
+        backend::transfer(self.to_raw(dtype)?.cast(dtype)?, device)
     }
 
     /// The program that computes the operand; a scalar takes `dtype`.

@@ -60,6 +60,7 @@ impl<'a> Target<'a> {
         if let Some((dtype, shape)) = source.describe()? {
             require_fit(dtype, shape, current)?;
         }
+        source.require_device_of(current)?;
         let mut program = source.program(current.dtype())?;
         program.device = current.device();
         program.then_cast(current.dtype())?;

@@ -3,12 +3,31 @@
 use std::ffi::c_void;
 
 use crate::dtype::{Class, DType};
+use crate::storage::Device;
 
 pub(super) const VERSION: [u32; 2] = [1, 0];
 
-pub(super) const CPU: i32 = 1;
-/// Main memory, and the kinds of it that CUDA and ROCm pin.
-pub(super) const HOST_DEVICES: [i32; 3] = [CPU, 3, 11];
+const CPU: i32 = 1;
+const CUDA: i32 = 2;
+/// Main memory that CUDA or ROCm has pinned.
+const CUDA_HOST: i32 = 3;
+const ROCM_HOST: i32 = 11;
+/// Its number is 0 whichever GPU it was made for.
+pub(super) const CUDA_MANAGED: i32 = 13;
+
+/// DLPack's type and number for a device.
+pub fn dlpack_device(device: Device) -> (i32, i32) {
+    if let Device::Cuda(index) = device { (CUDA, index as i32) } else { (CPU, 0) }
+}
+
+/// The device that works on memory of DLPack's type and number, if we have such a one.
+pub fn device_of_dlpack((kind, number): (i32, i32)) -> Option<Device> {
+    match kind {
+        CPU | CUDA_HOST | ROCM_HOST => Some(Device::HOST),
+        CUDA | CUDA_MANAGED => number.try_into().ok().map(Device::Cuda),
+        _ => None,
+    }
+}
 
 pub(super) const READ_ONLY: u64 = 1;
 pub(super) const IS_COPIED: u64 = 2;

@@ -5,11 +5,11 @@
 use crate::array::Iter;
 use crate::dtype::DType;
 use crate::error::Result;
-use crate::storage::{Raw, layout};
+use crate::storage::{Device, Raw, layout};
 
-/// A copy with bytes of 0 and 1, if `raw` holds bools with any other.
+/// A copy with bytes of 0 and 1, if `raw` holds bools with any other. A GPU's kernels take any byte.
 pub(super) fn mended(raw: &Raw) -> Result<Option<Raw>> {
-    if raw.dtype() != DType::Bool {
+    if raw.dtype() != DType::Bool || raw.device() != Device::HOST {
         return Ok(None);
     }
     let bytes = raw.bitcast(DType::UInt8)?;

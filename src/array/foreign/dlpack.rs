@@ -7,15 +7,21 @@ use std::ptr::{self, NonNull};
 use std::slice;
 
 use super::abi::{self, DataType, Legacy, Tensor, Versioned};
+use super::loans::{Lender, Lent, Waiter};
 use super::parts;
 use crate::array::{ArrayLike, raw_of};
+use crate::backend;
+use crate::backend::exchange::{self, Stream};
 use crate::dtype::DType;
 use crate::error::{Result, Tuple, bail, named};
-use crate::storage::{Dims, Raw, Strides, layout};
+use crate::storage::{Device, Dims, Raw, Strides, layout};
 
 /// An owned [DLPack](https://dmlc.github.io/dlpack/latest/) tensor, ours or another library's.
 ///
 /// Dropping it calls its deleter. [`from_dlpack`](crate::from_dlpack) makes it an array.
+///
+/// A tensor on a GPU is ready for work on the legacy default stream. The deleter of one of ours
+/// waits for every stream, and we wait for our own work before we call another library's.
 #[derive(Debug)]
 pub struct DLPack(Managed);
 
@@ -23,6 +29,17 @@ pub struct DLPack(Managed);
 enum Managed {
     Versioned(NonNull<Versioned>),
     Legacy(NonNull<Legacy>),
+}
+
+/// What the consumer of a tensor gets.
+#[derive(Clone, Copy)]
+pub enum Grant {
+    /// The array's own elements, to read.
+    Read,
+    /// The same, to write too.
+    Write,
+    /// Row-major elements of its own, on this device.
+    Copy(Device),
 }
 
 // SAFETY: the tensor is only read, and its deleter may be called on any thread.
@@ -43,18 +60,49 @@ impl DLPack {
     /// # Errors
     /// The system refuses memory for a copy. A view is always copied.
     pub fn versioned<T>(x: impl ArrayLike<T>, copy: bool) -> Result<DLPack> {
-        DLPack::flagged(raw_of(x), copy, if copy { abi::IS_COPIED } else { abi::READ_ONLY })
+        DLPack::for_reading(raw_of(x), true, copy)
     }
 
-    pub(super) fn flagged(raw: Result<Raw>, copy: bool, flags: u64) -> Result<DLPack> {
-        let managed = export(raw, copy, |tensor| Versioned {
-            version: abi::VERSION,
-            context: ptr::null_mut(),
-            deleter: Some(delete),
-            flags,
-            tensor,
-        })?;
-        Ok(DLPack(Managed::Versioned(managed)))
+    fn for_reading(raw: Result<Raw>, is_versioned: bool, copy: bool) -> Result<DLPack> {
+        let raw = raw.map_err(|error| error.within("DLPack"))?;
+        let grant = if copy { Grant::Copy(raw.device()) } else { Grant::Read };
+        // SAFETY: it names no stream, and grants no write to shared elements.
+        unsafe { DLPack::export(raw, is_versioned, grant, Stream::Unknown) }
+    }
+
+    /// # Safety
+    /// As for [`shared::export`](super::shared::export).
+    pub(super) unsafe fn export(
+        raw: Raw,
+        is_versioned: bool,
+        grant: Grant,
+        stream: Stream,
+    ) -> Result<DLPack> {
+        named("DLPack", || {
+            let (elements, flags) = match grant {
+                Grant::Read => (raw.into_owned()?, abi::READ_ONLY),
+                Grant::Write => (raw.into_owned()?, 0),
+                Grant::Copy(to) if to == raw.device() => {
+                    (raw.copy_as(raw.dtype())?, abi::IS_COPIED)
+                }
+                Grant::Copy(to) => (backend::transfer(raw, to)?, abi::IS_COPIED),
+            };
+            // SAFETY: passed on.
+            unsafe { stream.go_next(elements.sound_device()?) }?;
+            let (version, context) = (abi::VERSION, ptr::null_mut());
+            Ok(DLPack(if is_versioned {
+                let deleter = Some(delete as _);
+                let manage = |tensor| Versioned { version, context, deleter, flags, tensor };
+                Managed::Versioned(leak(elements, stream, manage))
+            } else {
+                let deleter = Some(delete as _);
+                Managed::Legacy(leak(elements, stream, |tensor| Legacy {
+                    tensor,
+                    context,
+                    deleter,
+                }))
+            }))
+        })
     }
 
     /// Exports `x` as a `DLManagedTensor`, for consumers older than DLPack 1.0. That structure has
@@ -69,12 +117,7 @@ impl DLPack {
     /// # Errors
     /// The system refuses memory for a copy. A view is always copied.
     pub fn legacy<T>(x: impl ArrayLike<T>, copy: bool) -> Result<DLPack> {
-        let managed = export(raw_of(x), copy, |tensor| Legacy {
-            tensor,
-            context: ptr::null_mut(),
-            deleter: Some(delete),
-        })?;
-        Ok(DLPack(Managed::Legacy(managed)))
+        DLPack::for_reading(raw_of(x), false, copy)
     }
 
     /// Gives up the pointer to the C structure. Whoever receives it must call its deleter.
@@ -155,16 +198,26 @@ impl DLPack {
         }
     }
 
+    pub(crate) fn device(&self) -> Result<Device> {
+        let &Tensor { device_type, device_id, data, .. } = self.tensor()?;
+        match abi::device_of_dlpack((device_type, device_id)) {
+            _ if device_type == abi::CUDA_MANAGED && !data.is_null() => {
+                exchange::gpu_at(data.addr())
+            }
+            Some(device) => Ok(device),
+            None => {
+                bail!(Value, "the tensor is on DLPack device {device_type}, not the CPU or CUDA")
+            }
+        }
+    }
+
     pub(crate) fn import(self, copy: Option<bool>) -> Result<Raw> {
-        parts::admit(self.share(copy != Some(false))?, copy)
+        parts::admit(self.share(copy != Some(false), |wait| wait())?, copy)
     }
 
     /// See [`parts::share`].
-    pub(super) fn share(self, may_copy: bool) -> Result<Raw> {
-        let tensor = self.tensor()?;
-        if !abi::HOST_DEVICES.contains(&tensor.device_type) {
-            bail!(Value, "the tensor is on DLPack device {}, not the CPU", tensor.device_type);
-        }
+    pub(super) fn share(self, may_copy: bool, waiter: Waiter) -> Result<Raw> {
+        let (tensor, device) = (self.tensor()?, self.device()?);
         let Some(&dtype) = DType::ALL.iter().find(|&&dtype| tensor.dtype == dtype.into()) else {
             let DataType { code, bits, lanes } = tensor.dtype;
             bail!(DType, "no dtype has DLPack code {code}, {bits} bits and {lanes} lanes");
@@ -189,8 +242,9 @@ impl DLPack {
             .iter_mut()
             .for_each(|stride| *stride = stride.saturating_mul(dtype.size() as isize));
         let first = tensor.data.cast::<u8>().wrapping_add(tensor.byte_offset as usize);
+        let lender = Lender { device, owner: Box::new(self), waiter };
         // SAFETY: the tensor describes its elements truly, and keeps them alive until it is dropped.
-        unsafe { parts::share(first, dtype, &shape, &strides, Box::new(self), may_copy) }
+        unsafe { parts::share(first, dtype, &shape, &strides, lender, may_copy) }
     }
 }
 
@@ -219,35 +273,35 @@ impl Drop for DLPack {
 struct Export<M> {
     managed: M,
     shape_and_strides: Vec<i64>,
+    /// Before the elements, so that it is dropped first.
+    lent: Option<Lent>,
     elements: Raw,
 }
 
-fn export<M>(raw: Result<Raw>, copy: bool, manage: impl FnOnce(Tensor) -> M) -> Result<NonNull<M>> {
-    let elements = named("DLPack", || {
-        let raw = raw?;
-        if copy { raw.copy_as(raw.dtype()) } else { raw.into_owned() }
-    })?;
+fn leak<M>(elements: Raw, stream: Stream, manage: impl FnOnce(Tensor) -> M) -> NonNull<M> {
     let shape = elements.shape().iter().map(|&len| len as i64);
     // Some consumers abort on a negative stride, even one that is never taken.
     let strides = elements.shape().iter().zip(elements.strides()).map(|(&len, &stride)| {
         if len > 1 && elements.size() > 0 { stride as i64 } else { stride.abs() as i64 }
     });
     let shape_and_strides: Vec<i64> = shape.chain(strides).collect();
+    let (device_type, device_id) = abi::dlpack_device(elements.device());
     let managed = manage(Tensor {
-        data: elements.as_ptr().cast(),
-        device_type: abi::CPU,
-        device_id: 0,
+        data: parts::first_on_device(&elements).cast(),
+        device_type,
+        device_id,
         ndim: elements.ndim() as i32,
         dtype: elements.dtype().into(),
         shape: shape_and_strides.as_ptr(),
         strides: shape_and_strides[elements.ndim()..].as_ptr(),
         byte_offset: 0,
     });
-    Ok(NonNull::from(Box::leak(Box::new(Export { managed, shape_and_strides, elements }))).cast())
+    let lent = (stream != Stream::Default).then(|| Lent(elements.device()));
+    NonNull::from(Box::leak(Box::new(Export { managed, shape_and_strides, lent, elements }))).cast()
 }
 
 /// # Safety
-/// `managed` must come from [`export`], and not be used again.
+/// `managed` must come from [`leak`], and not be used again.
 unsafe extern "C" fn delete<M>(managed: *mut M) {
     // SAFETY: it is the address of a leaked box.
     drop(unsafe { Box::from_raw(managed.cast::<Export<M>>()) });

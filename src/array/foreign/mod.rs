@@ -3,6 +3,8 @@
 //! Memory that comes in is never written: the first write to such an array copies it. Memory that
 //! goes out is for reading, unless it was copied for the purpose.
 //!
+//! On a GPU, memory comes and goes ready for work on the legacy default stream.
+//!
 //! ```
 //! use xparray::{self as xp, array, foreign::DLPack};
 //!
@@ -18,6 +20,7 @@ mod bools;
 #[doc(hidden)]
 pub mod deferred;
 mod dlpack;
+mod loans;
 mod parts;
 #[doc(hidden)]
 pub mod shared;

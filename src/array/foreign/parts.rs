@@ -4,13 +4,12 @@
 use std::any::Any;
 
 use super::bools;
+use super::loans::Lender;
 use crate::array::{Array, DynArray};
-use crate::backend;
-use crate::backend::host::copy_slice;
+use crate::backend::{self, exchange};
 use crate::dtype::{DType, ElementType};
-use crate::error::{Result, Tuple, bail};
-use crate::storage::Device;
-use crate::storage::{Raw, Strides, layout};
+use crate::error::{Result, Tuple, bail, named};
+use crate::storage::{Device, Raw, RawMut, Strides, layout};
 
 /// The address of the element whose indices are all 0.
 ///
@@ -24,9 +23,14 @@ use crate::storage::{Raw, Strides, layout};
 /// ```
 ///
 /// # Errors
-/// None for an array in main memory.
+/// The array is not in main memory.
 pub fn as_ptr<T: ElementType>(x: &Array<T>) -> Result<*const u8> {
-    Ok(x.raw().as_ptr())
+    Ok(named("as_ptr", || x.raw().on_host())?.as_ptr())
+}
+
+/// As [`as_ptr`], on any device. An empty array has no address on a GPU.
+pub(super) fn first_on_device(x: &Raw) -> *mut u8 {
+    if x.size() == 0 && x.device() != Device::HOST { std::ptr::null_mut() } else { x.as_ptr() }
 }
 
 /// The distance in bytes between neighbours along each axis, which may be zero or negative.
@@ -81,9 +85,9 @@ pub unsafe fn from_raw_parts(
     owner: impl Any + Send + Sync,
     copy: Option<bool>,
 ) -> Result<DynArray> {
-    let may_copy = copy != Some(false);
+    let (lender, may_copy) = (Lender::on_host(Box::new(owner)), copy != Some(false));
     // SAFETY: the caller's promise is the same, and `admit` sees to the bools.
-    let shared = unsafe { share(first, dtype, shape, byte_strides, Box::new(owner), may_copy) }?;
+    let shared = unsafe { share(first, dtype, shape, byte_strides, lender, may_copy) }?;
     Array::adopt(admit(shared, copy)?)
 }
 
@@ -102,20 +106,23 @@ pub(super) fn admit(shared: Raw, copy: Option<bool>) -> Result<Raw> {
 /// A handle on the elements, or a copy if they are misaligned.
 ///
 /// # Safety
-/// As for [`from_raw_parts`]. Bools may have any byte, and must be read as [`bools`] says.
+/// As for [`from_raw_parts`], on the lender's device. Bools may have any byte, and must be read as [`bools`] says.
 pub(super) unsafe fn share(
     first: *const u8,
     dtype: DType,
     shape: &[usize],
     byte_strides: &[isize],
-    owner: Box<dyn Any + Send + Sync>,
+    lender: Lender,
     may_copy: bool,
 ) -> Result<Raw> {
+    let device = lender.device;
+    // This refuses a device that does not exist.
+    let owner = exchange::with_current(device, || lender.into_owner())?;
     if shape.len() != byte_strides.len() {
         bail!(Shape, "strides {} do not go with shape {}", Tuple(byte_strides), Tuple(shape));
     }
     if layout::checked_size(shape, dtype)? == 0 {
-        return backend::zeros(Device::HOST, dtype, shape);
+        return backend::zeros(device, dtype, shape);
     }
     if first.is_null() {
         bail!(Value, "the address of the elements is null");
@@ -133,20 +140,34 @@ pub(super) unsafe fn share(
             bail!(Layout, "misaligned elements of {dtype} cannot be shared without a copy");
         }
         // SAFETY: the owner lives until this function returns.
-        return unsafe { realign(first, dtype, shape, byte_strides) };
+        return unsafe { realign(device, first, dtype, shape, byte_strides) };
     }
     let strides: Strides = byte_strides.iter().map(|stride| stride / size).collect();
-    // SAFETY: the elements are aligned and kept alive by the owner.
-    unsafe { Raw::from_parts(first, dtype, shape, &strides, Some(owner)) }
+    // SAFETY: the elements are on that device, aligned, and kept alive by the owner.
+    unsafe { Ok(Raw::from_parts(first, dtype, shape, &strides, Some(owner))?.lying_on(device)) }
 }
 
 /// # Safety
 /// Every index must name a readable element, of a dtype other than bool.
-unsafe fn realign(first: *const u8, dtype: DType, shape: &[usize], steps: &[isize]) -> Result<Raw> {
+unsafe fn realign(
+    device: Device,
+    first: *const u8,
+    dtype: DType,
+    shape: &[usize],
+    steps: &[isize],
+) -> Result<Raw> {
     let (byte_shape, steps) = ([shape, &[dtype.size()]].concat(), [steps, &[1]].concat());
-    // SAFETY: these are the elements' bytes, and the handle does not outlive this call.
-    let bytes = unsafe { Raw::from_parts(first, DType::UInt8, &byte_shape, &steps, None) }?;
-    let mut aligned = backend::unfilled(Device::HOST, dtype, shape)?;
-    copy_slice(bytes.contiguous()?.bytes(), aligned.bytes_mut());
+    let aligned = backend::unfilled(device, dtype, shape)?;
+    // SAFETY: these are the bytes of both arrays' elements, the new ones are ours alone, and the
+    // handles do not outlive this call.
+    unsafe {
+        let bytes = |first, steps: &[isize]| {
+            Raw::from_parts(first, DType::UInt8, &byte_shape, steps, None)
+                .map(|x| x.lying_on(device))
+        };
+        let mut target =
+            RawMut::new(bytes(aligned.as_ptr(), &layout::row_major_strides(&byte_shape))?);
+        target.copy_from(&bytes(first.cast_mut(), &steps)?)?;
+    }
     Ok(aligned)
 }

@@ -9,10 +9,14 @@ use std::any::Any;
 use std::borrow::Cow;
 use std::ops::Range;
 
+pub use super::abi::{device_of_dlpack, dlpack_device};
+pub use super::dlpack::Grant;
+pub use super::loans::{Lender, Waiter};
 use super::{DLPack, bools, parts};
 use crate::array::eval::Target;
 use crate::array::index::{advanced, basic};
 use crate::array::{Array, DynArray, Index, Operand};
+pub use crate::backend::exchange::{LIBRARY_LOADER, Stream, gpu_at, with_current};
 use crate::backend::host::swap_bytes;
 use crate::backend::shortcut;
 use crate::dtype::{Class, DType};
@@ -24,6 +28,11 @@ use crate::storage::{Raw, layout};
 /// The addresses from the first byte of the lowest element to the last of the highest.
 pub fn span(x: &DynArray) -> Range<usize> {
     x.raw().span()
+}
+
+/// The address on its device of the first element, or 0 if a GPU has none.
+pub fn address(x: &DynArray) -> Result<usize> {
+    x.raw().sound_device().map(|_| parts::first_on_device(x.raw()).addr())
 }
 
 /// Whether two spans have an address in common.
@@ -66,7 +75,7 @@ pub fn mended_bools(x: &DynArray) -> Result<Option<DynArray>> {
 
 /// A copy with every number in the other byte order. Bools have none.
 pub fn byte_swapped(x: &DynArray) -> Result<DynArray> {
-    let mut copy = x.raw().copy_as(x.dtype())?;
+    let mut copy = x.raw().on_host()?.copy_as(x.dtype())?;
     swap_bytes(copy.bytes_mut(), x.dtype());
     Array::adopt(copy)
 }
@@ -97,27 +106,53 @@ pub unsafe fn import(
     owner: impl Any + Send + Sync,
     may_copy: bool,
 ) -> Result<DynArray> {
+    let lender = Lender::on_host(Box::new(owner));
     // SAFETY: the caller's promise.
-    Array::adopt(unsafe {
-        parts::share(first, dtype, shape, byte_strides, Box::new(owner), may_copy)
-    }?)
+    unsafe { import_from(lender, first, dtype, shape, byte_strides, may_copy) }
+}
+
+/// As [`import`], on any device.
+///
+/// # Safety
+/// As for that function. The elements must be on the lender's device, ready for our stream.
+pub unsafe fn import_from(
+    lender: Lender,
+    first: *const u8,
+    dtype: DType,
+    shape: &[usize],
+    byte_strides: &[isize],
+    may_copy: bool,
+) -> Result<DynArray> {
+    // SAFETY: the caller's promise.
+    Array::adopt(unsafe { parts::share(first, dtype, shape, byte_strides, lender, may_copy) }?)
 }
 
 /// As [`import`], for a tensor. Also says whether its memory may be written.
 ///
 /// # Safety
 /// This module's rules for bools apply.
-pub unsafe fn import_tensor(tensor: DLPack, may_copy: bool) -> Result<(DynArray, bool)> {
+pub unsafe fn import_tensor(
+    tensor: DLPack,
+    may_copy: bool,
+    waiter: Waiter,
+) -> Result<(DynArray, bool)> {
     let is_writable = !tensor.is_read_only();
-    Ok((Array::produce("from_dlpack", || tensor.share(may_copy))?, is_writable))
+    Ok((Array::produce("from_dlpack", || tensor.share(may_copy, waiter))?, is_writable))
 }
 
-/// A versioned tensor over the elements of `x`, which its consumer may write.
+/// A tensor with the elements of `x`, ready for the consumer's `stream`.
 ///
 /// # Safety
-/// The elements must be distinct and writable, and this module's rules then apply to them.
-pub unsafe fn export_writable(x: &DynArray) -> Result<DLPack> {
-    DLPack::flagged(Ok(x.raw().clone()), false, 0)
+/// To be written, the elements must be distinct and writable, and this module's rules then apply to
+/// them. The stream must be a live one of the tensor's device.
+pub unsafe fn export(
+    x: &DynArray,
+    is_versioned: bool,
+    grant: Grant,
+    stream: Stream,
+) -> Result<DLPack> {
+    // SAFETY: passed on.
+    unsafe { DLPack::export(x.raw().clone(), is_versioned, grant, stream) }
 }
 
 /// `target[index] = value`, as if the index and the value were copied first.

@@ -3,22 +3,23 @@
 use std::borrow::Cow;
 
 use super::basic;
-use super::item::{Index, Item};
+use super::item::{Form, Index, Item};
 use crate::array::eval::Target;
 use crate::backend;
 use crate::dtype::DType;
 use crate::error::{Result, Tuple, bail};
 use crate::program::operand::Arg;
 use crate::program::selection::{AxisIndex, Combine, Selection};
-use crate::storage::{Raw, RawMut};
+use crate::storage::{Device, Raw, RawMut};
 
 pub(super) fn read(raw: &Raw, index: &[Index]) -> Result<Raw> {
     if !basic::has_arrays(index) {
-        basic::select(raw.clone(), index)
-    } else if let Some(mask) = whole_mask(raw, index) {
-        backend::compress(raw, mask)
-    } else {
-        backend::gather(selection(raw.clone(), index)?)
+        return basic::select(raw.clone(), index);
+    }
+    let index = &*placed(index, raw.device())?;
+    match whole_mask(raw, index) {
+        Some(mask) => backend::compress(raw, mask),
+        None => backend::gather(selection(raw.clone(), index)?),
     }
 }
 
@@ -26,7 +27,7 @@ pub(crate) fn write(mut target: RawMut<'_>, index: &[Index], value: &Arg<'_>) ->
     if !basic::has_arrays(index) {
         return Target::View(target.part(|raw| basic::select(raw, index))?).assign(value);
     }
-    let values = storable(value, target.dtype())?;
+    let (index, values) = (&*placed(index, target.device())?, storable(value, &target)?);
     if let Some(mask) = whole_mask(&target, index) {
         let is_done = match values.shape() {
             [] => backend::shortcut::fill_where(target.reborrow(), mask, &values)?,
@@ -47,21 +48,37 @@ pub(crate) fn accumulate(
     value: &Arg<'_>,
     combine: Combine,
 ) -> Result<()> {
-    let values = storable(value, target.dtype())?;
+    let (index, values) = (&*placed(index, target.device())?, storable(value, &target)?);
     backend::scatter(target, |raw| selection(raw, index), &values, Some(combine))
 }
 
-/// The value as an array, if an array of `dtype` holds it without loss.
-pub(crate) fn storable<'a>(value: &'a Arg<'_>, dtype: DType) -> Result<Cow<'a, Raw>> {
-    let values = value.to_raw(dtype)?;
-    dtype.require_holding(values.dtype())?;
+/// The value as an array, if `target` holds it without loss. A scalar stays on the host.
+pub(crate) fn storable<'a>(value: &'a Arg<'_>, target: &Raw) -> Result<Cow<'a, Raw>> {
+    value.require_device_of(target)?;
+    let values = value.to_raw(target.dtype())?;
+    target.dtype().require_holding(values.dtype())?;
     Ok(values)
+}
+
+/// The index with its lists on `device`, where its arrays must be already.
+fn placed(index: &[Index], device: Device) -> Result<Cow<'_, [Index]>> {
+    let mut placed = Cow::Borrowed(index);
+    for (place, item) in index.iter().enumerate() {
+        match &item.0 {
+            Item::Array(Ok(list), Form::List) if list.device() != device => {
+                placed.to_mut()[place] = Index::of_array(backend::transfer(list.clone(), device)?);
+            }
+            Item::Array(Ok(array), _) => device.require_same(array.device())?,
+            _ => {}
+        }
+    }
+    Ok(placed)
 }
 
 /// The index's only item, if that is a mask of the array's own shape.
 fn whole_mask<'a>(raw: &Raw, index: &'a [Index]) -> Option<&'a Raw> {
     match index {
-        [Index(Item::Array(Ok(mask)))] if mask.dtype() == DType::Bool => {
+        [Index(Item::Array(Ok(mask), _))] if mask.dtype() == DType::Bool => {
             Some(mask).filter(|mask| mask.shape() == raw.shape())
         }
         _ => None,
@@ -90,7 +107,7 @@ fn selection(raw: Raw, index: &[Index]) -> Result<Selection> {
             indices.push(AxisIndex::new(positions, axis + step, shown_axis + step)?);
         }
     }
-    let broadcasts = |item: &Index| matches!(item.0, Item::At(_) | Item::Array(_));
+    let broadcasts = |item: &Index| matches!(item.0, Item::At(_) | Item::Array(..));
     let groups = index.split(|item| !broadcasts(item)).filter(|group| !group.is_empty()).count();
     Selection::zipped(view, indices, first_axis.filter(|_| groups == 1).unwrap_or(0))
 }

@@ -22,7 +22,7 @@ pub(crate) fn part(raw: &Raw, index: &[Index]) -> Result<Raw> {
 }
 
 pub(super) fn has_arrays(index: &[Index]) -> bool {
-    index.iter().any(|item| matches!(item.0, Item::Array(_)))
+    index.iter().any(|item| matches!(item.0, Item::Array(..)))
 }
 
 /// Applies every item but the arrays, whose axes stay whole; a mask of rank 0 gets a new one.
@@ -71,7 +71,7 @@ fn slice<'a>(
             }
             Item::NewAxis => slicer.new_axis(),
             Item::Ellipsis => slicer.whole_axes(unnamed_axes),
-            Item::Array(ref array) => {
+            Item::Array(ref array, _) => {
                 note(array.as_ref().ok(), axis, original)?;
                 match axes_named(&item.0)? {
                     0 => slicer.new_axis(),
@@ -87,9 +87,9 @@ fn slice<'a>(
 fn axes_named(item: &Item) -> Result<usize> {
     Ok(match item {
         Item::NewAxis | Item::Ellipsis => 0,
-        Item::Array(Ok(mask)) if mask.dtype() == DType::Bool => mask.ndim(),
-        Item::Array(Err(error)) => return Err(error.clone()),
-        Item::At(_) | Item::Range { .. } | Item::Array(Ok(_)) => 1,
+        Item::Array(Ok(mask), _) if mask.dtype() == DType::Bool => mask.ndim(),
+        Item::Array(Err(error), _) => return Err(error.clone()),
+        Item::At(_) | Item::Range { .. } | Item::Array(Ok(_), _) => 1,
     })
 }
 

@@ -18,12 +18,14 @@ use crate::storage::Raw;
 /// | `x[::2]`, `x[5:1:-1]` | `s![..;2]`, `s![5..1;-1]` |
 /// | `x[..., None]` | `s![..., NewAxis]` |
 /// | `x[mask]`, `x[rows, 1:]` | `s![&mask]`, `s![&rows, 1..]` |
+/// | `x[[2, 0]]` | `s![[2, 0]]` |
 ///
 /// Ranges are clipped to the axis, and axes left out at the end are taken whole.
 ///
 /// Masks and integer arrays follow NumPy's rules. A mask stands for the indices of its true
 /// elements. All the arrays and integers broadcast together, and the axes of that shape take their
-/// place in the result, or come first if any other item lies between them.
+/// place in the result, or come first if any other item lies between them. An array must be
+/// on the device of what it indexes, while a list goes with any.
 ///
 /// ```
 /// use xparray::{NewAxis, array, s};
@@ -32,6 +34,7 @@ use crate::storage::Raw;
 /// let x = array![[1, 2], [3, 4]];
 /// assert_eq!(x.slice(s![array![true, false]])?, array![[1, 2]]);
 /// assert_eq!(x.slice(s![array![1, 0], array![0, -1]])?, array![3, 2]);
+/// assert_eq!(x.slice(s![[1, 0], 0])?, array![3, 1]);
 /// # Ok::<(), xparray::Error>(())
 /// ```
 #[macro_export]
@@ -68,7 +71,15 @@ pub(super) enum Item {
     NewAxis,
     Ellipsis,
     /// A mask or positions, or the error from copying a view or evaluating an expression.
-    Array(Result<Raw>),
+    Array(Result<Raw>, Form),
+}
+
+/// How a mask or positions were written.
+#[derive(Clone, Copy)]
+pub(super) enum Form {
+    Array,
+    /// Like a scalar, it goes with any device.
+    List,
 }
 
 impl fmt::Debug for Item {
@@ -81,8 +92,8 @@ impl fmt::Debug for Item {
             }
             Item::NewAxis => f.write_str("NewAxis"),
             Item::Ellipsis => f.write_str("..."),
-            Item::Array(Ok(raw)) => write!(f, "{} array {}", raw.dtype(), Tuple(raw.shape())),
-            Item::Array(Err(error)) => write!(f, "{error}"),
+            Item::Array(Ok(raw), _) => write!(f, "{} array {}", raw.dtype(), Tuple(raw.shape())),
+            Item::Array(Err(error), _) => write!(f, "{error}"),
         }
     }
 }
@@ -114,18 +125,26 @@ impl Index {
     }
 
     pub(crate) fn of_array(array: Raw) -> Index {
-        Index(Item::Array(array.into_owned()))
+        Index(Item::Array(array.into_owned(), Form::Array))
     }
 
     /// The mask or the positions, if this item is an array.
     pub(crate) fn array(&self) -> Option<&Raw> {
-        if let Item::Array(Ok(array)) = &self.0 { Some(array) } else { None }
+        if let Item::Array(Ok(array), _) = &self.0 { Some(array) } else { None }
     }
 }
 
 impl<I: Int> From<I> for Index {
     fn from(position: I) -> Index {
         Index(Item::At(wide(position)))
+    }
+}
+
+impl<I: Int, const N: usize> From<[I; N]> for Index {
+    fn from(positions: [I; N]) -> Index {
+        // No axis is long enough to tell a position from the nearest that fits.
+        let nearest = |position| wide(position).clamp(i64::MIN.into(), i64::MAX.into()) as i64;
+        Index(Item::Array(Raw::from_vec(positions.map(nearest).to_vec(), &[N]), Form::List))
     }
 }
 
@@ -136,7 +155,7 @@ impl From<NewAxis> for Index {
 }
 
 fn array_item<T>(array: impl ArrayLike<T>) -> Index {
-    Index(Item::Array(raw_of(array).and_then(Raw::into_owned)))
+    Index(Item::Array(raw_of(array).and_then(Raw::into_owned), Form::Array))
 }
 
 macro_rules! arrays {

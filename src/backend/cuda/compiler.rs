@@ -34,7 +34,7 @@ impl Compiler {
         let (mut major, mut minor) = (0, 0);
         // SAFETY: the library is found before it is called, and there is room for its answer.
         unsafe {
-            if !sys::is_culib_present() {
+            if !super::libraries::find("nvrtc", sys::is_culib_present) {
                 bail!(
                     Device,
                     "NVRTC, the compiler of GPU kernels, was not found: install the CUDA toolkit, \

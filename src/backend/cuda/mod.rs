@@ -5,11 +5,13 @@
 
 mod compiler;
 pub(super) mod driver;
+pub(super) mod exchange;
 #[cfg(feature = "fft")]
 pub(super) mod fft;
 pub(super) mod fold;
 mod images;
 mod launch;
+mod libraries;
 pub(super) mod map;
 pub(super) mod matmul;
 pub(super) mod memory;

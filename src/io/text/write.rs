@@ -5,6 +5,7 @@ use std::io::Write;
 
 use super::header;
 use super::rows::MOST_ROW_BYTES;
+use crate::backend;
 use crate::dtype::Scalar;
 use crate::error::{Error, Result, Tuple, bail};
 use crate::io::fault::from_io;
@@ -22,6 +23,7 @@ pub(in crate::io) fn write_array(out: &mut dyn Write, extension: &str, raw: &Raw
     let [rows, width] = *table.shape() else {
         bail!(Shape, "text holds at most two axes, not shape {}", Tuple(raw.shape()));
     };
+    let table = backend::to_host(table)?;
     write(out, extension, &[], [rows, width], |row, column| table.get_scalar(&[row, column]))
 }
 
@@ -31,7 +33,7 @@ pub(in crate::io) fn write_columns(
     columns: &[(String, Raw)],
 ) -> Result<()> {
     let rows = columns.first().map_or(0, |(_, first)| first.size());
-    let mut names = Vec::new();
+    let (mut names, mut on_host) = (Vec::new(), Vec::new());
     for (name, raw) in columns {
         if raw.shape() != [rows] {
             let shape = Tuple(raw.shape());
@@ -41,9 +43,10 @@ pub(in crate::io) fn write_columns(
             bail!(Value, "{name:?} cannot name a column");
         }
         names.push(header::spell(name));
+        on_host.push(backend::to_host(raw.clone())?);
     }
     write(out, extension, &names, [rows, columns.len()], |row, column| {
-        columns[column].1.get_scalar(&[row])
+        on_host[column].get_scalar(&[row])
     })
 }
 

@@ -180,6 +180,10 @@ pub fn asarray<S: ArraySource, O: Creation<S::Element, ForAsarray>>(
 
 fn convert(source: Source, Keywords { dtype, device, copy, .. }: Keywords) -> Result<Raw> {
     let target = |own: DType| dtype.unwrap_or(own);
+    let copy = match &source {
+        Source::InPlace(raw) => copy_before_moving(raw.device(), device, copy)?,
+        _ => copy,
+    };
     let converted = match (source, copy) {
         (Source::InPlace(raw), Some(false)) if target(raw.dtype()) != raw.dtype() => {
             bail!(Layout, "casting {} to {} takes a copy", raw.dtype(), target(raw.dtype()))
@@ -197,6 +201,19 @@ fn convert(source: Source, Keywords { dtype, device, copy, .. }: Keywords) -> Re
 pub(crate) fn moved(x: Raw, device: Option<Device>) -> Result<Raw> {
     let device = device.unwrap_or(x.device());
     backend::transfer(x, device)
+}
+
+/// What is left of the keyword `copy` for a result that will be [`moved`], which may itself copy.
+pub(crate) fn copy_before_moving(
+    from: Device,
+    to: Option<Device>,
+    copy: Option<bool>,
+) -> Result<Option<bool>> {
+    match (to.filter(|&to| to != from), copy) {
+        (None, _) => Ok(copy),
+        (Some(to), Some(false)) => bail!(Layout, "moving from {from} to {to} takes a copy"),
+        (Some(_), _) => Ok(None),
+    }
 }
 
 /// The array that a DLPack tensor describes, over the same memory where that is possible.
@@ -217,7 +234,10 @@ pub(crate) fn moved(x: Raw, device: Option<Device>) -> Result<Raw> {
 /// needs a copy that `xp::copy(false)` forbids.
 pub fn from_dlpack(x: DLPack, options: impl Into<CopyOptions>) -> Result<DynArray> {
     let CopyOptions { copy, device } = options.into();
-    Array::produce("from_dlpack", || moved(x.import(copy)?, device))
+    Array::produce("from_dlpack", || {
+        let copy = copy_before_moving(x.device()?, device, copy)?;
+        moved(x.import(copy)?, device)
+    })
 }
 
 crate::ops::signature::functions! {

@@ -13,7 +13,7 @@ use crate::error::{Error, Result, Tuple, bail, named};
 use crate::ops::elementwise::choice::WHERE;
 use crate::program::operand::Arg;
 use crate::storage::memory::try_collect;
-use crate::storage::{Dims, Raw, Strides, layout};
+use crate::storage::{Device, Dims, Raw, Strides, layout};
 
 /// A matrix with ones on one diagonal, and zeros elsewhere.
 ///
@@ -124,8 +124,8 @@ fn band(x: &Raw, diagonals: Range<i128>) -> Result<Raw> {
     let mut flags = backend::zeros(x.device(), DType::Bool, &[count])?;
     flags.make_mut()?.part(|all| Ok(all.narrowed(0, kept)))?.copy_from(&Raw::from_element(true))?;
     let mask = flags.restrided(rows as isize - 1, &[rows, columns], &[-1, 1])?;
-    let zero = scalar_as(Scalar::Int(0), x.dtype())?;
-    eval::apply(&WHERE, &mut [&mask, x, &zero].map(Arg::Borrowed))?.contiguous()
+    let zero = Arg::Scalar(scalar_as(Scalar::Int(0), x.dtype())?.get_scalar(&[]));
+    eval::apply(&WHERE, &mut [Arg::Borrowed(&mask), Arg::Borrowed(x), zero])?.contiguous()
 }
 
 /// The order of the first two axes in the results of [`meshgrid`]. It parses from `"xy"` or `"ij"`.
@@ -184,6 +184,7 @@ fn grid(vectors: Vec<Raw>, indexing: Indexing) -> Result<Vec<Raw>> {
         bail!(Shape, "takes arrays of one axis, not shape {}", Tuple(odd.shape()));
     }
     layout::check_rank(vectors.len())?;
+    Device::common(vectors.iter().map(Raw::device))?;
     let shape: Dims = vectors.iter().map(Raw::size).collect();
     let spread = |(axis, vector): (usize, Raw)| {
         let vector = vector.into_owned()?;

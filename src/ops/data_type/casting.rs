@@ -84,7 +84,8 @@ pub fn astype<T>(
     let CopyOptions { copy, device } = options.into();
     Array::produce("astype", || {
         let x = raw_of(x)?;
-        let must_copy = copy == Some(true) && x.dtype() == dtype;
+        let must_copy =
+            copy == Some(true) && x.dtype() == dtype && device.is_none_or(|to| to == x.device());
         moved(if must_copy { x.copy_as(dtype) } else { x.cast(dtype) }?, device)
     })
 }

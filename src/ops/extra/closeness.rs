@@ -5,9 +5,10 @@ use std::ops::RangeFull;
 use crate as xp;
 use crate::array::operand::Operands;
 use crate::array::{Array, DynArray, Operand};
+use crate::backend;
 use crate::dtype::{Class, DType};
 use crate::error::{Result, bail, named};
-use crate::program::operand::{Arg, common_dtype};
+use crate::program::operand::{Arg, common_device, common_dtype};
 
 /// The options of [`isclose`]. Write `..`, or start with [`rtol`], [`atol`] or [`equal_nan`].
 #[derive(Clone, Copy, Debug)]
@@ -120,8 +121,10 @@ fn compare(
     if !(rtol >= 0.0 && atol >= 0.0) {
         bail!(Value, "rtol {rtol:?} and atol {atol:?} must both be 0 or more");
     }
-    let common = common_dtype(args)?;
-    let operand = |place: usize, dtype| DynArray::adopt(args[place].to_raw(common)?.cast(dtype)?);
+    let (common, device) = (common_dtype(args)?, common_device(args)?);
+    let operand = |place: usize, dtype| {
+        DynArray::adopt(backend::transfer(args[place].to_raw(common)?.cast(dtype)?, device)?)
+    };
     if !Class::Floating.contains(common) {
         let (a, b) = (operand(0, common.sum())?, operand(1, common.sum())?);
         // The difference may wrap as a signed number, but is right as an unsigned one.

@@ -36,7 +36,9 @@ fn log_sum(x: &Raw, options: &ReduceOptions) -> Result<Raw> {
     };
     let shape: Dims = x.shape().iter().enumerate().filter_map(length).collect();
     if x.size() == 0 {
-        return Ok(xp::full(&shape[..], -xp::INF, dtype)?.into_raw());
+        return Ok(
+            xp::full(&shape[..], -xp::INF, xp::dtype_of(dtype).device(x.device()))?.into_raw()
+        );
     }
 
     let working = dtype.promote(DType::Float32)?;

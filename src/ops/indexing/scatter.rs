@@ -37,7 +37,7 @@ pub fn put<T: ElementType, I: class::Integer>(
 }
 
 fn put_raw(x: &mut Raw, indices: &Raw, values: &Arg<'_>, axis: &AxisList) -> Result<()> {
-    let values = advanced::storable(values, x.dtype())?;
+    let values = advanced::storable(values, x)?;
     backend::scatter(x.make_mut()?, |x| taken(x, indices, axis), &values, None)
 }
 

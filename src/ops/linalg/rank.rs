@@ -18,23 +18,30 @@ use crate::{self as xp, backend, bf16, f16, s};
 /// It is an `f64`, a real array that broadcasts to the shape of the stack, or `..` for
 /// `max(rows, columns)` times the epsilon of the dtype.
 #[derive(Clone, Debug)]
-pub struct Rtol(Option<DynArray>);
+pub struct Rtol(Tolerance);
+
+#[derive(Clone, Debug)]
+enum Tolerance {
+    Default,
+    Same(f64),
+    Each(DynArray),
+}
 
 impl From<RangeFull> for Rtol {
     fn from(_: RangeFull) -> Self {
-        Rtol(None)
+        Rtol(Tolerance::Default)
     }
 }
 
 impl From<f64> for Rtol {
     fn from(rtol: f64) -> Self {
-        Rtol(Some(DynArray::adopt(Raw::from_element(rtol)).expect("it owns its element")))
+        Rtol(Tolerance::Same(rtol))
     }
 }
 
 impl<T: class::RealFloating> From<Array<T>> for Rtol {
     fn from(rtol: Array<T>) -> Self {
-        Rtol(Some(rtol.into_dyn()))
+        Rtol(Tolerance::Each(rtol.into_dyn()))
     }
 }
 
@@ -54,8 +61,13 @@ impl Rtol {
             DType::Float32 => f32::EPSILON.into(),
             _ => f64::EPSILON,
         };
-        let rtol =
-            self.0.map_or_else(|| Raw::from_element(m.max(n) as f64 * epsilon), Array::into_raw);
+        let same = |rtol: f64| backend::transfer(Raw::from_element(rtol), x.device());
+        let rtol = match self.0 {
+            Tolerance::Default => same(m.max(n) as f64 * epsilon)?,
+            Tolerance::Same(rtol) => same(rtol)?,
+            Tolerance::Each(rtol) => rtol.into_raw(),
+        };
+        x.device().require_same(rtol.device())?;
         if !Class::RealFloating.contains(rtol.dtype()) {
             bail!(DType, "rtol must be real floating, not {}", rtol.dtype());
         }

@@ -8,7 +8,7 @@ use crate::backend;
 use crate::dtype::{DType, ElementType};
 use crate::error::{Result, Tuple, bail};
 use crate::storage::memory::try_collect;
-use crate::storage::{Dims, Raw};
+use crate::storage::{Device, Dims, Raw};
 
 /// The options of [`concat()`]: an axis, `..` for axis 0, or `None` to flatten the arrays first.
 #[derive(Clone, Debug)]
@@ -131,7 +131,7 @@ pub(super) fn join(pieces: &[Raw], dtype: DType, shape: &[usize], axis: usize) -
     if let Some(joined) = backend::shortcut::join(pieces, dtype, shape, axis)? {
         return Ok(joined);
     }
-    let mut out = backend::unfilled(pieces[0].device(), dtype, shape)?;
+    let mut out = backend::unfilled(Device::common(pieces.iter().map(Raw::device))?, dtype, shape)?;
     let mut start = 0;
     for piece in pieces {
         let range = start..start + piece.shape()[axis];

@@ -70,6 +70,7 @@ fn repeat_raw(x: Raw, counts: Counts, axis: &AxisList) -> Result<Raw> {
         Counts::Each(counts) => counts,
     };
     Class::Integer.require(counts.dtype())?;
+    x.device().require_same(counts.device())?;
     layout::require_broadcast(counts.shape(), &[x.shape()[axis]])?;
     let len = x.shape()[axis];
     if counts.size() == 0 {

@@ -5,9 +5,9 @@ use crate::array::{Array, ArrayLike, Ints, raw_of};
 use crate::dtype::{DType, ElementType};
 use crate::error::{Result, Tuple, bail, named};
 use crate::ops::creation::CopyOptions;
-use crate::ops::creation::convert::moved;
+use crate::ops::creation::convert::{copy_before_moving, moved};
 use crate::storage::memory::try_collect;
-use crate::storage::{Dims, Raw, layout};
+use crate::storage::{Device, Dims, Raw, layout};
 
 /// The same elements, in row-major order, in another shape. One length may be -1, for the rest.
 ///
@@ -35,7 +35,7 @@ fn reshape_raw(
     CopyOptions { copy, device }: CopyOptions,
 ) -> Result<Raw> {
     let shape = infer_shape(x, lengths)?;
-    let reshaped = match copy {
+    let reshaped = match copy_before_moving(x.device(), device, copy)? {
         None => x.reshaped(&shape),
         Some(true) => x.copy_as(x.dtype())?.reshaped(&shape),
         Some(false) => match x.reshaped_view(&shape)? {
@@ -102,6 +102,7 @@ pub fn broadcast_arrays<T: ElementType>(
 ) -> Result<Vec<Array<T>>> {
     named("broadcast_arrays", || {
         let arrays = try_collect(arrays.into_iter().map(raw_of))?;
+        Device::common(arrays.iter().map(Raw::device))?;
         let shape = layout::broadcast_shapes(arrays.iter().map(Raw::shape))?;
         try_collect(arrays.into_iter().map(|x| Array::adopt(stretch(x, &shape)?)))
     })

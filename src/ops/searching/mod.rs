@@ -9,7 +9,7 @@ use crate::array::{Array, ArrayLike, Operand, raw_of};
 use crate::backend;
 use crate::dtype::{Class, ElementType, class};
 use crate::error::{Result, Tuple, bail, named};
-use crate::program::operand::{Arg, common_dtype};
+use crate::program::operand::{Arg, common_device, common_dtype};
 use crate::program::selection::Selection;
 use crate::storage::Raw;
 
@@ -116,11 +116,13 @@ const SHORTEST_VISITED: usize = 128;
 fn search(args: [Arg<'_>; 2], options: SearchOptions) -> Result<Raw> {
     let dtype = common_dtype(&args)?;
     Class::RealValued.require(dtype)?;
-    let (sorted, values) = (args[0].to_raw(dtype)?, args[1].to_raw(dtype)?);
+    let (device, sorted) = (common_device(&args)?, args[0].to_raw(dtype)?);
+    let values = backend::transfer(args[1].to_raw(dtype)?.into_owned(), device)?;
     if sorted.ndim() != 1 {
         bail!(Shape, "x1 must have one axis, not shape {}", Tuple(sorted.shape()));
     }
     let (sorter, after_ties) = (options.sorter.transpose()?, options.side == Side::Right);
+    sorter.iter().try_for_each(|sorter| device.require_same(sorter.device()))?;
     if let Some(sorter) = &sorter
         && sorter.shape() != sorted.shape()
     {

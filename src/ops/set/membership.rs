@@ -7,7 +7,7 @@ use crate::array::{Array, Operand};
 use crate::backend;
 use crate::dtype::{Class, class};
 use crate::error::Result;
-use crate::program::operand::{Arg, common_dtype};
+use crate::program::operand::{Arg, common_device, common_dtype};
 use crate::storage::Raw;
 
 /// The keyword of [`isin`]: `..`, or [`invert`].
@@ -63,7 +63,8 @@ where
 fn isin_raw(args: [Arg<'_>; 2], invert: bool) -> Result<Raw> {
     let dtype = common_dtype(&args)?;
     Class::RealValued.require(dtype)?;
-    let (values, set) = (args[0].to_raw(dtype)?.cast(dtype)?, args[1].to_raw(dtype)?.cast(dtype)?);
+    let device = common_device(&args)?;
+    let (values, set) = (args[0].cast_on(dtype, device)?, args[1].cast_on(dtype, device)?);
     backend::contains(&set.reshaped(&[set.size()])?, &values, invert)
 }
 

@@ -98,6 +98,19 @@ impl<'a> Value<'a> {
         }
     }
 
+    /// The GPU that it names, or on which it or one of its items lies.
+    #[doc(hidden)]
+    #[inline]
+    pub fn gpu(&self) -> Option<Device> {
+        let own = |value: &Value<'_>| match value {
+            Value::Array(x) => Some(x.device()),
+            Value::Graph(graph) => Some(graph.device()),
+            Value::Device(device) => Some(*device),
+            _ => None,
+        };
+        self.items().iter().filter_map(own).find(|&device| device != Device::HOST)
+    }
+
     pub(super) fn describe(&self) -> String {
         match self {
             Value::None => "None".into(),

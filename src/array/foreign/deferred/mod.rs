@@ -43,6 +43,11 @@ impl Graph {
         &self.0.shape
     }
 
+    #[inline]
+    pub fn device(&self) -> Device {
+        self.0.device
+    }
+
     /// The values, if a pass has been planned that stores them.
     pub fn stored(&self) -> Option<DynArray> {
         self.0.stored().and_then(|raw| Array::adopt(raw).ok())
@@ -149,7 +154,8 @@ impl Deferred {
 
     fn new(node: Node) -> Result<Deferred> {
         let bytes = bytes_of(&node);
-        if bytes >= PROBED_BYTES {
+        // A GPU's pool would keep the probe's memory, for a result that may never be stored.
+        if bytes >= PROBED_BYTES && node.device == Device::HOST {
             memory::require_room(bytes)?;
         }
         let any_operand = |test: fn(&Arc<Node>) -> bool| matches!(&*node.kind(), Kind::Computed(_, operands) if operands.iter().any(test));

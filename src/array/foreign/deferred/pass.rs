@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::program::Program;
 use crate::program::graph::{Kind, Node, Operation, Part, Survey};
 use crate::program::lowering::Lowering;
-use crate::storage::{Dims, Raw, ReadLate, layout};
+use crate::storage::{Device, Dims, Raw, ReadLate, layout};
 
 /// The most graphs that one pass is asked for.
 const MOST_ROOTS: usize = 8;
@@ -97,6 +97,10 @@ impl Pass {
         self.outs.iter().map(Raw::span)
     }
 
+    pub fn device(&self) -> Device {
+        self.program.device
+    }
+
     /// About how many elements it computes.
     pub fn work(&self) -> usize {
         self.outs[0].size().saturating_mul(self.program.steps.len().max(1))
@@ -106,7 +110,9 @@ impl Pass {
         let outs: SmallVec<[&Raw; 8]> = self.outs.iter().collect();
         // SAFETY: each output is new, or a dead input that is read as the very same view, or a target
         // that overlaps inputs only so. The planner's caller keeps others away from them.
-        unsafe { backend::map(&self.program, &outs, &self.order) }
+        let outcome = unsafe { backend::map(&self.program, &outs, &self.order) };
+        // They count as stored, and other threads may have them by now.
+        outcome.inspect_err(|_| self.outs.iter().for_each(Raw::note_loss))
     }
 }
 

@@ -7,6 +7,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use cudarc::cufft::sys::{self, cufftResult, cufftType};
 
 use crate::backend::cuda::driver::{Current, Gpu};
+use crate::backend::cuda::libraries;
 use crate::backend::cuda::memory;
 use crate::dtype::DType;
 use crate::error::{Result, bail};
@@ -33,7 +34,7 @@ fn check(status: cufftResult, doing: &str) -> Result<()> {
 fn require_library() -> Result<()> {
     static FOUND: OnceLock<()> = OnceLock::new();
     // SAFETY: this only loads NVIDIA's library.
-    if FOUND.get().is_none() && !unsafe { sys::is_culib_present() } {
+    if FOUND.get().is_none() && !unsafe { libraries::find("cufft", sys::is_culib_present) } {
         bail!(
             Device,
             "cuFFT, which computes Fourier transforms on a GPU, was not found: install the CUDA \

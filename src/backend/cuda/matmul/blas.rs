@@ -9,6 +9,7 @@ use cudarc::cublas::sys::{
 };
 
 use crate::backend::cuda::driver::{Current, Gpu};
+use crate::backend::cuda::libraries;
 use crate::backend::cuda::memory;
 use crate::backend::cuda::walk::Walk;
 use crate::dtype::DType;
@@ -40,7 +41,7 @@ fn open(gpu: &Current) -> Result<sys::cublasHandle_t> {
     let (mut major, mut handle) = (0, null_mut());
     // SAFETY: the library is found before it is called, and each call gets room for its answer.
     unsafe {
-        if !sys::is_culib_present() {
+        if !libraries::find("cublas", sys::is_culib_present) {
             bail!(
                 Device,
                 "cuBLAS, which multiplies matrices on a GPU, was not found: install the CUDA \
