@@ -1,6 +1,7 @@
 //! The array class, and where an array has its elements. `methods` is its face to Python.
 
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use pyo3::prelude::*;
 use xparray::dynamic::Value;
@@ -10,7 +11,7 @@ use xparray::foreign::{self, shared};
 use xparray::{self as xp, DType, Device, DynArray, ElementType};
 
 use crate::input::Input;
-use crate::{claims, deferral};
+use crate::{claims, deferral, device};
 
 /// An n-dimensional array. Slices and transposes of it are views, as in NumPy.
 ///
@@ -20,6 +21,8 @@ pub struct Array {
     elements: Elements,
     /// If so, no two indices name the same element.
     is_writable: bool,
+    /// Whether another library has the memory on a GPU for as long as it keeps this object.
+    is_lent: AtomicBool,
 }
 
 /// A handle is never replaced: a write goes to where the elements lie.
@@ -58,14 +61,19 @@ impl From<Deferred> for Array {
 
 impl Array {
     #[inline]
+    fn new(elements: Elements, is_writable: bool) -> Array {
+        Array { elements, is_writable, is_lent: false.into() }
+    }
+
+    #[inline]
     fn late(late: Late) -> Array {
-        Array { elements: Elements::Late(late, OnceLock::new()), is_writable: true }
+        Array::new(Elements::Late(late, OnceLock::new()), true)
     }
 
     /// A result that is known to share nothing.
     #[inline]
     pub fn own(handle: DynArray) -> Array {
-        Array { elements: Elements::Stored(handle), is_writable: true }
+        Array::new(Elements::Stored(handle), true)
     }
 
     /// A result, which is copied if it shares elements with anything.
@@ -80,14 +88,14 @@ impl Array {
             return Array::fresh(handle);
         }
         let is_writable = is_writable && shared::has_distinct_elements(&handle);
-        Ok(Array { elements: Elements::Stored(handle), is_writable })
+        Ok(Array::new(Elements::Stored(handle), is_writable))
     }
 
     /// `part` names elements of this array, and none twice unless it is to be read-only.
     #[inline]
     pub fn view(&self, part: DynArray, access: Access) -> Array {
         let is_writable = self.is_writable && access == Access::Inherited;
-        Array { elements: Elements::Stored(part), is_writable }
+        Array::new(Elements::Stored(part), is_writable)
     }
 
     /// The handle, if there is one yet.
@@ -182,6 +190,7 @@ impl Array {
         self.outline().1
     }
 
+    #[inline]
     pub fn location(&self) -> Device {
         self.outline().2
     }
@@ -197,10 +206,13 @@ impl Array {
         self.stored().is_some_and(shared::is_exposed)
     }
 
-    /// Whether its elements are bools to which another library may have given any byte.
+    /// Whether its elements are bools to which another library may have given any byte. A GPU's
+    /// kernels do not mind.
     #[inline]
     pub fn has_exposed_bools(&self) -> bool {
-        self.stored().is_some_and(|x| x.dtype() == DType::Bool && shared::is_exposed(x))
+        self.stored().is_some_and(|x| {
+            x.dtype() == DType::Bool && x.device() == Device::Cpu && shared::is_exposed(x)
+        })
     }
 
     /// Notes that another library is getting the memory, which nothing may then read late.
@@ -216,12 +228,19 @@ impl Array {
         }
         Ok(())
     }
+
+    pub fn note_loan(&self) {
+        self.is_lent.store(true, Relaxed);
+    }
 }
 
 impl Drop for Array {
     /// A pending result that was cheap to keep while this array lived may not be so without it.
     #[inline]
     fn drop(&mut self) {
+        if *self.is_lent.get_mut() {
+            self.await_borrowers();
+        }
         match &self.elements {
             Elements::Stored(x) => self.leave(Abandoned::by(x)),
             Elements::Late(Late::Single(_), handle) if handle.get().is_none() => {}
@@ -231,6 +250,14 @@ impl Drop for Array {
 }
 
 impl Array {
+    /// Their streams may still use the memory, and we free it in the order of ours.
+    #[cold]
+    fn await_borrowers(&self) {
+        let location = self.location();
+        // A device that has failed runs nothing more.
+        device::wait_detached(&|| _ = location.synchronize());
+    }
+
     fn abandoned_late(&self) -> Option<Abandoned> {
         let taken = self.deferred().and_then(Deferred::take);
         match taken.as_ref().or(self.stored()) {

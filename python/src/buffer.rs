@@ -11,7 +11,7 @@ use pyo3::types::PyBytes;
 use smallvec::SmallVec;
 use xparray::foreign::small::Single;
 use xparray::foreign::{self, shared};
-use xparray::{self as xp, DType, DynArray};
+use xparray::{self as xp, DType, Device, DynArray};
 
 use crate::array::Array;
 use crate::call::{self, exception, run};
@@ -57,7 +57,7 @@ fn dtype_of(format: &[u8], item_size: usize) -> Option<(DType, bool)> {
     (dtype.size() == item_size).then_some((dtype, is_swapped && item_size > 1))
 }
 
-fn row_major_strides(shape: &[usize], dtype: DType) -> SmallVec<[isize; 4]> {
+pub fn row_major_strides(shape: &[usize], dtype: DType) -> SmallVec<[isize; 4]> {
     let stride = |axis: usize| {
         shape[axis + 1..].iter().fold(dtype.size(), |bytes, &len| bytes.saturating_mul(len))
     };
@@ -173,7 +173,7 @@ fn is_packed(x: &DynArray, axes: impl Iterator<Item = usize>) -> bool {
         })
 }
 
-fn is_row_major(x: &DynArray) -> bool {
+pub fn is_row_major(x: &DynArray) -> bool {
     is_packed(x, (0..x.ndim()).rev())
 }
 
@@ -206,6 +206,14 @@ fn format_for(
     Ok(format)
 }
 
+/// Refuses to lend the host an array on a GPU. A copy would be slow, and lose writes.
+pub fn require_host(array: &Array, refusal: fn(String) -> PyErr) -> PyResult<()> {
+    match array.location() {
+        Device::Cpu => Ok(()),
+        other => Err(refusal(format!("the array is on {other}; call to_device('cpu') first"))),
+    }
+}
+
 /// Describes the array's memory in `view`.
 ///
 /// # Safety
@@ -221,6 +229,7 @@ pub unsafe fn export(
     };
     view.obj = ptr::null_mut();
     let wants = |flag: c_int| flags & flag == flag;
+    require_host(array.get(), PyBufferError::new_err)?;
     let x = array.get().handle(array.py())?;
     let format = format_for(array.get(), x, wants).map_err(PyBufferError::new_err)?;
     view.buf = foreign::as_ptr(x).map_err(exception)?.cast_mut().cast();
@@ -254,7 +263,10 @@ pub unsafe fn release(view: *mut ffi::Py_buffer) {
 pub fn to_bytes<'py>(py: Python<'py>, x: &Input) -> PyResult<Bound<'py, PyBytes>> {
     PyBytes::new_with(py, x.size() * x.dtype().size(), |bytes| {
         run(py, [x], x.size(), || {
-            let packed = xp::asarray(&**x, xp::copy(!is_row_major(x)))?;
+            let packed = xp::asarray(
+                &**x,
+                xp::copy((!is_row_major(x)).then_some(true)).device(Device::Cpu),
+            )?;
             let first = foreign::as_ptr(&packed)?;
             // SAFETY: the elements are adjacent and have no padding.
             bytes.copy_from_slice(unsafe { slice::from_raw_parts(first, bytes.len()) });
@@ -263,11 +275,16 @@ pub fn to_bytes<'py>(py: Python<'py>, x: &Input) -> PyResult<Bound<'py, PyBytes>
     })
 }
 
+pub fn require_rank(rank: usize) -> PyResult<()> {
+    if rank > xp::info::capabilities().max_dimensions {
+        return Err(PyValueError::new_err(format!("{rank} axes are too many")));
+    }
+    Ok(())
+}
+
 /// The inverse of [`to_bytes`].
 pub fn from_bytes(py: Python<'_>, bytes: &[u8], dtype: DType, shape: &[usize]) -> PyResult<Array> {
-    if shape.len() > xp::info::capabilities().max_dimensions {
-        return Err(PyValueError::new_err(format!("{} axes are too many", shape.len())));
-    }
+    require_rank(shape.len())?;
     if shape.iter().try_fold(dtype.size(), |total, &len| total.checked_mul(len))
         != Some(bytes.len())
     {

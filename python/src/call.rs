@@ -11,10 +11,11 @@ use pyo3::exceptions::{
 };
 use pyo3::prelude::*;
 use xparray::__private::require_room;
-use xparray::{self as xp, DynArray, ElementType, ErrorKind, Scalar};
+use xparray::{self as xp, Device, DynArray, ElementType, ErrorKind, Scalar};
 
 use crate::array::{Access, Array};
 use crate::claims::{self, Claim, Span};
+use crate::device::work_on;
 use crate::input::Input;
 
 create_exception!(
@@ -26,7 +27,7 @@ create_exception!(
 
 /// Work, in elements, from which other Python threads may run meanwhile. Below it, getting the
 /// GIL back could take far longer than the call.
-const LARGE: usize = 1 << 16;
+pub const LARGE: usize = 1 << 16;
 
 pub fn exception(error: xp::Error) -> PyErr {
     let message = error.to_string();
@@ -88,6 +89,7 @@ pub fn write<'a, T: Send>(
     body: impl FnOnce() -> xp::Result<T> + Send,
 ) -> PyResult<T> {
     let listed = reads.clone();
+    let work = reads.clone().into_iter().fold(work, |work, x| work_on(x.device(), work));
     let claim = || Claim::new(listed.into_iter().map(Input::span), [target()]);
     claimed(py, claim, work, || {
         reads.into_iter().try_for_each(Input::prepare).and_then(|()| body())
@@ -169,5 +171,8 @@ pub fn view(
 
 /// The only element.
 pub fn item(py: Python<'_>, x: &Input) -> PyResult<Scalar> {
-    run(py, [x], 0, || x.item())
+    run(py, [x], 0, || match x.device() {
+        Device::Cpu => x.item(),
+        _ => x.to_device(Device::Cpu)?.item(),
+    })
 }

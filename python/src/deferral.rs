@@ -19,6 +19,7 @@ use crate::arguments::is_tuple_or_list;
 use crate::array::Array;
 use crate::call::{self, exception};
 use crate::claims::Claim;
+use crate::device::work_on;
 
 /// A smaller result stays in the cache between calls, and recording costs more than it saves.
 pub const SMALLEST_DEFERRED: usize = 1 << 14;
@@ -28,6 +29,13 @@ static DEFERS_FROM: AtomicUsize = AtomicUsize::new(SMALLEST_DEFERRED);
 #[inline]
 pub fn defers(elements: usize) -> bool {
     elements >= DEFERS_FROM.load(Relaxed)
+}
+
+/// On a GPU even the smallest call costs a launch.
+#[inline]
+pub fn defers_call(function: &Function, values: &[Value<'_>]) -> bool {
+    let is_on = DEFERS_FROM.load(Relaxed) != usize::MAX;
+    defers(function.work(values)) || is_on && values.iter().any(|value| value.gpu().is_some())
 }
 
 /// The result of a call that is recorded and not run, if the call is one of those.
@@ -47,7 +55,8 @@ pub fn record(
 }
 
 fn run(py: Python<'_>, pass: &Pass) -> PyResult<()> {
-    call::certainly(py, || Claim::new(pass.reads(), pass.writes()), pass.work(), || pass.run())
+    let work = work_on(pass.device(), pass.work());
+    call::certainly(py, || Claim::new(pass.reads(), pass.writes()), work, || pass.run())
 }
 
 pub fn compute(py: Python<'_>, graphs: &[Graph]) -> PyResult<()> {
@@ -134,8 +143,9 @@ pub fn relieve(py: Python<'_>, abandoned: &Abandoned) {
 
 /// Computes the arrays among the values, looking inside tuples and lists.
 ///
-/// Elementwise calls on large arrays are put off until their results are needed. Only the clock can
-/// tell, so this is for timing them.
+/// Elementwise calls on large arrays, and all on a GPU, are put off until their results are needed.
+/// Only the clock can tell, so this is for timing them. A GPU's work is queued: to wait for it, call
+/// `x.device.synchronize()`.
 #[pyfunction]
 #[pyo3(signature = (first=None, /, *others), text_signature = "(*values)")]
 fn evaluate(first: Option<&Bound<'_, PyAny>>, others: &Bound<'_, PyTuple>) -> PyResult<()> {

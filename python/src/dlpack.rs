@@ -8,35 +8,28 @@ use pyo3::exceptions::{PyBufferError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyCapsule};
 use pyo3::{ffi, intern};
-use xparray::foreign::{self, DLPack, shared};
-use xparray::{self as xp, DynArray, ErrorKind};
+use xparray::foreign::shared::{self, Grant};
+use xparray::foreign::{self, DLPack};
+use xparray::{Device, DynArray, ErrorKind};
 
 use crate::array::Array;
-use crate::call::run;
-
-/// DLPack's type and number for main memory.
-pub const CPU: (i32, i32) = (1, 0);
+use crate::call::{LARGE, exception, run};
+use crate::device::{self, work_on};
 
 struct Flavour {
     name: &'static CStr,
     /// The name that tells the capsule's destructor that a consumer has taken the tensor.
     used_name: &'static CStr,
-    export: fn(&DynArray, bool) -> xp::Result<DLPack>,
     adopt: unsafe fn(NonNull<c_void>) -> DLPack,
 }
 
 const VERSIONED: Flavour = Flavour {
     name: c"dltensor_versioned",
     used_name: c"used_dltensor_versioned",
-    export: |x, copy| DLPack::versioned(x, copy),
     adopt: DLPack::from_versioned,
 };
-const LEGACY: Flavour = Flavour {
-    name: c"dltensor",
-    used_name: c"used_dltensor",
-    export: |x, copy| DLPack::legacy(x, copy),
-    adopt: DLPack::from_legacy,
-};
+const LEGACY: Flavour =
+    Flavour { name: c"dltensor", used_name: c"used_dltensor", adopt: DLPack::from_legacy };
 
 /// Takes the tensor out of a capsule that still has one.
 ///
@@ -71,26 +64,52 @@ fn obstacle(array: &Array, x: &DynArray, is_versioned: bool) -> Option<&'static 
     }
 }
 
+/// Refuses to change an array's device, for a caller who forbids a copy.
+pub fn require_in_place(from: Device, to: Option<Device>) -> PyResult<()> {
+    match to.filter(|&to| to != from) {
+        Some(to) => Err(PyBufferError::new_err(format!("moving from {from} to {to} takes a copy"))),
+        None => Ok(()),
+    }
+}
+
+fn requested_device(pair: (i32, i32)) -> PyResult<Device> {
+    // We make neither pinned nor managed memory.
+    let device =
+        shared::device_of_dlpack(pair).filter(|&found| shared::dlpack_device(found) == pair);
+    device.ok_or_else(|| PyBufferError::new_err(format!("cannot export to DLPack device {pair:?}")))
+}
+
 pub fn export<'py>(
     py: Python<'py>,
     array: &Array,
     is_versioned: bool,
+    dl_device: Option<(i32, i32)>,
+    stream: Option<&Bound<'_, PyAny>>,
     copy: Option<bool>,
 ) -> PyResult<Bound<'py, PyCapsule>> {
+    let to = dl_device.map_or(Ok(array.location()), requested_device)?;
+    let stream = device::stream(to, stream)?;
+    if copy == Some(false) {
+        require_in_place(array.location(), Some(to))?;
+    }
+    if to != array.location() && to != Device::Cpu && !device::all(py)?.contains(&to) {
+        return Err(PyBufferError::new_err(format!(
+            "cannot export to {to}: there is no such device"
+        )));
+    }
     let (flavour, x) = (if is_versioned { VERSIONED } else { LEGACY }, array.input(py)?);
+    // SAFETY: a write is granted only to a writable array that is from then on read as exposed. The
+    // standard has the consumer pass a live stream.
+    let export = |grant| unsafe { shared::export(&x, is_versioned, grant, stream) };
     let tensor = match (obstacle(array, &x, is_versioned), copy) {
         (Some(reason), Some(false)) => {
             return Err(PyBufferError::new_err(format!("the export takes a copy: {reason}")));
         }
-        (Some(_), _) | (_, Some(true)) => run(py, [&x], x.size(), || (flavour.export)(&x, true))?,
-        (None, _) => {
+        (None, None | Some(false)) if to == x.device() => {
             array.expose(py)?;
-            run(py, [], 0, || match is_versioned && array.is_writable() {
-                // SAFETY: the array is writable, and from now on is read as exposed.
-                true => unsafe { shared::export_writable(&x) },
-                false => (flavour.export)(&x, false),
-            })?
+            run(py, [], 0, || export(if array.is_writable() { Grant::Write } else { Grant::Read }))?
         }
+        _ => run(py, [&x], work_on(to, x.size()), || export(Grant::Copy(to)))?,
     };
     // SAFETY: the name says what the pointer is, and the destructor frees it if no consumer has.
     unsafe {
@@ -103,38 +122,77 @@ pub fn export<'py>(
     }
 }
 
-/// The array over the memory of an object that has `__dlpack__`. With `to_cpu`, the object is
-/// asked to bring its elements to main memory first.
-pub fn import(object: &Bound<'_, PyAny>, to_cpu: bool, may_copy: bool) -> PyResult<Array> {
+/// Where the object has its elements, if that is a device of ours.
+fn location(object: &Bound<'_, PyAny>, is_pytorchs: bool) -> PyResult<Option<Device>> {
+    let py = object.py();
+    // This is far quicker than PyTorch's method.
+    if is_pytorchs
+        && object.getattr_opt(intern!(py, "is_cpu"))?.map_or(Ok(false), |flag| flag.is_truthy())?
+    {
+        return Ok(Some(Device::Cpu));
+    }
+    let Some(method) = object.getattr_opt(intern!(py, "__dlpack_device__"))? else {
+        return Ok(None);
+    };
+    Ok(shared::device_of_dlpack(method.call0()?.extract()?))
+}
+
+/// The array over the memory of an object that has `__dlpack__`. If a device is `wanted` and we
+/// cannot reach the elements, the object is asked to bring them to main memory.
+pub fn import(
+    object: &Bound<'_, PyAny>,
+    wanted: Option<Device>,
+    may_copy: bool,
+) -> PyResult<Array> {
+    const LEGACY_DEFAULT_STREAM: i32 = 1;
     let py = object.py();
     let method = object.getattr(intern!(py, "__dlpack__"))?;
     // PyTorch keeps a pending negation as a flag, and exports the memory without it.
-    if object.hasattr(intern!(py, "resolve_neg"))? && object.call_method0("is_neg")?.is_truthy()? {
+    let is_pytorchs = object.hasattr(intern!(py, "resolve_neg"))?;
+    if is_pytorchs && object.call_method0("is_neg")?.is_truthy()? {
         return Err(PyBufferError::new_err(
             "the tensor is lazily negated; call resolve_neg() first",
         ));
     }
+    let mut gpu = location(object, is_pytorchs)?.filter(|&device| device != Device::Cpu);
+    if let Some(device) = gpu
+        && let Err(error) = run(py, [], LARGE, || shared::with_current(device, || {}))
+    {
+        wanted.ok_or_else(|| PyBufferError::new_err(error.value(py).to_string()))?;
+        gpu = None;
+    }
     let keywords = [("max_version", (1, 0))].into_py_dict(py)?;
-    if to_cpu {
-        keywords.set_item("dl_device", CPU)?;
+    // Left out, the stream is -1 to PyTorch, which then orders nothing.
+    let stream = gpu.map(|_| [("stream", LEGACY_DEFAULT_STREAM)].into_py_dict(py)).transpose()?;
+    match &stream {
+        Some(stream) => keywords.update(stream.as_mapping())?,
+        None if wanted.is_some() => {
+            keywords.set_item("dl_device", shared::dlpack_device(Device::Cpu))?
+        }
+        None => {}
     }
     if !may_copy {
         keywords.set_item("copy", false)?;
     }
-    let capsule = match method.call((), Some(&keywords)) {
-        // Producers from before DLPack 1.0 take no such keywords.
-        Err(error) if error.is_instance_of::<PyTypeError>(py) => method.call0()?,
-        other => other?,
+    let ask = || match method.call((), Some(&keywords)) {
+        // Producers from before DLPack 1.0 take no other keyword.
+        Err(error) if error.is_instance_of::<PyTypeError>(py) => method.call((), stream.as_ref()),
+        other => other,
     };
+    // A default stream is that of the current device, and PyTorch exports from no other.
+    let capsule = shared::with_current(gpu.unwrap_or_default(), ask).map_err(exception)??;
     // SAFETY: we hold the object, and the interpreter is attached.
     let Some(tensor) = (unsafe { take(capsule.as_ptr()) }) else {
         return Err(PyBufferError::new_err("__dlpack__ did not return an unused DLPack capsule"));
     };
+    let work = work_on(gpu.unwrap_or_default(), 0);
     // SAFETY: an imported array is read as exposed.
-    let result = run(py, [], 0, || match unsafe { shared::import_tensor(tensor, may_copy) } {
-        Err(error) if error.kind() == ErrorKind::Allocation => Err(error),
-        Err(error) => Ok(Err(error)),
-        Ok((handle, is_writable)) => Array::imported(handle, is_writable).map(Ok),
+    let result = run(py, [], work, || {
+        match unsafe { shared::import_tensor(tensor, may_copy, device::wait_detached) } {
+            Err(error) if error.kind() == ErrorKind::Allocation => Err(error),
+            Err(error) => Ok(Err(error)),
+            Ok((handle, is_writable)) => Array::imported(handle, is_writable).map(Ok),
+        }
     });
     result?.map_err(|error| PyBufferError::new_err(error.to_string()))
 }

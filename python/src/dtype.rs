@@ -1,9 +1,8 @@
-//! Dtypes and the device.
+//! Dtypes.
 
-use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use xparray::{self as xp, DType};
+use xparray::DType;
 
 use crate::arguments::wrong_type;
 
@@ -46,53 +45,7 @@ impl FromPyObject<'_, '_> for DTypeArg {
     }
 }
 
-/// Where an array's elements live.
-#[pyclass(name = "Device", module = "xparray", frozen, eq, hash)]
-#[derive(PartialEq, Eq, Hash)]
-pub struct DeviceObject(pub xp::Device);
-
-#[pymethods]
-impl DeviceObject {
-    #[new]
-    #[pyo3(signature = (name, /))]
-    fn new(name: DeviceArg) -> DeviceObject {
-        DeviceObject(name.0)
-    }
-
-    fn __repr__(&self) -> String {
-        format!("xparray.Device('{}')", self.0)
-    }
-
-    fn __getnewargs__(&self) -> (String,) {
-        (self.0.to_string(),)
-    }
-}
-
-/// A device, or its name.
-#[derive(Clone, Copy)]
-pub struct DeviceArg(pub xp::Device);
-
-impl FromPyObject<'_, '_> for DeviceArg {
-    type Error = PyErr;
-
-    fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<DeviceArg> {
-        if let Ok(device) = object.cast_exact::<DeviceObject>() {
-            return Ok(DeviceArg(device.get().0));
-        }
-        let name: Option<String> = object.extract().ok();
-        match xp::info::devices().into_iter().find(|device| Some(device.to_string()) == name) {
-            Some(device) => Ok(DeviceArg(device)),
-            None => Err(PyValueError::new_err(format!("there is no device {}", object.repr()?))),
-        }
-    }
-}
-
-pub fn device(device: Option<DeviceArg>) -> xp::Device {
-    device.map_or_else(xp::info::default_device, |device| device.0)
-}
-
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<DTypeObject>()?;
-    module.add_class::<DeviceObject>()?;
     DType::ALL.iter().try_for_each(|&dtype| module.add(dtype.name(), object(module.py(), dtype)?))
 }

@@ -5,7 +5,8 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyEllipsis, PyInt, PyList, PySlice, PyTuple};
 use pyo3::{ffi, intern};
 use smallvec::SmallVec;
-use xparray::{self as xp, DType, DTypeKind, Index};
+use xparray::foreign::small::Single;
+use xparray::{self as xp, DType, DTypeKind, Device, Index};
 
 use crate::arguments::brief;
 use crate::array::Array;
@@ -25,15 +26,15 @@ pub struct Key {
 }
 
 impl Key {
-    /// Fills a new key in place, since it is too large to move cheaply.
+    /// Fills a new key in place, since it is too large to move cheaply. Lists go to `device`.
     #[inline]
-    pub fn parse(&mut self, key: &Bound<'_, PyAny>) -> PyResult<()> {
+    pub fn parse(&mut self, key: &Bound<'_, PyAny>, device: Device) -> PyResult<()> {
         match key.cast::<PyTuple>() {
             Ok(items) if items.len() > MOST_ITEMS => {
                 Err(PyIndexError::new_err(format!("{} indices are too many", items.len())))
             }
-            Ok(items) => items.iter_borrowed().try_for_each(|item| self.push(&item)),
-            Err(_) => self.push(key),
+            Ok(items) => items.iter_borrowed().try_for_each(|item| self.push(&item, device)),
+            Err(_) => self.push(key, device),
         }
     }
 
@@ -53,7 +54,7 @@ impl Key {
         items
     }
 
-    fn push(&mut self, item: &Bound<'_, PyAny>) -> PyResult<()> {
+    fn push(&mut self, item: &Bound<'_, PyAny>, device: Device) -> PyResult<()> {
         let index = if item.is_instance_of::<PySlice>() {
             range(item)?
         } else if item.is_instance_of::<PyInt>() && !item.is_instance_of::<PyBool>() {
@@ -68,7 +69,13 @@ impl Key {
         } else {
             let is_empty_list = item.cast::<PyList>().is_ok_and(|list| list.is_empty());
             match convert::to_array(item, is_empty_list.then_some(DType::Int64), None) {
-                Ok(array) => self.array(item.py(), array.get().input(item.py())?)?,
+                Ok(array) => {
+                    let mut array = array.get().input(item.py())?;
+                    if device != Device::Cpu && is_written_out(item) {
+                        array = array.brought_to(item.py(), device)?;
+                    }
+                    self.array(item.py(), array)?
+                }
                 Err(error) if !is_refusal(item.py(), &error) => return Err(error),
                 Err(_) if item.hasattr(intern!(item.py(), "__index__"))? => saturated(item)?.into(),
                 Err(_) => {
@@ -93,6 +100,14 @@ impl Key {
         self.arrays.push((self.items.len(), array));
         Ok(Index::ELLIPSIS)
     }
+}
+
+/// Whether it is a list or a bool, and so has no device of its own.
+fn is_written_out(item: &Bound<'_, PyAny>) -> bool {
+    let is_bool = |single: Single| single.dtype() == DType::Bool;
+    convert::sequence::is_sequence(item)
+        || item.is_instance_of::<PyBool>()
+        || buffer::single(item).is_some_and(is_bool)
 }
 
 /// That of a 0-d array of ours, or of one of NumPy's scalars.

@@ -3,9 +3,11 @@
 use std::ops::Deref;
 use std::sync::OnceLock;
 
+use pyo3::prelude::*;
 use xparray::foreign::shared;
-use xparray::{self as xp, DynArray};
+use xparray::{self as xp, Device, DynArray};
 
+use crate::call::{self, LARGE};
 use crate::claims::Span;
 
 /// Its shape and dtype may be read at any time, but its elements only within a call that lists it.
@@ -46,6 +48,15 @@ impl Input {
             room.get_or_init(|| copy);
         }
         Ok(())
+    }
+
+    /// The array that a list gave, for use on `device`. A list of arrays on a GPU stays there.
+    #[inline]
+    pub fn brought_to(self, py: Python<'_>, device: Device) -> PyResult<Input> {
+        if device == Device::Cpu || self.device() != Device::Cpu {
+            return Ok(self);
+        }
+        call::run(py, [&self], LARGE, || self.to_device(device)).map(|x| Input::new(x, false))
     }
 
     /// The elements as bytes, if `prepare` would have to look at them all.

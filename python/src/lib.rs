@@ -6,7 +6,9 @@ mod buffer;
 mod call;
 mod claims;
 mod convert;
+mod cuda_interface;
 mod deferral;
+mod device;
 mod dlpack;
 mod dtype;
 mod functions;
@@ -19,6 +21,8 @@ mod operand;
 mod quick;
 mod stream;
 mod table;
+#[cfg(target_os = "linux")]
+mod wheels;
 
 use pyo3::prelude::*;
 
@@ -30,6 +34,9 @@ use crate::namespace::submodule;
 fn _xparray(module: &Bound<'_, PyModule>) -> PyResult<()> {
     #[cfg(unix)]
     claims::guard_forks();
+    #[cfg(target_os = "linux")]
+    wheels::register(module.py())?;
+    module.add_class::<device::DeviceObject>()?;
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add("__array_api_version__", methods::API_VERSION)?;
     module.add("e", xparray::E)?;

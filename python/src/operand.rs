@@ -5,7 +5,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use xparray::dynamic::Value;
 use xparray::registry::Argument;
-use xparray::{DType, Scalar};
+use xparray::{DType, Device, Scalar};
 
 use crate::arguments::wrong_type;
 use crate::array::Array;
@@ -14,7 +14,7 @@ use crate::input::Input;
 use crate::number::Number;
 use crate::{buffer, call, deferral};
 
-/// Numbers, alone or in sequences, take their dtype from the array beside them.
+/// Numbers, alone or in sequences, take their dtype and device from the array beside them.
 pub enum Operand<'py> {
     Array(Input),
     /// An array that may not have been computed, and whether it seems to be a temporary.
@@ -55,16 +55,17 @@ impl<'py> Operand<'py> {
         })
     }
 
-    /// The operand of a call whose arrays include one of this dtype.
+    /// The operand of a call whose arrays include one of this dtype, on this device.
     #[inline]
-    pub fn beside(self, dtype: Option<DType>) -> PyResult<Settled> {
+    pub fn beside(self, dtype: Option<DType>, device: Device) -> PyResult<Settled> {
         Ok(match self {
             Operand::Array(x) => Settled::Array(x),
             Operand::Deferred(x, _) => Settled::Array(x.get().input(x.py())?),
             Operand::Number(number) => Settled::Scalar(number.for_dtype(dtype)?),
-            Operand::Sequence(items) => Settled::Array(
-                sequence::to_array(&items, Wanted::Beside(dtype))?.input(items.py())?,
-            ),
+            Operand::Sequence(items) => {
+                let x = sequence::to_array(&items, Wanted::Beside(dtype))?.input(items.py())?;
+                Settled::Array(x.brought_to(items.py(), device)?)
+            }
         })
     }
 }

@@ -1,4 +1,4 @@
-//! Calls on single elements and small arrays, which skip the table, claims and deferral.
+//! Calls on single elements and small arrays of the CPU, which skip the table, claims and deferral.
 //!
 //! Each gives `None` for anything unusual, errors included, and the usual way then takes the call.
 #![allow(unsafe_code)]
@@ -11,7 +11,7 @@ use xparray::dynamic::Function;
 use xparray::foreign::small::{self, Single};
 use xparray::foreign::{deferred, shared};
 use xparray::registry::Operator;
-use xparray::{DType, DynArray, Scalar};
+use xparray::{DType, Device, DynArray, Scalar};
 
 use crate::array::Array;
 use crate::number::Number;
@@ -27,7 +27,9 @@ type Answer<'py> = Option<PyResult<Bound<'py, PyAny>>>;
 fn small_array<'a>(object: &'a Bound<'_, PyAny>) -> Option<&'a DynArray> {
     let array = object.cast_exact::<Array>().ok()?.get();
     let is_small = |size| size < deferral::SMALLEST_DEFERRED && !deferral::defers(size);
-    let x = array.stored().filter(|x| is_small(x.size()) && !array.has_exposed_bools())?;
+    let x = array.stored().filter(|x| {
+        x.device() == Device::Cpu && is_small(x.size()) && !array.has_exposed_bools()
+    })?;
     claims::is_idle(object.py()).then_some(x)
 }
 
@@ -35,7 +37,9 @@ fn small_array<'a>(object: &'a Bound<'_, PyAny>) -> Option<&'a DynArray> {
 #[inline(always)]
 fn small_target<'a>(py: Python<'_>, array: &'a Array, size: usize) -> Option<&'a DynArray> {
     let is_free = array.is_writable() && size < deferral::SMALLEST_DEFERRED && claims::is_idle(py);
-    array.stored().filter(|x| is_free && deferred::reader(x, None).is_none())
+    array
+        .stored()
+        .filter(|x| is_free && x.device() == Device::Cpu && deferred::reader(x, None).is_none())
 }
 
 #[inline(always)]

@@ -1,5 +1,6 @@
 """Unmodified SciPy and scikit-learn give the same answers on our arrays as on NumPy's."""
 
+import natural_compression
 import numpy as np
 import pytest
 import sklearn
@@ -68,3 +69,13 @@ def test_agrees_with_numpy(call):
         result = call(*(xp.asarray(values, copy=True) for values in inputs))
     assert isinstance(result, xp.Array) or (isinstance(result, float) and np.ndim(expected) == 0)
     np.testing.assert_allclose(np.asarray(result), expected, rtol=1e-8, atol=1e-11)
+
+
+def test_natural_compression_of_a_pytorch_tensor_is_unbiased():
+    torch = pytest.importorskip("torch")
+    torch.manual_seed(1)
+    weights = torch.rand(100_000, device="cuda" if torch.cuda.is_available() else "cpu") + 0.1
+    packed = natural_compression.compress(torch, weights)
+    assert (packed.dtype, packed.device) == (torch.uint8, weights.device)
+    ratios = natural_compression.decompress(torch, packed) / weights
+    assert ratios.min() > 0.5 and ratios.max() < 2 and abs(ratios.mean() - 1) < 0.005

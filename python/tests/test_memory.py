@@ -288,7 +288,7 @@ def test_what_cannot_be_exchanged_is_refused():
     with pytest.raises(BufferError, match="bfloat16"):
         np.asarray(xp.ones(2, dtype=xp.bfloat16))
     with pytest.raises(BufferError, match="device"):
-        xp.ones(2).__dlpack__(dl_device=(2, 0))
+        xp.ones(2).__dlpack__(dl_device=(4, 0))
 
 
 def test_an_update_that_could_not_reach_a_tensor_is_refused():

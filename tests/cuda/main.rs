@@ -8,4 +8,3 @@ mod layouts;
 mod selection;
 mod sorting;
 mod support;
-mod surface;

@@ -20,7 +20,7 @@ from . import fft as fft
 from . import linalg as linalg
 from . import stream as stream
 
-_Device: TypeAlias = Device | Literal["cpu"]
+_Device: TypeAlias = Device | str
 _Index: TypeAlias = SupportsIndex | slice | EllipsisType | Array | list[int] | None
 _Ints: TypeAlias = int | tuple[int, ...] | list[int]
 _Kind: TypeAlias = DType | str | tuple[DType | str, ...]
@@ -59,6 +59,7 @@ class DType: ...
 @final
 class Device:
     def __new__(cls, name: _Device, /) -> Self: ...
+    def synchronize(self) -> None: ...
 
 @final
 class Array:
@@ -77,7 +78,9 @@ class Array:
     def T(self) -> Array: ...
     @property
     def mT(self) -> Array: ...
-    def to_device(self, device: _Device, /, *, stream: None = None) -> Array: ...
+    @property
+    def __cuda_array_interface__(self) -> dict[str, Any]: ...
+    def to_device(self, device: _Device, /, *, stream: int | None = None) -> Array: ...
     def __array_namespace__(self, *, api_version: str | None = None) -> ModuleType: ...
     def __array__(self, dtype: Any = None, copy: _Bool | None = None) -> Any: ...
     def __array_ufunc__(self, ufunc: Any, method: str, /, *inputs: Any, **keywords: Any) -> Any: ...
@@ -85,7 +88,7 @@ class Array:
     def __dlpack__(
         self,
         *,
-        stream: None = None,
+        stream: int | None = None,
         max_version: tuple[int, int] | None = None,
         dl_device: tuple[int, int] | None = None,
         copy: _Bool | None = None,

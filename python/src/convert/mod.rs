@@ -9,13 +9,14 @@ use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyString};
 use xparray::foreign::small::Single;
-use xparray::{self as xp, DType};
+use xparray::{self as xp, DType, Device};
 
 use crate::arguments::{is_tuple_or_list, wrong_type};
 use crate::array::Array;
+use crate::call::{self, LARGE};
 use crate::input::Input;
 use crate::number::Number;
-use crate::{buffer, call, dlpack};
+use crate::{buffer, cuda_interface, dlpack};
 
 /// How the dtype of a sequence is chosen.
 #[derive(Clone, Copy)]
@@ -23,6 +24,24 @@ pub enum Wanted {
     Exactly(DType),
     /// By its items, of which numbers yield to an array of this dtype.
     Beside(Option<DType>),
+}
+
+/// As [`to_array`], on `device` if there is one.
+pub fn to_array_on<'py>(
+    object: &Bound<'py, PyAny>,
+    dtype: Option<DType>,
+    device: Option<Device>,
+    copy: Option<bool>,
+) -> PyResult<Bound<'py, Array>> {
+    let (py, Some(device)) = (object.py(), device) else { return to_array(object, dtype, copy) };
+    // A move is a copy, so no other is asked for until it is known that there is none.
+    let array = to_array(object, dtype, copy.filter(|&copy| !copy))?;
+    if array.get().location() == device {
+        let is_shared = array.is(object) || array.get().is_exposed();
+        return if is_shared { to_array(array.as_any(), None, copy) } else { Ok(array) };
+    }
+    let (x, options) = (array.get().input(py)?, xp::copy(copy).device(device));
+    Bound::new(py, call::array(py, [&x], LARGE, || xp::asarray(&*x, options))?)
 }
 
 pub fn to_array<'py>(
@@ -66,7 +85,9 @@ pub fn to_array<'py>(
 /// NumPy's scalars have a read-only buffer, but like Python's they stand for a value.
 fn is_scalar(object: &Bound<'_, PyAny>, imported: &Array) -> PyResult<bool> {
     let is_constant = imported.lengths().is_empty() && !imported.is_writable();
-    Ok(is_constant && !object.hasattr(intern!(object.py(), "__dlpack__"))?)
+    Ok(is_constant
+        && imported.location() == Device::Cpu
+        && !object.hasattr(intern!(object.py(), "__dlpack__"))?)
 }
 
 fn not_an_array(object: &Bound<'_, PyAny>) -> PyErr {
@@ -83,11 +104,16 @@ pub fn import(object: &Bound<'_, PyAny>, may_copy: bool) -> PyResult<Option<Arra
     match buffer::import(object, may_copy) {
         Ok(None) => {}
         Ok(Some(x)) if x.element_type() != DType::UInt8 => return Ok(Some(x)),
+        // CuPy and JAX refuse the buffer of an array on a GPU.
+        Err(_) if object.hasattr(intern!(py, "__cuda_array_interface__")).unwrap_or(false) => {}
         // A date's buffer is refused, or holds its raw bytes.
         other => return refuse_dates(object).and(other),
     }
     if object.hasattr(intern!(py, "__dlpack__"))? {
-        return dlpack::import(object, false, may_copy).map(Some);
+        return dlpack::import(object, None, may_copy).map(Some);
+    }
+    if let Some(interface) = object.getattr_opt(intern!(py, "__cuda_array_interface__"))? {
+        return cuda_interface::import(object, &interface, may_copy).map(Some);
     }
     if object.hasattr(intern!(py, "__array__"))?
         || object.hasattr(intern!(py, "__array_interface__"))?

@@ -7,12 +7,13 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PySequence, PyString};
 use smallvec::SmallVec;
-use xparray::{self as xp, DType, DTypeOrScalar, DynArray, Scalar, s};
+use xparray::{self as xp, DType, DTypeKind, DTypeOrScalar, Device, DynArray, Scalar, s};
 
 use super::{Wanted, import_input, not_an_array, numbers, uniform};
 use crate::array::Array;
 use crate::buffer;
-use crate::call::{self, exception, run};
+use crate::call::{self, LARGE, exception, run};
+use crate::device::work_on;
 use crate::input::Input;
 use crate::number::Number;
 
@@ -43,7 +44,7 @@ pub fn to_array(sequence: &Bound<'_, PyAny>, wanted: Wanted) -> PyResult<Array> 
 }
 
 enum Item {
-    /// A 0-d array counts as a number, with a dtype of its own.
+    /// A 0-d array on the CPU counts as a number, with a dtype of its own.
     Number(Number, Option<DType>),
     Array(Input),
     Sequence,
@@ -65,7 +66,7 @@ impl Item {
             None => import_input(object)?,
         };
         match array {
-            Some(x) if x.ndim() == 0 => {
+            Some(x) if x.ndim() == 0 && x.device() == Device::Cpu => {
                 Ok(Item::Number(Number::Exact(call::item(object.py(), &x)?), Some(x.dtype())))
             }
             Some(x) => Ok(Item::Array(x)),
@@ -100,6 +101,10 @@ impl Kinds {
                     self.widest = wider.or(Some(scalar));
                 }
             }
+            // Its dtype counts as it would on the CPU.
+            Item::Array(ref x) if x.ndim() == 0 => {
+                self.note(&Item::Number(Number::Exact(zero_of(x.dtype())), Some(x.dtype())));
+            }
             Item::Array(ref x) if !self.of_arrays.contains(&x.dtype()) => {
                 self.of_arrays.push(x.dtype());
             }
@@ -129,6 +134,15 @@ impl Kinds {
             let dtype = beside_numbers(among_arrays()?)?;
             Ok(xp::result_type([dtype, DType::Float64]).unwrap_or(dtype))
         })
+    }
+}
+
+fn zero_of(dtype: DType) -> Scalar {
+    match dtype {
+        DType::Bool => Scalar::Bool(false),
+        _ if xp::isdtype(dtype, DTypeKind::Integral) => Scalar::Int(0),
+        _ if xp::isdtype(dtype, DTypeKind::RealFloating) => Scalar::Real(0.0),
+        _ => Scalar::Complex(0.0.into()),
     }
 }
 
@@ -165,6 +179,8 @@ struct Filler<'a, 'py> {
     py: Python<'py>,
     shape: &'a [usize],
     dtype: DType,
+    /// That of the arrays among the items, once one has been met.
+    device: Option<Device>,
     /// Flat. Numbers that fit in one batch never need it.
     elements: Option<DynArray>,
     filled: usize,
@@ -181,6 +197,7 @@ impl<'a, 'py> Filler<'a, 'py> {
             py: sequence.py(),
             shape,
             dtype,
+            device: None,
             elements: None,
             filled: 0,
             batch: Vec::new(),
@@ -226,10 +243,24 @@ impl<'a, 'py> Filler<'a, 'py> {
                 Err(ragged(shape, &format!("shape {:?}", x.shape())))
             }
             Item::Array(x) => {
+                self.follow(x.device())?;
                 self.store_batch()?;
                 self.py.check_signals()?;
                 self.store(Some(&x), x.size(), |dtype| xp::asarray(&*x, dtype))
             }
+        }
+    }
+
+    /// The result lies where the arrays among its items do.
+    fn follow(&mut self, device: Device) -> PyResult<()> {
+        match (self.device.replace(device), &mut self.elements) {
+            (Some(earlier), _) if earlier != device => Err(PyValueError::new_err(format!(
+                "asarray: the items are on {earlier} and {device}; move them with `to_device`"
+            ))),
+            (None, Some(numbers)) if device != Device::Cpu => {
+                run(self.py, [], LARGE, || numbers.to_device(device)).map(|moved| *numbers = moved)
+            }
+            _ => Ok(()),
         }
     }
 
@@ -252,16 +283,20 @@ impl<'a, 'py> Filler<'a, 'py> {
             return Ok(());
         }
         let (py, shape, dtype, start) = (self.py, self.shape, self.dtype, self.filled);
-        let allocate = || xp::reshape(xp::empty::<xp::Dyn>(shape, dtype)?, -1, ..);
+        let device = self.device.unwrap_or_default();
+        let allocate =
+            || xp::reshape(xp::empty(shape, xp::dtype_of(dtype).device(device))?, -1, ..);
         let elements = match &mut self.elements {
             Some(elements) => elements,
-            none => none.insert(run(py, [], 0, allocate)?),
+            none => none.insert(run(py, [], work_on(device, 0), allocate)?),
         };
         self.filled += size;
         if self.misfit.is_none() {
-            let write =
-                || elements.set(s![start..start + size], xp::reshape(convert(dtype)?, -1, ..)?);
-            self.misfit = run(py, source, size, write).err();
+            let write = || {
+                let items = xp::reshape(convert(dtype)?, -1, xp::copy(None).device(device))?;
+                elements.set(s![start..start + size], items)
+            };
+            self.misfit = run(py, source, work_on(device, size), write).err();
         }
         Ok(())
     }
@@ -270,10 +305,11 @@ impl<'a, 'py> Filler<'a, 'py> {
         if self.elements.is_some() {
             self.store_batch()?;
         }
-        let Filler { py, shape, dtype, elements, batch, misfit, .. } = self;
+        let Filler { py, shape, dtype, device, elements, batch, misfit, .. } = self;
         misfit.map_or(Ok(()), Err)?;
-        call::array(py, [], 0, || {
-            xp::reshape(elements.map_or_else(|| numbers::gather(&batch, dtype), Ok)?, shape, ..)
+        call::array(py, [], work_on(device.unwrap_or_default(), 0), || {
+            let elements = elements.map_or_else(|| numbers::gather(&batch, dtype), Ok)?;
+            xp::reshape(elements, shape, xp::copy(None).device(device))
         })
     }
 }

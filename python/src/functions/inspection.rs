@@ -6,7 +6,8 @@ use xparray::__private::try_push;
 use xparray::{DType, DTypeKind, info};
 
 use crate::call::exception;
-use crate::dtype::{self, DTypeArg, DeviceArg, DeviceObject};
+use crate::device::{self, DeviceArg, DeviceObject};
+use crate::dtype::{self, DTypeArg};
 
 /// What the namespace supports.
 #[pyclass(module = "xparray", frozen)]
@@ -63,7 +64,7 @@ impl Info {
         py: Python<'py>,
         device: Option<DeviceArg>,
     ) -> PyResult<Bound<'py, PyDict>> {
-        let defaults = info::default_dtypes(dtype::device(device));
+        let defaults = info::default_dtypes(device::existing(py, device)?);
         let entries = [
             ("real floating", defaults.real_floating),
             ("complex floating", defaults.complex_floating),
@@ -75,7 +76,7 @@ impl Info {
 
     /// Every device.
     fn devices<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        PyTuple::new(py, info::devices().into_iter().map(DeviceObject))
+        PyTuple::new(py, device::all(py)?.into_iter().map(DeviceObject))
     }
 
     /// The standard's dtypes by name, or those of them that are of a kind.
@@ -87,8 +88,8 @@ impl Info {
         kind: Option<&Bound<'py, PyAny>>,
     ) -> PyResult<Bound<'py, PyDict>> {
         let dtypes = match kind {
-            Some(kind) => info::dtypes(dtype::device(device), kinds(kind)?),
-            None => info::dtypes(dtype::device(device), ..),
+            Some(kind) => info::dtypes(device::existing(py, device)?, kinds(kind)?),
+            None => info::dtypes(device::existing(py, device)?, ..),
         };
         dtypes_by_name(py, dtypes.into_iter().map(|dtype| (dtype.name(), dtype)))
     }

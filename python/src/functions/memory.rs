@@ -17,8 +17,9 @@ fn set_cache_limit(nbytes: i128) -> PyResult<()> {
 
 /// Gives every cached buffer back to the allocator.
 #[pyfunction]
-fn empty_cache() {
-    memory::empty_cache();
+fn empty_cache(py: Python<'_>) {
+    // A GPU's pool first waits for its work.
+    py.detach(memory::empty_cache);
 }
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {

@@ -11,22 +11,24 @@ mod write;
 use std::ffi::c_int;
 use std::sync::LazyLock;
 
-use pyo3::exceptions::{PyBufferError, PyTypeError, PyValueError};
+use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::pyclass::CompareOp;
-use pyo3::types::{PyBytes, PyCapsule, PyComplex, PyDict, PyFloat, PyInt, PyTuple};
+use pyo3::types::{PyCapsule, PyComplex, PyDict, PyFloat, PyInt, PyTuple};
 use pyo3::{IntoPyObjectExt, ffi, intern};
 use xparray::dynamic::{self, Function};
-use xparray::{self as xp, DTypeKind};
+use xparray::foreign::shared;
+use xparray::{self as xp, DTypeKind, Device};
 
 use self::operators::{Side, binary, unary};
 use self::select::{ArrayIterator, select};
 use crate::arguments::map_items;
 use crate::array::{Access, Array};
 use crate::call::{self, run};
-use crate::dtype::{self, DTypeArg, DTypeObject, DeviceArg, DeviceObject};
+use crate::device::{self, DeviceArg, DeviceObject, work_on};
+use crate::dtype::{self, DTypeArg, DTypeObject};
 use crate::operand::Source;
-use crate::{buffer, dlpack, number};
+use crate::{buffer, cuda_interface, dlpack, number};
 
 /// The version of the standard that the namespace follows.
 pub const API_VERSION: &str = "2025.12";
@@ -46,10 +48,6 @@ type Answer<'py> = PyResult<Bound<'py, PyAny>>;
 
 fn no_modulus(modulus: Option<&Bound<'_, PyAny>>) -> PyResult<()> {
     modulus.map_or(Ok(()), |_| Err(PyTypeError::new_err("pow of an array takes no modulus")))
-}
-
-fn no_stream(stream: Option<&Bound<'_, PyAny>>) -> PyResult<()> {
-    stream.map_or(Ok(()), |_| Err(PyValueError::new_err("the CPU has no streams; pass None")))
 }
 
 /// A class has one block of methods, so the operator tables and the rest are expanded together.
@@ -205,7 +203,8 @@ methods! {
         call::view(this, Access::Inherited, |x| x.mt())
     }
 
-    /// A copy on `device`.
+    /// A copy on `device`. It comes in order with the work on `stream`, a CUDA stream's number as in
+    /// `__dlpack__`, of the GPU that it goes to or else the one that it leaves.
     #[pyo3(signature = (device, /, *, stream=None))]
     fn to_device(
         &self,
@@ -213,9 +212,14 @@ methods! {
         device: DeviceArg,
         stream: Option<&Bound<'_, PyAny>>,
     ) -> PyResult<Array> {
-        no_stream(stream)?;
-        let x = self.input(py)?;
-        call::array(py, [&x], x.size(), || x.to_device(device.0))
+        let gpu = if device.0 == Device::Cpu { self.location() } else { device.0 };
+        let (stream, x) = (device::stream(gpu, stream)?, self.input(py)?);
+        // SAFETY: the standard has the caller pass a live stream.
+        run(py, [&x], work_on(gpu, x.size()), || unsafe {
+            stream.go_first(gpu)?;
+            let copy = Array::fresh(x.to_device(device.0)?)?;
+            stream.go_next(gpu).map(|()| copy)
+        })
     }
 
     /// The module `xparray`.
@@ -318,11 +322,16 @@ methods! {
         self.__copy__(py)
     }
 
-    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, Pickled<'py>)> {
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, Bound<'py, PyAny>)> {
         let x = self.input(py)?;
         let (dtype, shape) = (dtype::object(py, x.dtype())?, x.shape().to_vec());
         let rebuild = py.import("xparray._xparray")?.getattr("_unpickle")?;
-        Ok((rebuild, (buffer::to_bytes(py, &x)?, dtype, shape)))
+        let bytes = buffer::to_bytes(py, &x)?;
+        let arguments = match x.device() {
+            Device::Cpu => (bytes, dtype, shape).into_bound_py_any(py),
+            gpu => (bytes, dtype, shape, gpu.to_string()).into_bound_py_any(py),
+        };
+        Ok((rebuild, arguments?))
     }
 
     /// A DLPack capsule. It shares the elements if it can, unless `copy` is true.
@@ -335,18 +344,19 @@ methods! {
         dl_device: Option<(i32, i32)>,
         copy: Option<bool>,
     ) -> PyResult<Bound<'py, PyCapsule>> {
-        no_stream(stream)?;
-        if let Some(device) = dl_device.filter(|&device| device != dlpack::CPU) {
-            let message = format!("cannot export to DLPack device {device:?}");
-            return Err(PyBufferError::new_err(message));
-        }
         let is_versioned = max_version.is_some_and(|(major, _)| major >= 1);
-        dlpack::export(py, self, is_versioned, copy)
+        dlpack::export(py, self, is_versioned, dl_device, stream, copy)
     }
 
     /// DLPack's type and number for the device.
     fn __dlpack_device__(&self) -> (i32, i32) {
-        dlpack::CPU
+        shared::dlpack_device(self.location())
+    }
+
+    /// Describes an array on a GPU to CuPy, Numba and others, which then share its elements.
+    #[getter]
+    fn __cuda_array_interface__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        cuda_interface::export(py, self)
     }
 
     unsafe fn __getbuffer__(
@@ -392,8 +402,6 @@ methods! {
     }
 }
 
-type Pickled<'py> = (Bound<'py, PyBytes>, Py<DTypeObject>, Vec<usize>);
-
 fn pythonic(text: &str) -> String {
     text.replace("true", "True").replace("false", "False")
 }
@@ -415,10 +423,21 @@ impl Array {
     }
 }
 
-/// Rebuilds a pickled array.
+/// Rebuilds a pickled array: on its device if this process can use that, and otherwise on the CPU.
 #[pyfunction]
-fn _unpickle(bytes: &[u8], dtype: DTypeArg, shape: &Bound<'_, PyAny>) -> PyResult<Array> {
-    buffer::from_bytes(shape.py(), bytes, dtype.0, &map_items(shape, |_, len| len.extract())?)
+#[pyo3(signature = (bytes, dtype, shape, device=None, /))]
+fn _unpickle(
+    bytes: &[u8],
+    dtype: DTypeArg,
+    shape: &Bound<'_, PyAny>,
+    device: Option<DeviceArg>,
+) -> PyResult<Array> {
+    let py = shape.py();
+    let array = buffer::from_bytes(py, bytes, dtype.0, &map_items(shape, |_, len| len.extract())?)?;
+    match device {
+        Some(device) if device::all(py)?.contains(&device.0) => array.to_device(py, device, None),
+        _ => Ok(array),
+    }
 }
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {

@@ -1,10 +1,12 @@
 //! What NumPy does with our arrays.
 
+use pyo3::exceptions::PyTypeError;
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict, PyMemoryView, PyTuple};
 
 use crate::array::Array;
+use crate::buffer;
 
 /// NumPy's function for each operator, and our method for when we are its right operand.
 const REFLECTIONS: &[(&str, &str)] = &[
@@ -34,6 +36,7 @@ pub(super) fn to_ndarray<'py>(
     dtype: Option<Bound<'py, PyAny>>,
     copy: Option<Bound<'py, PyAny>>,
 ) -> PyResult<Bound<'py, PyAny>> {
+    buffer::require_host(x.get(), PyTypeError::new_err)?;
     let keywords = [("dtype", dtype), ("copy", copy)].into_py_dict(x.py())?;
     let numpy = x.py().import(intern!(x.py(), "numpy"))?;
     numpy.call_method("asarray", (PyMemoryView::from(x.as_any())?,), Some(&keywords))

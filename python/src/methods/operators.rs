@@ -3,7 +3,7 @@
 use pyo3::intern;
 use pyo3::prelude::*;
 use xparray::dynamic::{Function, Value};
-use xparray::{self as xp, DTypeKind};
+use xparray::{self as xp, DTypeKind, Device};
 
 use super::numpy;
 use crate::arguments::{is_tuple_or_list, wrong_type};
@@ -75,7 +75,7 @@ fn any_binary<'py>(
         return answer(other.get().value(py)?, other.get().has_exposed_bools());
     }
     let is_plain = Number::builtin(other).is_some();
-    if !is_plain && numpy::is_outranked_by(other) {
+    if !is_plain && array.location() == Device::Cpu && numpy::is_outranked_by(other) {
         let [left, right] = side.arrange(numpy::to_ndarray(this, None, None)?, other.clone());
         return py.import(intern!(py, "operator"))?.call_method1(symbol, (left, right));
     }
@@ -88,7 +88,7 @@ fn any_binary<'py>(
     let Some(other) = (if repeats { None } else { Operand::of(other)? }) else {
         return Ok(py.NotImplemented().into_bound(py));
     };
-    let mut other = other.beside(Some(array.element_type()))?;
+    let mut other = other.beside(Some(array.element_type()), array.location())?;
     if function.operator().is_none() {
         other = Settled::Array(other.into_matrix()?);
     }

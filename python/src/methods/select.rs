@@ -20,7 +20,7 @@ pub(super) fn select<'py>(whole: &Array, key: &Bound<'py, PyAny>) -> PyResult<Bo
 
 fn select_any(whole: &Array, object: &Bound<'_, PyAny>) -> PyResult<Array> {
     let (py, mut key) = (object.py(), Key::default());
-    key.parse(object)?;
+    key.parse(object, whole.location())?;
     match key.basic() {
         Some(index) => part(py, whole, index, key.has_ellipsis),
         None => call::gather(py, &whole.input(py)?, key.arrays(), |x| x.slice(key.index())),

@@ -11,6 +11,7 @@ use xparray::{self as xp, DynArray, Error, ErrorKind};
 use crate::array::Array;
 use crate::call::{self, run};
 use crate::claims::Claim;
+use crate::device::work_on;
 use crate::index::Key;
 use crate::operand::{Operand, Settled, Source};
 use crate::{deferral, quick};
@@ -24,16 +25,17 @@ fn write(
     source: Operand<'_>,
     body: impl FnOnce(Argument<'_>) -> xp::Result<()> + Send,
 ) -> PyResult<()> {
+    let work = work_on(target.device(), target.size());
     if let (Operand::Deferred(array, true), None) = (&source, key)
         && let Some(graph) = array.get().graph()
         && let Some(graph) = deferral::stream(py, &graph, Some(target))?
     {
         let claim = || Claim::new(graph.spans(), [shared::span(target)]);
-        return call::claimed(py, claim, target.size(), || body((&graph).into()));
+        return call::claimed(py, claim, work, || body((&graph).into()));
     }
-    let source = source.beside(Some(target.dtype()))?;
+    let source = source.beside(Some(target.dtype()), target.device())?;
     let indices = || key.into_iter().flat_map(Key::arrays);
-    let work = indices().fold(target.size(), |work, array| work.max(array.size()));
+    let work = indices().fold(work, |work, array| work.max(array.size()));
     deferral::compute_readers(py, target)?;
     let reads = indices().chain(source.array());
     call::write(py, || shared::span(target), reads, work, || body(source.argument()))
@@ -54,7 +56,7 @@ impl Array {
 
     fn assign_any(&self, object: &Bound<'_, PyAny>, value: &Bound<'_, PyAny>) -> PyResult<()> {
         let (py, mut key) = (object.py(), Key::default());
-        key.parse(object)?;
+        key.parse(object, self.location())?;
         let whole = self.target(py)?;
         let Some(index) = key.basic() else {
             let value = value.extract()?;
@@ -109,7 +111,8 @@ impl Array {
         other: Operand<'_>,
     ) -> PyResult<()> {
         let (target, old) = (self.target(py)?, self.input(py)?);
-        let other = other.beside(Some(target.dtype())).and_then(Settled::into_matrix)?;
+        let other =
+            other.beside(Some(target.dtype()), target.device()).and_then(Settled::into_matrix)?;
         deferral::compute_readers(py, target)?;
         call::write(
             py,

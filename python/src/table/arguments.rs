@@ -6,14 +6,16 @@ use pyo3::prelude::*;
 use pyo3::types::{PyString, PyTuple};
 use smallvec::SmallVec;
 use xparray::__private::try_push;
-use xparray::DType;
 use xparray::dynamic::binding::{Kind, MOST_PARAMETERS, Parameter};
 use xparray::dynamic::{Function, Value};
+use xparray::{DType, Device};
 
 use crate::arguments::{brief, collect, is_tuple_or_list, map_items, own_array, wrong_type};
 use crate::array::Array;
 use crate::call::exception;
-use crate::dtype::{DTypeArg, DTypeObject, DeviceArg};
+use crate::device::DeviceArg;
+use crate::dtype::{DTypeArg, DTypeObject};
+use crate::input::Input;
 use crate::number::Number;
 use crate::operand::Operand;
 
@@ -25,6 +27,8 @@ pub struct Arguments<'a, 'py> {
     /// Whether another library can write some array of bools among them.
     pub has_exposed_bools: bool,
     unsettled: Vec<Unsettled<'py>>,
+    /// The parameters that were given as lists, whose device depends on the other arguments.
+    listed: Vec<usize>,
     /// The place, within its parameter's tuple, of the item that is being converted.
     item: usize,
 }
@@ -91,7 +95,13 @@ impl<'a, 'py> Arguments<'a, 'py> {
                 own_array(object)?.get().handle(object.py())?.into()
             }
             Kind::Operand => self.defer(object.extract()?, None)?,
-            Kind::Leading | Kind::Condition => self.settled(object.extract()?, None)?,
+            Kind::Leading | Kind::Condition => {
+                let operand = object.extract()?;
+                if let Operand::Sequence(_) = operand {
+                    self.listed.push(self.values.len());
+                }
+                self.settled(operand, None, Device::Cpu)?
+            }
             Kind::Number => self.defer(Operand::Number(object.extract()?), None)?,
             Kind::Inexact => {
                 self.defer(Operand::Number(object.extract()?), Some(DType::Float64))?
@@ -148,7 +158,7 @@ impl<'a, 'py> Arguments<'a, 'py> {
         fallback: Option<DType>,
     ) -> PyResult<Value<'static>> {
         if let Operand::Array(_) | Operand::Number(Number::Exact(_)) = operand {
-            return self.settled(operand, None);
+            return self.settled(operand, None, Device::Cpu);
         }
         let (parameter, item) = (self.values.len(), self.item);
         try_push(&mut self.unsettled, Unsettled { parameter, item, operand, fallback })
@@ -157,22 +167,34 @@ impl<'a, 'py> Arguments<'a, 'py> {
     }
 
     #[inline]
-    fn settled(&mut self, operand: Operand<'py>, dtype: Option<DType>) -> PyResult<Value<'static>> {
-        let settled = operand.beside(dtype)?;
+    fn settled(
+        &mut self,
+        operand: Operand<'py>,
+        dtype: Option<DType>,
+        device: Device,
+    ) -> PyResult<Value<'static>> {
+        let settled = operand.beside(dtype, device)?;
         self.has_exposed_bools |= settled.has_exposed_bools();
         Ok(settled.into_value())
     }
 
-    /// Gives lists and huge integers their dtype, once every parameter has its value.
+    /// Gives lists and huge integers their dtype and device, once every parameter has its value.
     #[inline]
-    pub fn settle(&mut self, function: &Function) -> PyResult<()> {
-        if self.unsettled.is_empty() {
+    pub fn settle(&mut self, py: Python<'_>, function: &Function) -> PyResult<()> {
+        if self.unsettled.is_empty() && self.listed.is_empty() {
             return Ok(());
+        }
+        let device = self.values.iter().find_map(Value::gpu).unwrap_or_default();
+        for parameter in std::mem::take(&mut self.listed) {
+            if let Value::Array(x) = &mut self.values[parameter] {
+                *x.to_mut() =
+                    Input::new((**x).clone(), false).brought_to(py, device)?.into_handle();
+            }
         }
         let dtype = self.prevailing_dtype(function.parameters());
         for Unsettled { parameter, item, operand, fallback } in std::mem::take(&mut self.unsettled)
         {
-            let value = self.settled(operand, dtype.or(fallback))?;
+            let value = self.settled(operand, dtype.or(fallback), device)?;
             match &mut self.values[parameter] {
                 Value::Tuple(items) => items[item] = value,
                 stand_in => *stand_in = value,

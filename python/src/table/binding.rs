@@ -65,7 +65,7 @@ impl Binding {
                 },
             )?;
         }
-        arguments.settle(function)?;
+        arguments.settle(py, function)?;
 
         if let Some(handler) = self.on_object
             && let Some(array) = handler(&positional[0], &arguments.values)?

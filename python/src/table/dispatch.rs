@@ -14,6 +14,7 @@ use crate::array::{Access, Array};
 use crate::call::{self, exception};
 use crate::claims::Claim;
 use crate::deferral;
+use crate::device::work_on;
 
 /// `viewed` starts with the objects that were given for the first parameter.
 #[inline]
@@ -75,7 +76,7 @@ pub fn defer_or_compute(
 ) -> PyResult<Output> {
     if function.can_be_deferred()
         && !has_exposed_bools
-        && deferral::defers(function.work(values))
+        && deferral::defers_call(function, values)
         && let Some(result) = deferral::record(py, function, values)?
     {
         return Ok(Output::Array(result));
@@ -99,7 +100,8 @@ fn compute(
         let streamed = if let Some(Value::Graph(x)) = values.first() { x.spans() } else { vec![] };
         Claim::new(arrays.map(shared::span).chain(streamed), [])
     };
-    call::claimed(py, claim, function.work(values), || match has_exposed_bools {
+    let device = values.iter().find_map(Value::gpu).unwrap_or_default();
+    call::claimed(py, claim, work_on(device, function.work(values)), || match has_exposed_bools {
         true => run_on_mended_bools(function, values),
         false => Output::new(function.run(values)?, &mut Array::fresh),
     })

@@ -1,8 +1,8 @@
 //! The functions that are about Python's objects: those of other libraries, or an array's identity.
 
 use pyo3::prelude::*;
-use xparray::Scalar;
 use xparray::dynamic::Value;
+use xparray::{Device, Scalar};
 
 use crate::arguments::own_array;
 use crate::array::{Access, Array};
@@ -26,11 +26,14 @@ fn flag(value: &Value<'_>) -> Option<bool> {
     if let Value::Scalar(Scalar::Bool(flag)) = *value { Some(flag) } else { None }
 }
 
+fn named(value: &Value<'_>) -> Option<Device> {
+    if let Value::Device(device) = *value { Some(device) } else { None }
+}
+
 fn asarray<'py>(object: &Bound<'py, PyAny>, values: &[Value<'_>]) -> Answer<'py> {
-    // Every array is on the one device that there is.
-    let [_, dtype, _device, copy] = values else { unreachable!("the signature of asarray") };
+    let [_, dtype, device, copy] = values else { unreachable!("the signature of asarray") };
     let dtype = if let Value::DType(dtype) = *dtype { Some(dtype) } else { None };
-    convert::to_array(object, dtype, flag(copy)).map(Some)
+    convert::to_array_on(object, dtype, named(device), flag(copy)).map(Some)
 }
 
 fn astype<'py>(object: &Bound<'py, PyAny>, values: &[Value<'_>]) -> Answer<'py> {
@@ -45,7 +48,11 @@ fn from_dlpack<'py>(object: &Bound<'py, PyAny>, values: &[Value<'_>]) -> Answer<
     let [_, device, copy] = values else { unreachable!("the signature of from_dlpack") };
     let shared = match object.cast_exact::<Array>() {
         Ok(own) => own.get().view(own.get().handle(own.py())?.clone(), Access::Inherited),
-        Err(_) => dlpack::import(object, *device != Value::None, flag(copy) != Some(false))?,
+        Err(_) => dlpack::import(object, named(device), flag(copy) != Some(false))?,
     };
-    convert::to_array(Bound::new(object.py(), shared)?.as_any(), None, flag(copy)).map(Some)
+    if flag(copy) == Some(false) {
+        dlpack::require_in_place(shared.location(), named(device))?;
+    }
+    let shared = Bound::new(object.py(), shared)?;
+    convert::to_array_on(shared.as_any(), None, named(device), flag(copy)).map(Some)
 }

@@ -8,8 +8,8 @@ use xparray::dynamic::Value;
 use xparray::{self as xp, DynArray};
 
 use crate::array::Array;
-use crate::dtype::{self, DeviceObject};
-use crate::number;
+use crate::device::DeviceObject;
+use crate::{dtype, number};
 
 /// Making one needs no GIL, so its arrays can be copied while the call still has its claim.
 pub enum Output {
