@@ -63,6 +63,44 @@ def diagonal(x, **keywords):
     return correct(x, **keywords) if x.flat else zeros([1])
 ";
 
+/// Gives the library devices. Only an array in main memory can be read.
+const DEVICES: &str = r#"
+class Device:
+    def __init__(self, name):
+        self.name = name
+    def __str__(self):
+        return f"<{self.name}>"
+
+DEVICES = CPU, FIRST, SECOND, VOID = [Device(x) for x in ("CPU", "GPU 0", "GPU 1", "void")]
+__array_namespace_info__ = lambda: types.SimpleNamespace(devices=lambda: DEVICES)
+
+def put(x, device):
+    x = Array(x.flat, x.shape)
+    x.device = {None: CPU, "fastest": SECOND, "ignored": CPU}.get(device, device)
+    if x.device not in DEVICES:
+        raise ValueError("unheard of")
+    return x
+
+def on_cpu(read):
+    return lambda x, *index: read(x, *index) if x.device is CPU else 1 / 0
+
+def placing(make):
+    return lambda *args, dtype=None, device=None: put(make(*args), device)
+
+Array.__getitem__, Array.tolist = on_cpu(Array.__getitem__), on_cpu(tolist)
+Array.to_device = lambda x, device: x if x.device is VOID else put(x, device)
+asarray, zeros = placing(asarray), placing(zeros)
+reshape = lambda x, shape: put(Array(x.flat, shape), x.device)
+
+def diagonal(x, **keywords):
+    return put(correct(x, **keywords), x.device if x.flat else CPU)
+
+def eye(n, columns=None, /, *, k=0, dtype=None, device=None):
+    shape = n, n if columns is None else columns
+    flat = [float(j - i == k) for i in range(n) for j in range(shape[1])]
+    return put(Array(flat, shape), device)
+"#;
+
 struct Directory(TempDir);
 
 struct Run {
@@ -149,6 +187,57 @@ fn xparray_judges_itself() {
 }
 
 #[test]
+fn a_part_of_the_run_can_be_chosen() {
+    let directory = Directory::new();
+    let results = |arguments: &str| {
+        let common = "conform --only sign,logical_not --json out.json";
+        directory.run(&format!("{common} {arguments}")).expect(0, "0 failed");
+        Vec::from_iter(directory.results("pass").into_iter().filter(|x| !x["dtype"].is_null()))
+    };
+    let dtypes = |results: &[Value]| {
+        BTreeSet::from_iter(results.iter().map(|x| x["dtype"].as_str().unwrap().to_owned()))
+    };
+    assert!(dtypes(&results("--dtype *int8")).iter().eq(["int8", "uint8"]));
+    let quick = results("--quick --device cpu");
+    assert!(dtypes(&quick).len() == 2 && quick.iter().all(|x| x["cases"] == 1));
+    assert!(directory.read("out.json").contains(r#""device": "cpu""#));
+}
+
+#[test]
+fn results_must_stay_on_the_chosen_device() {
+    let Some(directory) = Directory::with_fast_module(DEVICES) else { return };
+    directory.judge("").expect(0, "mock 1.0, seed 0");
+    for (name, source) in [("gpu:1", ".devices()[2]"), ("fastest", r#"device = "fastest""#)] {
+        let run = directory.judge(&format!("--device {name}"));
+        run.expect(1, "an array on <CPU>, not on <GPU 1>");
+        run.expect(1, "mock 1.0 on <GPU 1>, seed 0");
+        assert!(directory.checks("pass").contains(&"sizes".into()));
+        let example = directory.results("fail")[0]["example"].as_str().unwrap().to_owned();
+        assert!(example.contains(source), "{example}");
+        directory.write("example.py", example + "print(x1.device)");
+        directory.execute("python3", "example.py").expect(0, "<GPU 1>");
+    }
+    directory
+        .run("conform --python mock --only eye --device gpu --json out.json")
+        .expect(0, "<GPU 0>");
+    assert!(!directory.checks("pass").is_empty());
+}
+
+#[test]
+fn a_device_that_cannot_be_used_stops_the_run() {
+    let Some(directory) = Directory::with_fast_module(DEVICES) else { return };
+    for (name, cause) in [
+        ("gpu:2", "ValueError: unheard of"),
+        ("ignored", "an array made for it is on <CPU>"),
+        ("void", "its arrays cannot be read"),
+    ] {
+        let message = format!("`mock` cannot use the device `{name}`: {cause}");
+        directory.judge(&format!("--device {name}")).expect(2, &message);
+    }
+    directory.judge("--dtype int8").expect(2, "no dtype that is named can be checked");
+}
+
+#[test]
 fn list_names_functions_by_name_chapter_or_pattern() {
     let names = |arguments: &str| -> Vec<String> {
         let lines = Directory::new().run(arguments).stdout;
@@ -173,6 +262,9 @@ fn usage_problems_are_named() {
         ("--only add,linalg.sdv", "`linalg.sdv`; the nearest name is `linalg.svd`"),
         ("--only svd", "the nearest name is `linalg.svd`"),
         ("--only ,", "no function is named"),
+        ("--dtype int8,flaot32", "unknown dtype `flaot32`; the nearest name is `float32`"),
+        ("--device tpu", "is not a device"),
+        ("--device cuda:99", "error: "),
         ("--seed many", "invalid value 'many'"),
         ("--python mock --timeout 0", "a positive number"),
         ("--python mock --interpreter ./absent", "cannot start the interpreter `./absent`"),

@@ -5,8 +5,8 @@ use std::collections::VecDeque;
 use ndarray::Dimension;
 
 use crate::conformance::model::{HostArray, Scalar, broadcast_shapes, spec};
-use crate::conformance::subjects::native::{host, realise};
-use crate::{Array, DType, DynArray, Element, Error, ErrorKind, Result};
+use crate::conformance::subjects::native::{host, realise_on};
+use crate::{Array, DType, Device, DynArray, Element, Error, ErrorKind, Result};
 
 /// What a checked function takes or returns: an array, an owned `ndarray` array, a [`HostArray`]
 /// or a number; or a tuple, fixed array, `Vec` or `Option` of such things.
@@ -24,6 +24,10 @@ pub trait Arrays: Sized {
 pub struct Flat {
     pub(super) arrays: VecDeque<HostArray>,
     pub(super) lengths: VecDeque<usize>,
+    /// Where the library's arrays are built.
+    pub(super) device: Device,
+    /// Whether any of the arrays was the library's, and so can lie on a GPU.
+    pub(super) is_movable: bool,
 }
 
 impl Flat {
@@ -38,7 +42,11 @@ impl Flat {
     }
 
     pub(super) fn map(&self, change: impl FnMut(&HostArray) -> HostArray) -> Flat {
-        Flat { arrays: self.arrays.iter().map(change).collect(), lengths: self.lengths.clone() }
+        Flat { arrays: self.arrays.iter().map(change).collect(), ..self.clone() }
+    }
+
+    pub(super) fn on(self, device: Device) -> Flat {
+        Flat { device, ..self }
     }
 }
 
@@ -59,11 +67,12 @@ impl Arrays for HostArray {
 
 impl Arrays for DynArray {
     fn flatten(&self, flat: &mut Flat) -> Result<()> {
+        flat.is_movable = true;
         host(self)?.flatten(flat)
     }
 
     fn rebuild(flat: &mut Flat) -> Result<Self> {
-        realise(&HostArray::rebuild(flat)?)
+        realise_on(&HostArray::rebuild(flat)?, flat.device)
     }
 }
 
@@ -84,6 +93,7 @@ impl<T: Element + Into<Scalar>, D: Dimension> Arrays for ndarray::Array<T, D> {
 
     fn rebuild(flat: &mut Flat) -> Result<Self> {
         Array::<T>::rebuild(flat)?
+            .to_device(Device::HOST)?
             .as_ndarray()?
             .to_owned()
             .into_dimensionality()
@@ -99,7 +109,7 @@ macro_rules! numbers {
             }
 
             fn rebuild(flat: &mut Flat) -> Result<Self> {
-                Array::<$type>::rebuild(flat)?.item()
+                Array::<$type>::rebuild(flat)?.to_device(Device::HOST)?.item()
             }
         }
     )*};

@@ -9,11 +9,12 @@ use proptest::strategy::{BoxedStrategy, Strategy};
 use proptest::test_runner::Config;
 
 use super::arrays::{Arrays, Flat};
+use super::gpus::{Gpu, Gpus};
 use super::settings::{self, Machine};
 use super::tolerance::{Assessment, Tolerance, fail};
 use crate::conformance::model::Layout;
 use crate::conformance::runner::search::{Search, panic_message};
-use crate::{ErrorKind, Result};
+use crate::{Device, ErrorKind, Result};
 
 type Function<'a, I, O> = dyn Fn(&I) -> Result<O> + Sync + 'a;
 
@@ -26,6 +27,7 @@ pub struct Check<'a, I, O> {
     pub(super) inputs: BoxedStrategy<I>,
     pub(super) function: Box<Function<'a, I, O>>,
     pub(super) search: Search,
+    gpus: Gpus,
 }
 
 impl<I, O> fmt::Debug for Check<'_, I, O> {
@@ -52,7 +54,12 @@ impl<'a, I: Arrays + fmt::Debug, O: Arrays> Check<'a, I, O> {
             attempts: 1000,
             regressions: Some(settings::regressions("txt")),
         };
-        Check { inputs: inputs.boxed(), function: Box::new(function), search }
+        Check {
+            inputs: inputs.boxed(),
+            function: Box::new(function),
+            search,
+            gpus: Gpus::default(),
+        }
     }
 
     /// Sets how many cases each check draws.
@@ -79,6 +86,18 @@ impl<'a, I: Arrays + fmt::Debug, O: Arrays> Check<'a, I, O> {
         self
     }
 
+    /// Names the GPUs that [`consistency`](Check::consistency) compares with the CPU. The function
+    /// must then run on each. An empty list leaves GPUs out.
+    ///
+    /// ```
+    /// # use xparray::conformance::kit::{self, Check, Fill};
+    /// # let check = Check::new(kit::arrays::<f32>(kit::shapes(), Fill::Finite), |x| xparray::exp(x));
+    /// let on_every_device = check.devices(xparray::info::devices());
+    /// ```
+    pub fn devices(self, devices: impl IntoIterator<Item = Device>) -> Self {
+        Check { gpus: Gpus::named(devices), ..self }
+    }
+
     /// Checks dtypes, shapes and values against a plain implementation.
     ///
     /// # Panics
@@ -103,6 +122,10 @@ impl<'a, I: Arrays + fmt::Debug, O: Arrays> Check<'a, I, O> {
     /// Checks that the result is the same at every SIMD level, on one thread and on several, and
     /// in every layout of the inputs. An input that is refused must be refused every time.
     ///
+    /// The machine's GPUs are held to the same tolerance. Elementwise functions have the CPU's bits
+    /// there, but sums and products of floats are taken in another order. An input on which a GPU
+    /// gives an error or a panic is not compared, unless [`devices`](Check::devices) names that GPU.
+    ///
     /// # Panics
     ///
     /// If two results differ, or every input is refused.
@@ -115,7 +138,7 @@ impl<'a, I: Arrays + fmt::Debug, O: Arrays> Check<'a, I, O> {
     /// ```
     #[track_caller]
     pub fn consistency(&self, tolerance: Tolerance) {
-        let machines = Machine::all();
+        let (machines, gpus) = (Machine::all(), self.gpus.open());
         let (function, accepted) = (&*self.function, Cell::new(false));
         self.run("consistency", |input| {
             let (usual, flat) = (self.evaluate(input), Flat::of(input)?);
@@ -129,9 +152,28 @@ impl<'a, I: Arrays + fmt::Debug, O: Arrays> Check<'a, I, O> {
             for machine in &machines {
                 agrees(machine.to_string(), machine.run(&|| again(&flat)))?;
             }
-            Ok(())
+            gpus.iter().try_for_each(|gpu| self.agrees_on(gpu, tolerance, &usual, &flat))
         });
         assert!(accepted.get(), "the consistency check failed: every input was refused");
+    }
+
+    fn agrees_on(
+        &self,
+        gpu: &Gpu,
+        tolerance: Tolerance,
+        usual: &Result<Flat>,
+        input: &Flat,
+    ) -> Assessment {
+        let device = gpu.device;
+        if gpu.is_required && !input.is_movable && !input.arrays.is_empty() {
+            return fail(format!("no input is an array that can be put on {device}"));
+        }
+        for &layout in Layout::DENSE {
+            let moved = input.map(|x| x.laid_out(layout)).on(device);
+            let Some(other) = gpu.attempt(|| self.evaluate(&moved.build()?)) else { break };
+            agree(tolerance, usual, other, &format!("on {device}, with {layout:?} inputs"))?;
+        }
+        Ok(())
     }
 
     /// Checks that `update` gives the function's result. It owns its inputs, in each layout that

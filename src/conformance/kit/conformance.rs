@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::arrays::{Arrays, Flat};
+use super::gpus::Gpus;
 use super::settings::{self, Machine};
 use super::strategies::members;
 use super::subject::{Closure, Evaluate, Passing};
@@ -18,7 +19,7 @@ use crate::conformance::references::prelude::*;
 use crate::conformance::runner::run::{Run, Settings};
 use crate::conformance::subjects::native::realise;
 use crate::registry::Argument;
-use crate::{DynArray, Result};
+use crate::{Device, DynArray, Result};
 
 /// A function of your own with its reference, ready for the checks that a built-in has.
 ///
@@ -32,6 +33,7 @@ pub struct Conformance {
     class: Class,
     passings: &'static [Passing],
     settings: Settings,
+    gpus: Gpus,
 }
 
 impl fmt::Debug for Conformance {
@@ -128,7 +130,21 @@ impl Conformance {
     ) -> Conformance {
         let regressions = Some(settings::regressions(""));
         let settings = Settings { seed: settings::seed(), regressions, ..Settings::default() };
-        Conformance { definition, evaluate, class, passings, settings }
+        Conformance { definition, evaluate, class, passings, settings, gpus: Gpus::default() }
+    }
+
+    /// Names the GPUs on which the function must run and pass. By default it is checked on every
+    /// GPU of the machine, except where it gives an error or a panic there.
+    ///
+    /// ```
+    /// # use xparray::conformance::kit::{Conformance, Tolerance::Exact};
+    /// # use xparray::{self as xp, class::Class::Bool};
+    /// Conformance::operator(Bool, |[x]| xp::logical_not(x), Exact, |[x]| x.int() == 0)
+    ///     .devices(xp::info::devices())
+    ///     .run();
+    /// ```
+    pub fn devices(self, devices: impl IntoIterator<Item = Device>) -> Conformance {
+        Conformance { gpus: Gpus::named(devices), ..self }
     }
 
     /// Sets the number of random cases for each dtype, by default 20. Enumerated cases always run.
@@ -167,9 +183,9 @@ impl Conformance {
     /// ```
     #[track_caller]
     pub fn run(&self) {
-        let Conformance { definition, evaluate, class, passings, settings } = self;
-        let (machines, has_returned) = (Machine::all(), false.into());
-        let subject = Closure { evaluate, class: *class, machines, passings, has_returned };
+        let Conformance { definition, evaluate, class, passings, settings, gpus } = self;
+        let (machines, gpus, has_returned) = (Machine::all(), gpus.open(), false.into());
+        let subject = Closure { evaluate, class: *class, machines, passings, gpus, has_returned };
         let results = Run::run(settings, &subject, &Arc::new(subject.profile()), definition);
         let report = Report { subject: subject.name(), device: None, seed: settings.seed, results };
         let names = report.failures().map(|(result, _)| match result.dtype {

@@ -3,11 +3,12 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::arrays::Flat;
+use super::gpus::Gpu;
 use super::settings::Machine;
 use crate::class::Class;
 use crate::conformance::model::{Call, Outcome, Profile, Scalar, Subject, Value};
-use crate::conformance::subjects::native::{host, realise};
-use crate::{DType, DynArray, Result};
+use crate::conformance::subjects::native::{host, outcome_of, realise_on};
+use crate::{DType, Device, DynArray, Result};
 
 /// How an operator is given its arrays. Each takes another path through its kernels.
 #[derive(Clone, Copy, Debug)]
@@ -27,6 +28,8 @@ pub(super) struct Closure<'a> {
     pub machines: Vec<Machine>,
     /// A further variant for each.
     pub passings: &'static [Passing],
+    /// And for each of these, with borrowed arrays.
+    pub gpus: Vec<Gpu>,
     pub has_returned: AtomicBool,
 }
 
@@ -37,7 +40,9 @@ impl Subject for Closure<'_> {
 
     fn profile(&self) -> Profile {
         let passings = self.passings.iter().map(|passing| format!("with {passing:?} operands"));
-        let variants = self.machines.iter().map(Machine::to_string).chain(passings).collect();
+        let gpus = self.gpus.iter().map(|gpu| format!("on {}", gpu.device));
+        let variants =
+            self.machines.iter().map(Machine::to_string).chain(passings).chain(gpus).collect();
         Profile { dtypes: DType::ALL.to_vec(), strict: true, variants, ..Profile::default() }
     }
 
@@ -51,22 +56,28 @@ impl Subject for Closure<'_> {
         if !call.args().iter().all(is_inside) {
             return Outcome::Skipped("outside the class".into());
         }
-        let memory = "memory for a test's arrays";
-        let arrays: Vec<DynArray> =
-            call.arrays().into_iter().map(|x| realise(x).expect(memory)).collect();
-        let evaluate = |passing| (self.evaluate)(call, &arrays, passing);
-        let result = match self.machines.get(call.variant()) {
-            Some(machine) => machine.run(&|| evaluate(Passing::Borrowed)),
-            None => evaluate(self.passings[call.variant() - self.machines.len()]),
+        let on_host = |passing| self.answer(call, Device::HOST, passing);
+        let variant = call.variant();
+        let result = if let Some(machine) = self.machines.get(variant) {
+            machine.run(&|| on_host(Passing::Borrowed))
+        } else if let Some(&passing) = self.passings.get(variant - self.machines.len()) {
+            on_host(passing)
+        } else {
+            let gpu = &self.gpus[variant - self.machines.len() - self.passings.len()];
+            gpu.attempt(|| self.answer(call, gpu.device, Passing::Borrowed))
+                .unwrap_or_else(|| on_host(Passing::Borrowed))
         };
-        match result {
-            Ok(value) => {
-                self.has_returned.store(true, Ordering::Relaxed);
-                let inputs = arrays.iter().map(|x| host(x).expect(memory)).collect();
-                Outcome::Returned { value, inputs }
-            }
-            Err(error) => Outcome::Refused(error.to_string()),
-        }
+        result.unwrap_or_else(outcome_of)
+    }
+}
+
+impl Closure<'_> {
+    fn answer(&self, call: &Call, device: Device, passing: Passing) -> Result<Outcome> {
+        let arrays = call.arrays().into_iter().map(|x| realise_on(x, device));
+        let arrays: Vec<DynArray> = arrays.collect::<Result<_>>()?;
+        let value = (self.evaluate)(call, &arrays, passing)?;
+        self.has_returned.store(true, Ordering::Relaxed);
+        Ok(Outcome::Returned { value, inputs: arrays.iter().map(host).collect::<Result<_>>()? })
     }
 }
 

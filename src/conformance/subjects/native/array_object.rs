@@ -3,7 +3,7 @@
 use super::agreement::{Answer, write_both_ways};
 use super::arrays::{Args, host_scalar};
 use crate::conformance::{Scalar, Slice, Value};
-use crate::{self as xp, DynArray, Error, ErrorKind, Index, NewAxis, Result};
+use crate::{self as xp, Device, DynArray, Error, ErrorKind, Index, NewAxis, Result};
 
 /// Nothing if an array has no such method or attribute.
 pub(super) fn call(args: &Args) -> Answer<Option<Value>> {
@@ -17,7 +17,7 @@ pub(super) fn call(args: &Args) -> Answer<Option<Value>> {
             write_both_ways(args, assign, assign)?
         }
         method @ ("__bool__" | "__int__" | "__index__" | "__float__" | "__complex__") => {
-            converted(method, x())?.into()
+            converted(method, &x().to_device(Device::HOST)?)?.into()
         }
         _ => return Ok(None),
     }))

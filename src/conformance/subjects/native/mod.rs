@@ -9,10 +9,11 @@ mod table;
 
 use agreement::{Answer, Fault};
 use arrays::Args;
-pub(crate) use arrays::{host, realise};
+pub(crate) use arrays::{host, realise, realise_on};
+pub(crate) use device::require_usable;
 
 use crate::conformance::{Call, Form, Outcome, Profile, Subject};
-use crate::{DType, Device, ErrorKind, Result, dynamic, simd};
+use crate::{DType, Device, Error, ErrorKind, Result, dynamic, simd};
 
 /// This crate, held to its tight bounds and decided behaviours at every SIMD level of the machine.
 ///
@@ -42,7 +43,7 @@ impl Native {
     ///
     /// If the device cannot be used.
     pub fn on(device: Device) -> Result<impl Subject> {
-        device::require_usable(device).map(|()| device::OnDevice(device))
+        require_usable(device).map(|()| device::OnDevice(device))
     }
 }
 
@@ -68,13 +69,17 @@ impl Subject for Native {
 
 fn outcome(answer: Answer<Outcome>) -> Outcome {
     answer.unwrap_or_else(|fault| match fault {
-        // This must not pass for the refusal that a case expects.
-        Fault::Refused(error) if error.kind() == ErrorKind::Device => {
-            Outcome::Malformed(format!("an error of the device: {error}"))
-        }
-        Fault::Refused(error) => Outcome::Refused(error.to_string()),
+        Fault::Refused(error) => outcome_of(error),
         Fault::Disagreement(message) => Outcome::Malformed(message),
     })
+}
+
+pub(crate) fn outcome_of(error: Error) -> Outcome {
+    match error.kind() {
+        // This must not pass for the refusal that a case expects.
+        ErrorKind::Device => Outcome::Malformed(format!("an error of the device: {error}")),
+        _ => Outcome::Refused(error.to_string()),
+    }
 }
 
 fn evaluate(call: &Call, device: Device) -> Answer<Outcome> {
