@@ -4,6 +4,8 @@ pub(crate) mod complex;
 pub(crate) mod float16;
 pub(crate) mod integer;
 pub(crate) mod line;
+#[cfg(feature = "random")]
+pub(crate) mod philox;
 #[cfg(test)]
 mod precise;
 pub(crate) mod real;

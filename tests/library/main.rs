@@ -10,6 +10,7 @@ mod kit;
 mod layers;
 mod maps;
 mod printing;
+mod random;
 mod reductions;
 mod reported;
 mod robustness;

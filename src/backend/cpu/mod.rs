@@ -7,6 +7,8 @@ pub(super) mod linalg;
 pub(super) mod map;
 pub(super) mod matmul;
 pub(super) mod memory;
+#[cfg(feature = "random")]
+mod random;
 pub(super) mod reduce;
 pub(super) mod scan;
 pub(super) mod select;

@@ -45,6 +45,8 @@ pub(crate) fn tabulate(sequence: Sequence, len: usize, dtype: DType) -> Result<R
                 move |_, i| re.at(i),
             ),
         },
+        #[cfg(feature = "random")]
+        Sequence::Random { stream, draw } => super::random::tabulate(stream, draw, len, dtype),
     };
     values?.cast(dtype)
 }

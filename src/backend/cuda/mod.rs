@@ -16,6 +16,8 @@ pub(super) mod map;
 pub(super) mod matmul;
 pub(super) mod memory;
 mod operators;
+#[cfg(feature = "random")]
+mod random;
 pub(super) mod select;
 pub(super) mod sequence;
 pub(super) mod sort;

@@ -18,10 +18,6 @@ pub(crate) fn tabulate(
     len: usize,
     dtype: DType,
 ) -> Result<Raw> {
-    if matches!(dtype, DType::Bool | DType::Float16 | DType::BFloat16) {
-        return tabulate(device, sequence, len, DType::Float64)?.cast(dtype);
-    }
-    let out = memory::allocate(device, dtype, &[len])?;
     let mut launch = Launch::new(device, &[header!("sequence.cuh")]);
     let halves = |x: i128| [x as u64, (x >> 64) as u64];
     let bits = |line: Line| line.fields().map(f64::to_bits);
@@ -39,10 +35,16 @@ pub(crate) fn tabulate(
             launch.words("Lines sequence", [re, im].map(bits).as_flattened())
         }
         Sequence::Lines { re, .. } => launch.words("Line sequence", &bits(re)),
+        #[cfg(feature = "random")]
+        Sequence::Random { stream, draw } => {
+            return super::random::tabulate(device, stream, draw, len, dtype);
+        }
     };
+    let out =
+        memory::allocate(device, if dtype.is_half() { DType::Float64 } else { dtype }, &[len])?;
     launch.array("out", &out).count("count", len);
     let blocks = len.div_ceil(REPEATS * BLOCK);
     // SAFETY: each struct has the words given for it, and the kernel writes the new array alone.
     unsafe { launch.run(blocks, format_args!("tabulate<{REPEATS}>(sequence, out, count)"))? };
-    Ok(out)
+    out.cast(dtype)
 }

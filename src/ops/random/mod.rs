@@ -1,7 +1,9 @@
-//! Random arrays from any generator of the `rand` crate.
+//! Random arrays on any device, seeded by any generator of the `rand` crate.
 //!
-//! Elements are drawn in row-major order on the calling thread, so a seeded generator gives the
-//! same array whatever the number of threads. For another range or spread, scale the result.
+//! A call takes 128 bits from the generator, whatever the size. They choose a stream of the
+//! counter-based generator Philox4x32-10, and the elements are computed from it where they will
+//! lie. So a seeded generator gives the same array on any number of threads, and on a GPU. The
+//! numbers are not fit for cryptography. For another range or spread, scale the result.
 //!
 //! ```
 //! use rand::{SeedableRng, rngs::StdRng};
@@ -13,29 +15,43 @@
 //! # Ok::<(), xp::Error>(())
 //! ```
 
+mod box_muller;
+
 use std::ops::{Bound, RangeBounds};
 
 use rand::Rng;
-use rand::distr::{Distribution, StandardUniform, Uniform};
-use rand_distr::StandardNormal;
 
 use crate::array::arguments::IntList;
 use crate::array::{Array, Ints};
 use crate::backend;
-use crate::dtype::{Class, DType, Element, Scalar, class};
+use crate::dtype::{Class, DType, Scalar, class};
 use crate::error::{Result, bail};
+use crate::math::philox::Stream;
 use crate::ops::creation::options::{Creation, Keywords, keywords};
-use crate::storage::{Device, Raw};
+use crate::program::sequence::{Draw, Sequence};
+use crate::storage::{Device, Raw, layout};
 
-/// The user's generator runs on the host.
-fn drawn<T: Element>(
+/// An array of the elements that `make` gives, from a new stream, for its size.
+fn shaped(
+    rng: &mut dyn Rng,
     shape: &IntList,
-    device: Option<Device>,
-    draw: impl FnMut() -> T,
+    dtype: DType,
+    make: impl FnOnce(Stream, usize) -> Result<Raw>,
 ) -> Result<Raw> {
-    backend::from_host(device.unwrap_or_default(), &shape.to_shape()?, |out| {
-        out.fill_with(draw);
-        Ok(())
+    let shape = shape.to_shape()?;
+    let len = layout::checked_size(&shape, dtype)?;
+    make(Stream { key: rng.next_u64(), nonce: rng.next_u64() }, len)?.reshaped(&shape)
+}
+
+fn drawn(
+    rng: &mut dyn Rng,
+    shape: &IntList,
+    dtype: DType,
+    device: Option<Device>,
+    draw: Draw,
+) -> Result<Raw> {
+    shaped(rng, shape, dtype, |stream, len| {
+        backend::tabulate(device.unwrap_or_default(), Sequence::Random { stream, draw }, len, dtype)
     })
 }
 
@@ -68,22 +84,21 @@ fn uniform_raw(
     shape: &IntList,
     Keywords { dtype, device, .. }: Keywords,
 ) -> Result<Raw> {
-    match real_dtype(dtype)? {
-        DType::Float64 => drawn::<f64>(shape, device, || StandardUniform.sample(rng)),
-        DType::Float32 => drawn::<f32>(shape, device, || StandardUniform.sample(rng)),
-        half => {
-            // With more digits than the dtype holds, a value could round up to 1.
-            let digits = match half {
-                DType::Float16 => crate::f16::MANTISSA_DIGITS,
-                _ => crate::bf16::MANTISSA_DIGITS,
-            };
-            let draw = || (rng.next_u32() >> (32 - digits)) as f32 / (1 << digits) as f32;
-            drawn(shape, device, draw)?.cast(half)
-        }
-    }
+    let dtype = real_dtype(dtype)?;
+    // With more digits than the dtype holds, a value could round up to 1.
+    let digits = match dtype {
+        DType::Float64 => f64::MANTISSA_DIGITS,
+        DType::Float32 => f32::MANTISSA_DIGITS,
+        DType::Float16 => crate::f16::MANTISSA_DIGITS,
+        _ => crate::bf16::MANTISSA_DIGITS,
+    };
+    drawn(rng, shape, dtype, device, Draw::Fraction { digits })
 }
 
 /// Floats from the normal distribution with mean 0 and variance 1.
+///
+/// They come from the Box-Muller transform, whose tails end at 9.4 for `f64` and at 6.7 for the
+/// other dtypes. As with [`log`](crate::log), last bits differ on a CPU without fused multiply-add.
 ///
 /// ```
 /// # use xparray::{self as xp, DType};
@@ -106,15 +121,17 @@ fn normal_raw(
     shape: &IntList,
     Keywords { dtype, device, .. }: Keywords,
 ) -> Result<Raw> {
-    match real_dtype(dtype)? {
-        DType::Float64 => drawn::<f64>(shape, device, || StandardNormal.sample(rng)),
-        narrow => drawn::<f32>(shape, device, || StandardNormal.sample(rng))?.cast(narrow),
-    }
+    let dtype = real_dtype(dtype)?;
+    let working = if dtype.is_half() { DType::Float32 } else { dtype };
+    shaped(rng, shape, dtype, |stream, len| {
+        box_muller::normals(device.unwrap_or_default(), stream, len, working)?.cast(dtype)
+    })
 }
 
 /// Integers spread evenly over a range, as `i64` unless a dtype is given.
 ///
-/// An open end of the range is the dtype's limit.
+/// An open end of the range is the dtype's limit. The chances of any two values differ by a
+/// factor of at most 1 + 2⁻³², and not at all if the range's length is a power of two.
 ///
 /// ```
 /// # use xparray as xp;
@@ -160,6 +177,5 @@ fn integers_raw(
     if low < min || high > max {
         bail!(Overflow, "the range {low}..={high} is outside that of {dtype}, {min} to {max}");
     }
-    let offsets = Uniform::new_inclusive(0, (high - low) as u64).expect("0 is the least u64");
-    drawn(shape, device, || (low as i64).wrapping_add_unsigned(offsets.sample(rng)))?.cast(dtype)
+    drawn(rng, shape, dtype, device, Draw::integer(low as u64, (high - low) as u64))
 }
