@@ -1,10 +1,13 @@
 //! The overlap of two masks: `cargo run --example jaccard [FIRST.npy SECOND.npy]`.
 //!
-//! A second form, `FILE NAME NAME`, takes both masks from one file.
+//! A second form, `FILE NAME NAME`, takes both masks from one file. For a GPU, add
+//! `--features cuda -- --device cuda`.
 
+mod common;
+
+use rand::SeedableRng;
 use rand::rngs::StdRng;
-use rand::{RngExt, SeedableRng};
-use xparray::{self as xp, Array, DynArray, Error, ErrorKind};
+use xparray::{self as xp, Device, DynArray, Error, ErrorKind};
 
 /// The share of the places set in either mask that are set in both; NaN if there are none.
 fn jaccard(a: &DynArray, b: &DynArray) -> xp::Result<f64> {
@@ -13,30 +16,27 @@ fn jaccard(a: &DynArray, b: &DynArray) -> xp::Result<f64> {
         return Err(Error::new(ErrorKind::Shape, message));
     }
     let (a, b) = (a.astype::<bool>()?, b.astype::<bool>()?);
-    let both = xp::count_nonzero(&a & &b, ..)?.item()?;
-    let either = xp::count_nonzero(a | b, ..)?.item()?;
+    let both = common::read(xp::count_nonzero(&a & &b, ..)?)?;
+    let either = common::read(xp::count_nonzero(a | b, ..)?)?;
     Ok(both as f64 / either as f64)
 }
 
-fn coin_flips(seed: u64) -> xp::Result<DynArray> {
-    let mut rng = StdRng::seed_from_u64(seed);
-    Ok(Array::from_fn([1000, 1000], |_| rng.random::<bool>())?.into_dyn())
+fn coin_flips(seed: u64, device: Device) -> xp::Result<DynArray> {
+    let chances =
+        xp::random::uniform::<f32>(&mut StdRng::seed_from_u64(seed), [1000, 1000], device)?;
+    Ok(xp::less(chances, 0.5)?.into_dyn())
 }
 
 fn main() -> xp::Result<()> {
     let named = |file, name: &str| xp::io::open(file, name)?.load();
-    let (a, b) = match &Vec::from_iter(std::env::args().skip(1))[..] {
-        [] => (coin_flips(1)?, coin_flips(2)?),
+    let (device, arguments) = common::arguments()?;
+    let (a, b) = match &arguments[..] {
+        [] => (coin_flips(1, device)?, coin_flips(2, device)?),
         [first, second] => (xp::io::load(first)?, xp::io::load(second)?),
         [file, first, second] => (named(file, first)?, named(file, second)?),
-        _ => {
-            return Err(Error::new(
-                ErrorKind::Value,
-                "usage: jaccard [FIRST SECOND | FILE NAME NAME]",
-            ));
-        }
+        _ => return common::usage("[FIRST SECOND | FILE NAME NAME]"),
     };
-    println!("Jaccard index: {:.6}", jaccard(&a, &b)?);
+    println!("Jaccard index: {:.6}", jaccard(&a.to_device(device)?, &b.to_device(device)?)?);
     Ok(())
 }
 
@@ -45,7 +45,7 @@ fn counts_overlap_whatever_the_dtypes() -> xp::Result<()> {
     let a = xp::array![0.5, 0.0, -2.0, 0.0, 1.0].into_dyn();
     assert_eq!(jaccard(&a, &xp::array![9u8, 1, 0, 0, 2].into_dyn())?, 0.5);
     approx::assert_abs_diff_eq!(
-        jaccard(&coin_flips(1)?, &coin_flips(2)?)?,
+        jaccard(&coin_flips(1, Device::Cpu)?, &coin_flips(2, Device::Cpu)?)?,
         1.0 / 3.0,
         epsilon = 0.003
     );

@@ -1,5 +1,7 @@
 //! One byte for each `f32`, by rounding at random to a power of two:
 //! `cargo run --example natural_compression [FILE [NAME]]`.
+//!
+//! For a GPU, add `--features cuda -- --device cuda`.
 
 mod common;
 
@@ -14,7 +16,8 @@ const HIGHEST: u32 = 145;
 
 fn encode(x: &Array<f32>, rng: &mut impl Rng) -> xp::Result<Array<u8>> {
     let bits = x.bitcast::<u32>()?;
-    let dice = Array::from_fn(x.shape(), |_| rng.next_u32() & MANTISSA)?;
+    let beside_x = xp::dtype::<u32>().device(x.device());
+    let dice = xp::random::integers(rng, 0..=MANTISSA, x.shape(), beside_x)?;
     let rounds_up = xp::less(dice, &bits & MANTISSA)?.astype::<u32>()?;
     let exponent = xp::clip((&bits >> 23 & 0xff) + rounds_up, LOWEST, HIGHEST)?;
     (bits >> 31 << 7 | (exponent - LOWEST)).astype()
@@ -30,8 +33,8 @@ fn bias(x: &Array<f32>, decoded: &Array<f32>) -> xp::Result<(f64, f64)> {
     let exponent = x.bitcast::<u32>()? >> 23 & 0xff;
     let in_range = xp::greater_equal(&exponent, LOWEST)? & xp::less(&exponent, HIGHEST)?;
     let errors = (decoded.astype::<f64>()? / x - 1).slice(xp::s![in_range])?;
-    let spread = xp::std(&errors, ..)?.item()?;
-    Ok((xp::mean(&errors, ..)?.item()?, spread / (errors.size() as f64).sqrt()))
+    let spread = common::read(xp::std(&errors, ..)?)?;
+    Ok((common::read(xp::mean(&errors, ..)?)?, spread / (errors.size() as f64).sqrt()))
 }
 
 fn main() -> xp::Result<()> {
@@ -53,7 +56,7 @@ fn powers_of_two_survive_and_the_ends_are_clipped() -> xp::Result<()> {
 
 #[test]
 fn the_error_is_unbiased() -> xp::Result<()> {
-    let weights = common::seeded_weights()?;
+    let weights = common::seeded_weights(xp::Device::Cpu)?;
     let (bias, standard_error) =
         bias(&weights, &decode(&encode(&weights, &mut StdRng::seed_from_u64(1))?)?)?;
     assert!(bias.abs() < 4.0 * standard_error && standard_error < 1e-3);

@@ -1,4 +1,6 @@
 //! What faulty memory cells do to weights: `cargo run --example stuck_bits [FILE [NAME]]`.
+//!
+//! For a GPU, add `--features cuda -- --device cuda`.
 
 mod common;
 
@@ -41,7 +43,8 @@ fn main() -> xp::Result<()> {
     let error = xp::where_(&finite, xp::abs(damaged.astype::<f64>()? - &weights)?, 0)?;
     println!("changed: {} of {}", xp::count_nonzero(flipped, ..)?, weights.size());
     println!("no longer finite: {}", xp::count_nonzero(!finite, ..)?);
-    println!("finite error: mean {}, max {}", xp::mean(&error, ..)?, xp::max(&error, ..)?);
+    let (mean, max) = (common::read(xp::mean(&error, ..)?)?, common::read(xp::max(&error, ..)?)?);
+    println!("finite error: mean {mean:.6e}, max {max:.6e}");
     Ok(())
 }
 
