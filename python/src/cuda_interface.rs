@@ -13,7 +13,6 @@ use crate::call::{self, LARGE, exception};
 use crate::{buffer, device};
 
 const VERSION: u32 = 3;
-const LEGACY_DEFAULT_STREAM: u32 = 1;
 
 /// NumPy's letter for the kind and the size in bytes, such as `f4`.
 fn type_code(dtype: DType) -> Option<String> {
@@ -49,7 +48,7 @@ pub fn export<'py>(py: Python<'py>, array: &Array) -> PyResult<Bound<'py, PyDict
     interface
         .set_item("typestr", format!("{}{code}", if dtype.size() == 1 { '|' } else { '<' }))?;
     interface.set_item("data", (shared::address(x).map_err(exception)?, !array.is_writable()))?;
-    interface.set_item("stream", LEGACY_DEFAULT_STREAM)?;
+    interface.set_item("stream", device::LEGACY_DEFAULT_STREAM)?;
     Ok(interface)
 }
 

@@ -8,6 +8,9 @@ use xparray::{self as xp, Device};
 
 use crate::call::{self, LARGE};
 
+/// Ours, as the protocols number it.
+pub const LEGACY_DEFAULT_STREAM: u32 = 1;
+
 /// Where an array's elements live: `'cpu'`, `'cuda'` (the first GPU) or `'cuda:N'`.
 #[pyclass(name = "Device", module = "xparray", frozen, eq, hash)]
 #[derive(PartialEq, Eq, Hash)]

@@ -13,8 +13,8 @@ use xparray::foreign::{self, DLPack};
 use xparray::{Device, DynArray, ErrorKind};
 
 use crate::array::Array;
-use crate::call::{LARGE, exception, run};
-use crate::device::{self, work_on};
+use crate::call::{LARGE, run};
+use crate::device::{self, LEGACY_DEFAULT_STREAM, work_on};
 
 struct Flavour {
     name: &'static CStr,
@@ -137,14 +137,59 @@ fn location(object: &Bound<'_, PyAny>, is_pytorchs: bool) -> PyResult<Option<Dev
     Ok(shared::device_of_dlpack(method.call0()?.extract()?))
 }
 
-/// The array over the memory of an object that has `__dlpack__`. If a device is `wanted` and we
-/// cannot reach the elements, the object is asked to bring them to main memory.
+/// The object's capsule, ready for our stream if it is on a `gpu`.
+fn capsule<'py>(
+    method: &Bound<'py, PyAny>,
+    gpu: Option<Device>,
+    to_cpu: bool,
+    may_copy: bool,
+) -> PyResult<Bound<'py, PyAny>> {
+    let py = method.py();
+    let keywords = [("max_version", (1, 0))].into_py_dict(py)?;
+    if !may_copy {
+        keywords.set_item("copy", false)?;
+    }
+    // Producers from before DLPack 1.0 take no keyword but the stream.
+    let is_old = |error: &PyErr| error.is_instance_of::<PyTypeError>(py);
+    let Some(gpu) = gpu else {
+        if to_cpu {
+            keywords.set_item("dl_device", shared::dlpack_device(Device::Cpu))?;
+        }
+        return match method.call((), Some(&keywords)) {
+            Err(error) if is_old(&error) => method.call0(),
+            other => other,
+        };
+    };
+    if to_cpu {
+        // The producer can do this where we cannot use its GPU.
+        let keywords = keywords.copy()?;
+        keywords.set_item("dl_device", shared::dlpack_device(Device::Cpu))?;
+        match method.call((), Some(&keywords)) {
+            Err(error) if is_old(&error) || error.is_instance_of::<PyBufferError>(py) => {}
+            other => return other,
+        }
+    }
+    // Left out, the stream is -1 to PyTorch, which then orders nothing.
+    let stream = [("stream", LEGACY_DEFAULT_STREAM)].into_py_dict(py)?;
+    keywords.update(stream.as_mapping())?;
+    let ask = || match method.call((), Some(&keywords)) {
+        Err(error) if is_old(&error) => method.call((), Some(&stream)),
+        other => other,
+    };
+    // A default stream is that of the current device, and PyTorch exports from no other. Opening a
+    // device is slow, so that comes first, without the GIL.
+    let opened = run(py, [], LARGE, || Ok(shared::with_current(gpu, || {})))?;
+    let answer = opened.and_then(|()| shared::with_current(gpu, ask));
+    answer.map_err(|error| PyBufferError::new_err(error.to_string()))?
+}
+
+/// The array over the memory of an object that has `__dlpack__`. If the elements are `wanted` on the
+/// CPU, or come from a kind of device that is not ours, the object is asked to bring them to the CPU.
 pub fn import(
     object: &Bound<'_, PyAny>,
     wanted: Option<Device>,
     may_copy: bool,
 ) -> PyResult<Array> {
-    const LEGACY_DEFAULT_STREAM: i32 = 1;
     let py = object.py();
     let method = object.getattr(intern!(py, "__dlpack__"))?;
     // PyTorch keeps a pending negation as a flag, and exports the memory without it.
@@ -154,33 +199,9 @@ pub fn import(
             "the tensor is lazily negated; call resolve_neg() first",
         ));
     }
-    let mut gpu = location(object, is_pytorchs)?.filter(|&device| device != Device::Cpu);
-    if let Some(device) = gpu
-        && let Err(error) = run(py, [], LARGE, || shared::with_current(device, || {}))
-    {
-        wanted.ok_or_else(|| PyBufferError::new_err(error.value(py).to_string()))?;
-        gpu = None;
-    }
-    let keywords = [("max_version", (1, 0))].into_py_dict(py)?;
-    // Left out, the stream is -1 to PyTorch, which then orders nothing.
-    let stream = gpu.map(|_| [("stream", LEGACY_DEFAULT_STREAM)].into_py_dict(py)).transpose()?;
-    match &stream {
-        Some(stream) => keywords.update(stream.as_mapping())?,
-        None if wanted.is_some() => {
-            keywords.set_item("dl_device", shared::dlpack_device(Device::Cpu))?
-        }
-        None => {}
-    }
-    if !may_copy {
-        keywords.set_item("copy", false)?;
-    }
-    let ask = || match method.call((), Some(&keywords)) {
-        // Producers from before DLPack 1.0 take no other keyword.
-        Err(error) if error.is_instance_of::<PyTypeError>(py) => method.call((), stream.as_ref()),
-        other => other,
-    };
-    // A default stream is that of the current device, and PyTorch exports from no other.
-    let capsule = shared::with_current(gpu.unwrap_or_default(), ask).map_err(exception)??;
+    let gpu = location(object, is_pytorchs)?.filter(|&device| device != Device::Cpu);
+    let to_cpu = wanted.is_some_and(|wanted| wanted == Device::Cpu || gpu.is_none());
+    let capsule = capsule(&method, gpu, to_cpu, may_copy)?;
     // SAFETY: we hold the object, and the interpreter is attached.
     let Some(tensor) = (unsafe { take(capsule.as_ptr()) }) else {
         return Err(PyBufferError::new_err("__dlpack__ did not return an unused DLPack capsule"));

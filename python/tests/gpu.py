@@ -161,6 +161,8 @@ class Producer(Memory):
 
     def __dlpack__(self, *, stream: int = -1, **options: Any) -> object:
         self.asked = options | {"stream": stream}
+        if "dl_device" in options:
+            raise BufferError("the elements stay where they are")
         if stream != -1:
             event = created("cuEventCreate", 2)
             call("cuEventRecord", event, self.stream)

@@ -42,6 +42,19 @@ def test_a_pickle_opens_on_the_cpu_where_its_gpu_is_missing():
     assert fetched(rebuild(*arguments, f"cuda:{GPUS}"), xp.Device("cpu")) == [1.0, 2.0]
 
 
+def test_a_producer_brings_its_elements_from_a_gpu_that_we_cannot_use():
+    class Remote:
+        def __dlpack_device__(self):
+            return 2, GPUS
+
+        def __dlpack__(self, *, dl_device, **options):
+            return xp.ones(1).__dlpack__(dl_device=dl_device, **options)
+
+    assert float(xp.from_dlpack(Remote(), device="cpu")[0]) == 1.0
+    with pytest.raises(BufferError, match=r"no device|no CUDA driver"):
+        xp.from_dlpack(Remote())
+
+
 @needs_standin
 def test_no_driver():
     code = f"""
