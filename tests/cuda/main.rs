@@ -10,3 +10,4 @@ mod random;
 mod selection;
 mod sorting;
 mod support;
+mod surface;
