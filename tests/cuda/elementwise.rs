@@ -63,8 +63,7 @@ fn operator_difference(operator: &'static Operator, operands: &[DynArray; 3]) ->
     let dtype = operands[0].dtype();
     if operator.name() == "pow" && Class::Integer.contains(dtype) {
         operands[1] =
-            xp::bitwise_and(&operands[1], Scalar::Int(xp::iinfo(dtype).unwrap().max.into()))
-                .unwrap();
+            xp::bitwise_and(&operands[1], Scalar::Int(xp::iinfo(dtype).unwrap().max)).unwrap();
     }
     difference(operator.name(), &operands, |x| operator.call(x.iter().map(Into::into)))
 }
