@@ -207,8 +207,8 @@ pub fn import(
         return Err(PyBufferError::new_err("__dlpack__ did not return an unused DLPack capsule"));
     };
     let work = work_on(gpu.unwrap_or_default(), 0);
-    // SAFETY: an imported array is read as exposed.
     let result = run(py, [], work, || {
+        // SAFETY: an imported array is read as exposed.
         match unsafe { shared::import_tensor(tensor, may_copy, device::wait_detached) } {
             Err(error) if error.kind() == ErrorKind::Allocation => Err(error),
             Err(error) => Ok(Err(error)),

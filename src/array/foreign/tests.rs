@@ -95,7 +95,9 @@ fn null_strides_mean_row_major_order() -> Result<()> {
 fn tensors_that_cannot_be_read_are_refused() {
     let kind = |change: fn(&mut Versioned)| tampered(change).unwrap_err().kind();
     assert_eq!(kind(|managed| managed.version = [2, 0]), ErrorKind::Value);
-    assert_eq!(kind(|managed| managed.tensor.device_type = 2), ErrorKind::Value);
+    assert_eq!(kind(|managed| managed.tensor.device_type = 4), ErrorKind::Value);
+    let missing_gpu = |x: &mut Versioned| (x.tensor.device_type, x.tensor.device_id) = (2, 70_000);
+    assert_eq!(kind(missing_gpu), ErrorKind::Device);
     assert_eq!(kind(|managed| managed.tensor.data = std::ptr::null_mut()), ErrorKind::Value);
     assert_eq!(kind(|managed| managed.tensor.dtype.lanes = 4), ErrorKind::DType);
     assert_eq!(kind(|managed| managed.tensor.ndim = -1), ErrorKind::Shape);
