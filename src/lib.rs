@@ -85,4 +85,6 @@ mod manual {
     struct FromNumpy;
     #[doc = include_str!("../docs/operators.md")]
     struct Operators;
+    #[doc = include_str!("../docs/gpu.md")]
+    struct Gpu;
 }

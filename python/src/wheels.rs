@@ -41,10 +41,10 @@ fn open(path: &Path) -> bool {
     })
 }
 
-/// Takes the newest that the driver runs.
-fn load(library: &str, driver_major: i32) {
+/// Takes the newest that the driver and the GPU run.
+fn load(library: &str, newest_major: i32) {
     let Some((main, needs)) = parts(library).split_last() else { return };
-    for major in (12..=driver_major).rev() {
+    for major in (12..=newest_major).rev() {
         if let Some(path) = find(major, main) {
             // One that is missing here may be on the loader's path.
             needs.iter().filter_map(|part| find(major, part)).for_each(|path| _ = open(&path));

@@ -10,7 +10,7 @@ use crate::error::{Result, named};
 use crate::storage::Device;
 
 /// A binding's way to load a library that the system lacks. It gets a name such as `nvrtc`, and the
-/// newest major version of CUDA that the driver runs.
+/// newest major version of CUDA that the driver and the GPU run.
 pub static LIBRARY_LOADER: OnceLock<fn(&str, i32)> = OnceLock::new();
 
 impl Device {

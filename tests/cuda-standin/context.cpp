@@ -44,7 +44,7 @@ Status cuInit(unsigned flags) {
   return SUCCESS;
 }
 
-Status cuDriverGetVersion(int* version) { return *version = 13000, SUCCESS; }
+Status cuDriverGetVersion(int* version) { return *version = setting("STANDIN_DRIVER", 13000), SUCCESS; }
 
 Status cuDeviceGetCount(int* count) {
   ENTER(DRIVER);

@@ -15,7 +15,8 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 ARCHITECTURES = ("sm_75", "sm_90")
-OPTIONS = ("--fmad=false", "--std=c++17", "-default-device")
+# The last is not the library's: a kernel leaves most of its skeleton unused.
+OPTIONS = ("--fmad=false", "--std=c++17", "-default-device", "--diag-suppress=177")
 WHEEL = "nvidia-cuda-nvrtc"
 
 

@@ -55,6 +55,17 @@ fn the_first_of_equal_extremes_is_found() {
     }
 }
 
+/// Some versions of NVRTC get these wrong from the plain C++.
+#[test]
+fn a_fused_negation_is_kept_and_wraps() {
+    agrees([&whole(DType::Int32, &[10_000, 4], -999, 999)], |[x]| {
+        xp::max(xp::negative(x.lazy()), ..)
+    });
+    let extremes = xp::array![i16::MIN, -1, i16::MAX].into_dyn();
+    agrees([&extremes], |[x]| Ok(xp::negative(x.lazy()).astype::<i32>().eval()?.into_dyn()));
+    agrees([&extremes], |[x]| Ok(xp::less(xp::abs(x.lazy()), 0).eval()?.into_dyn()));
+}
+
 #[test]
 fn running_sums_are_exact_for_whole_numbers() {
     for dtype in [DType::Int8, DType::Float32] {

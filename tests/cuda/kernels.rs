@@ -79,6 +79,20 @@ fn freed_memory_is_used_again_and_a_full_gpu_recovers() {
 }
 
 #[test]
+fn a_compiler_newer_than_the_driver_is_named() {
+    if is_standin() {
+        counted(&[("STANDIN_DRIVER", "12040")], || {
+            let error = xp::add(ramp(2)?, 1.0).unwrap_err().to_string();
+            assert!(
+                error.contains("is that of CUDA 13") && error.ends_with("xparray[cuda12]"),
+                "{error}"
+            );
+            Ok(())
+        });
+    }
+}
+
+#[test]
 fn threads_share_arrays_on_every_gpu() -> Result<()> {
     let gpus = &xp::info::devices()[1..];
     let arrays: Vec<_> =

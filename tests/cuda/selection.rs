@@ -66,6 +66,13 @@ fn repeated_positions_combine_in_order() {
 }
 
 #[test]
+fn a_slice_combines_with_no_positions() {
+    agrees([&whole(DType::Float32, &[5, 3], 1, 99)], |[mut x]| {
+        scatter(&mut x, s![.., 1], 0.5, Combine::Multiply).map(|()| x)
+    });
+}
+
+#[test]
 fn masks_select_in_row_major_order() {
     for (shape, one_in) in [([3, 5], 2), ([64, 64], 1), ([130, 257], 3), ([90, 100], 5000)] {
         let (x, chosen) = (whole(DType::Int32, &shape, 0, 9999), mask(&shape, one_in));

@@ -7,14 +7,22 @@ use std::sync::OnceLock;
 
 use cudarc::nvrtc::sys::{self, nvrtcResult};
 
-use crate::error::{Error, Result, bail};
+use super::driver::Gpu;
+use super::libraries::Library;
+use crate::error::{Error, ErrorKind, Result, bail};
+
+const NVRTC: Library = Library {
+    stem: "nvrtc",
+    title: "NVRTC, the compiler of GPU kernels",
+    is_present: sys::is_culib_present,
+};
 
 /// A contracted `a * b + c` would not have the CPU's bits. Lambdas need `-default-device`.
 pub(super) const OPTIONS: [&str; 3] = ["--fmad=false", "--std=c++17", "-default-device"];
 
 fn check(status: nvrtcResult) -> Result<()> {
     if status != nvrtcResult::NVRTC_SUCCESS {
-        bail!(Device, "NVRTC, the compiler of GPU kernels, failed with {status:?}");
+        bail!(Device, "{}, failed with status {}", NVRTC.title, status as u32);
     }
     Ok(())
 }
@@ -26,33 +34,23 @@ pub(super) struct Compiler {
 }
 
 impl Compiler {
-    pub(super) fn get() -> Result<Compiler> {
+    pub(super) fn get(gpu: &Gpu) -> Result<Compiler> {
         static FOUND: OnceLock<Compiler> = OnceLock::new();
         if let Some(found) = FOUND.get() {
             return Ok(*found);
         }
+        NVRTC.require(gpu)?;
         let (mut major, mut minor) = (0, 0);
-        // SAFETY: the library is found before it is called, and there is room for its answer.
-        unsafe {
-            if !super::libraries::find("nvrtc", sys::is_culib_present) {
-                bail!(
-                    Device,
-                    "NVRTC, the compiler of GPU kernels, was not found: install the CUDA toolkit, \
-                     or for Python the extra xparray[cuda]"
-                );
-            }
-            check(sys::nvrtcVersion(&mut major, &mut minor))?;
-        }
-        if major < 12 {
-            bail!(Device, "NVRTC {major}.{minor} was found, and 12.0 or later is needed");
-        }
+        // SAFETY: the library was found, and there is room for its answer.
+        check(unsafe { sys::nvrtcVersion(&mut major, &mut minor) })?;
+        NVRTC.require_version(gpu, major)?;
         Ok(*FOUND.get_or_init(|| Compiler { version: [major, minor] }))
     }
 
     /// Machine code, since a driver older than NVRTC refuses its PTX.
     pub(super) fn compile(self, source: &str, architecture: i32) -> Result<Vec<u8>> {
         let text = |text: &str| {
-            let refusal = |_| Error::new(crate::error::ErrorKind::Value, "CUDA code holds a NUL");
+            let refusal = |_| Error::new(ErrorKind::Value, "CUDA code holds a NUL");
             CString::new(text).map_err(refusal)
         };
         let (source, target) = (text(source)?, format!("--gpu-architecture=sm_{architecture}"));
@@ -74,8 +72,7 @@ impl Compiler {
                 let ([major, minor], log) = (self.version, String::from_utf8_lossy(&log));
                 bail!(
                     Device,
-                    "NVRTC {major}.{minor} could not compile a kernel for sm_{architecture} \
-                     ({status:?}):\n{}",
+                    "NVRTC {major}.{minor} could not compile a kernel for sm_{architecture}:\n{}",
                     log.trim_end_matches(['\0', '\n'])
                 );
             }

@@ -20,7 +20,8 @@ pub(super) const STREAM: sys::CUstream = null_mut();
 /// CUDA 12.0, as the driver numbers it.
 const OLDEST_DRIVER: i32 = 12_000;
 
-/// Turns the driver's answer into an error that says what it could not do.
+/// Turns the driver's answer into an error that says what it could not do. A status is shown as a
+/// number, here and for the other libraries, since they may be newer than `cudarc`'s names.
 pub(super) fn check(status: CUresult, doing: &str) -> Result<()> {
     if status == CUresult::CUDA_SUCCESS {
         return Ok(());
@@ -34,7 +35,7 @@ pub(super) fn check(status: CUresult, doing: &str) -> Result<()> {
     let is_full = status == CUresult::CUDA_ERROR_OUT_OF_MEMORY;
     let kind = if is_full { ErrorKind::Allocation } else { ErrorKind::Device };
     let reason = reason.to_string_lossy();
-    Err(Error::new(kind, format!("CUDA could not {doing}: {reason} ({status:?})")))
+    Err(Error::new(kind, format!("CUDA could not {doing}: {reason} (error {})", status as u32)))
 }
 
 struct Driver {

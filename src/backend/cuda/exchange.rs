@@ -53,14 +53,15 @@ unsafe fn order(device: Device, first: sys::CUstream, second: sys::CUstream) -> 
 }
 
 pub(crate) fn device_at(address: usize) -> Result<Device> {
-    if driver::count() == 0 {
-        // This says why there is none.
-        Gpu::enter(Device::Cuda(0))?;
-    }
     let (which, mut index) = (sys::CUpointer_attribute::CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL, 0i32);
-    // SAFETY: the driver has started, and this attribute is an `int`. It needs no context.
-    let status =
-        unsafe { sys::cuPointerGetAttribute((&raw mut index).cast(), which, address as u64) };
+    // SAFETY: the driver has started, and this attribute is an `int`.
+    let mut ask =
+        || unsafe { sys::cuPointerGetAttribute((&raw mut index).cast(), which, address as u64) };
+    // A context takes memory, so none is made unless the driver wants one. With no GPU, trying says why.
+    let status = match (driver::count() > 0).then(&mut ask) {
+        None | Some(CUresult::CUDA_ERROR_INVALID_CONTEXT) => with_current(Device::Cuda(0), ask)?,
+        Some(status) => status,
+    };
     if status == CUresult::CUDA_ERROR_INVALID_VALUE || index < 0 {
         bail!(Device, "the address {address:#x} is not in the memory of a GPU");
     }

@@ -8,11 +8,12 @@ use std::{env, fs, io};
 use etcetera::BaseStrategy;
 
 use super::compiler::{Compiler, OPTIONS};
+use super::driver::Gpu;
 use crate::error::Result;
 
 /// The machine code of a source. A cache that is damaged or cannot be written only costs time.
-pub(super) fn image(source: &str, architecture: i32) -> Result<Vec<u8>> {
-    let compiler = Compiler::get()?;
+pub(super) fn image(source: &str, gpu: &Gpu) -> Result<Vec<u8>> {
+    let (compiler, architecture) = (Compiler::get(gpu)?, gpu.architecture);
     let name = format!("{:032x}", digest(&(compiler, OPTIONS, architecture, source)));
     let folder = folder();
     if let Some(image) = folder.as_ref().and_then(|folder| read(&folder.join(&name))) {

@@ -215,7 +215,7 @@ impl<'a> Launch<'a> {
         if let Some(known) = kernels.read().unwrap_or_else(PoisonError::into_inner).get(&key) {
             return Ok(*known);
         }
-        let image = images::image(&self.text(body, is_spilled)?, gpu.architecture)?;
+        let image = images::image(&self.text(body, is_spilled)?, gpu)?;
         let (mut module, mut function) = (null_mut(), null_mut());
         // SAFETY: the image is whole, and was compiled for this GPU. It is never unloaded.
         unsafe {

@@ -124,17 +124,13 @@ pub(crate) fn transfer(x: &Raw, device: Device) -> Result<Raw> {
 fn upload(x: &Raw, device: Device) -> Result<Raw> {
     let out = allocate(device, x.dtype(), x.shape())?;
     if out.size() > 0 {
-        let (gpu, x) = (Gpu::enter(device)?, x.contiguous()?);
+        let (_current, x) = (Gpu::enter(device)?, x.contiguous()?);
         let from = x.bytes();
-        // SAFETY: both hold this many bytes. The driver has read pageable memory when it returns.
-        let status = unsafe {
-            sys::cuMemcpyHtoDAsync_v2(address(&out), from.as_ptr().cast(), from.len(), STREAM)
-        };
+        // SAFETY: both hold this many bytes. Unlike the queued copy, this one is promised to have
+        // read them when it returns.
+        let status =
+            unsafe { sys::cuMemcpyHtoD_v2(address(&out), from.as_ptr().cast(), from.len()) };
         check(status, "copy to a device")?;
-        // Memory that others can see may be pinned, and would be read later.
-        if x.is_borrowed() || x.is_exposed() {
-            gpu.wait()?;
-        }
     }
     Ok(out)
 }

@@ -117,8 +117,9 @@ impl Generated for Source<'_, '_> {
         for step in steps {
             add(match step.action {
                 Action::Cast => 0,
-                // Operators are statics.
-                Action::Apply { operator, .. } => std::ptr::from_ref(operator).addr(),
+                // A text is a static, so no other ever has its address.
+                Action::Apply { operator, working } => operator.texts[working as usize]
+                    .map_or(1, |text| std::ptr::from_ref(text).addr()),
             });
             add(step.dtype as usize);
             step.operands.iter().map(code).for_each(&mut add);

@@ -131,7 +131,7 @@ builtins! {
     pub fn negative(x): Numeric -> Same where doing(Negate) {
         integers => |x| x.wrapping_neg(),
         floats | complex => |x| -x,
-        integers => cuda |x| "0 - wrapping(x)",
+        integers => cuda |x| "negated(x)",
         floats | complex => cuda |x| "-x",
     }
 
@@ -159,7 +159,7 @@ builtins! {
         unsigned => |x| x,
         floats => |x| x.abs(),
         complex => slices |isa, [z], out| slices::abs(isa, z, out),
-        signed => cuda |x| "x < 0 ? 0 - wrapping(x) : wrapping(x)",
+        signed => cuda |x| "x < 0 ? negated(x) : wrapping(x)",
         unsigned => cuda |x| "x",
         floats => cuda |x| "fabs(x)",
         complex => cuda |z| "complex_abs(z)",

@@ -24,7 +24,7 @@ crate::operator! {
     pub fn bitwise_count(x): Integer -> Same {
         signed => |x| x.unsigned_abs().count_ones() as T,
         unsigned => |x| x.count_ones() as T,
-        signed => cuda |x| "__popcll(x < 0 ? 0 - wrapping(x) : wrapping(x))",
+        signed => cuda |x| "__popcll(x < 0 ? negated(x) : wrapping(x))",
         unsigned => cuda |x| "__popcll(x)",
     }
 }

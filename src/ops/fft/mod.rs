@@ -10,9 +10,9 @@
 //! # Ok::<(), xp::Error>(())
 //! ```
 //!
-//! Results have the precision of the input; `f16` and `bf16` give `Complex<f32>`. The work is done
-//! by `rustfft` and `realfft`, which choose their own SIMD level. The 32 most recent plans are
-//! kept, up to four million points in all, or else the newest alone.
+//! Results have the precision of the input; `f16` and `bf16` give `Complex<f32>`. On a GPU the work
+//! is cuFFT's. On the CPU it is done by `rustfft` and `realfft`, which choose their own SIMD level,
+//! and the 32 most recent plans are kept, up to four million points in all, or else the newest alone.
 
 mod frequencies;
 mod options;

@@ -16,6 +16,7 @@
 //! Decompositions and solvers work in double precision, whatever the dtype, and round once at the
 //! end. An iteration that does not converge is an error. The products within them are `faer`'s, which
 //! chooses its own SIMD level. For a large matrix, the last bits may depend on the number of threads.
+//! They run on the CPU even for operands on a GPU, where their results then go.
 
 mod cholesky;
 mod eigen;

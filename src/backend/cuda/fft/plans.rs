@@ -2,21 +2,28 @@
 #![allow(unsafe_code)]
 
 use std::ptr::null_mut;
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
 use cudarc::cufft::sys::{self, cufftResult, cufftType};
 
 use crate::backend::cuda::driver::{Current, Gpu};
-use crate::backend::cuda::libraries;
+use crate::backend::cuda::libraries::Library;
 use crate::backend::cuda::memory;
 use crate::dtype::DType;
 use crate::error::{Result, bail};
 use crate::program::fourier::Kind;
 use crate::storage::Device;
 
+const CUFFT: Library = Library {
+    stem: "cufft",
+    title: "cuFFT, which computes Fourier transforms on a GPU",
+    is_present: sys::is_culib_present,
+};
+
 const MOST_PLANS: usize = 32;
-/// The most that the lengths of all plans come to, since their tables are outside our pool. The
-/// newest plan is kept whatever its length.
+/// Kept whatever their lengths, so that a transform and its inverse do not evict each other.
+const FEWEST_PLANS: usize = 4;
+/// The most that the lengths of all plans come to, since their tables are outside our pool.
 const MOST_POINTS: usize = 1 << 24;
 /// What `cudaMalloc` would give cuFFT.
 const WORK_ALIGNMENT: usize = 256;
@@ -27,22 +34,8 @@ fn check(status: cufftResult, doing: &str) -> Result<()> {
         cufftResult::CUFFT_ALLOC_FAILED => {
             bail!(Allocation, "the GPU has no room for cuFFT to {doing}")
         }
-        _ => bail!(Device, "cuFFT could not {doing}: {status:?}"),
+        _ => bail!(Device, "cuFFT could not {doing}: status {}", status as u32),
     }
-}
-
-fn require_library() -> Result<()> {
-    static FOUND: OnceLock<()> = OnceLock::new();
-    // SAFETY: this only loads NVIDIA's library.
-    if FOUND.get().is_none() && !unsafe { libraries::find("cufft", sys::is_culib_present) } {
-        bail!(
-            Device,
-            "cuFFT, which computes Fourier transforms on a GPU, was not found: install the CUDA \
-             toolkit, or for Python the extra xparray[cuda]"
-        );
-    }
-    FOUND.get_or_init(|| ());
-    Ok(())
 }
 
 /// An unscaled transform of contiguous lines.
@@ -79,7 +72,6 @@ impl Job {
         to: u64,
         is_inverse: bool,
     ) -> Result<()> {
-        require_library()?;
         let gpu = Gpu::enter(device)?;
         // A plan has one work area, so it serves one thread at a time.
         let mut cache = gpu.plans.0.lock().unwrap_or_else(PoisonError::into_inner);
@@ -164,7 +156,10 @@ impl Cache {
         if let Some(found) = self.0.iter().rposition(|plan| plan.job == job) {
             self.0[found..].rotate_left(1);
         } else {
-            while !self.0.is_empty() && !self.has_room_for(job) {
+            if self.0.is_empty() {
+                CUFFT.require(gpu)?;
+            }
+            while self.0.len() >= FEWEST_PLANS && !self.has_room_for(job) {
                 // Queued transforms may still read the plan's tables.
                 gpu.wait()?;
                 self.0.remove(0);

@@ -9,13 +9,19 @@ use cudarc::cublas::sys::{
 };
 
 use crate::backend::cuda::driver::{Current, Gpu};
-use crate::backend::cuda::libraries;
+use crate::backend::cuda::libraries::Library;
 use crate::backend::cuda::memory;
 use crate::backend::cuda::walk::Walk;
 use crate::dtype::DType;
 use crate::error::{Result, bail};
 use crate::storage::matrices::{batch_of, last_two};
 use crate::storage::{Dims, Raw, RawMut, layout};
+
+const CUBLAS: Library = Library {
+    stem: "cublas",
+    title: "cuBLAS, which multiplies matrices on a GPU",
+    is_present: sys::is_culib_present,
+};
 
 /// cuBLAS takes 32-bit sizes.
 pub(super) const LONGEST_SIDE: usize = i32::MAX as usize;
@@ -28,7 +34,7 @@ fn check(status: cublasStatus_t, doing: &str) -> Result<()> {
         cublasStatus_t::CUBLAS_STATUS_ALLOC_FAILED => {
             bail!(Allocation, "the GPU has no room for cuBLAS to {doing}")
         }
-        _ => bail!(Device, "cuBLAS could not {doing}: {status:?}"),
+        _ => bail!(Device, "cuBLAS could not {doing}: status {}", status as u32),
     }
 }
 
@@ -38,21 +44,13 @@ pub(in crate::backend::cuda) struct Blas(Mutex<Option<sys::cublasHandle_t>>);
 
 /// A new handle queues its work on the legacy default stream, as the rest of the back end does.
 fn open(gpu: &Current) -> Result<sys::cublasHandle_t> {
+    CUBLAS.require(gpu)?;
     let (mut major, mut handle) = (0, null_mut());
-    // SAFETY: the library is found before it is called, and each call gets room for its answer.
+    // SAFETY: the library was found, and each call gets room for its answer.
     unsafe {
-        if !libraries::find("cublas", sys::is_culib_present) {
-            bail!(
-                Device,
-                "cuBLAS, which multiplies matrices on a GPU, was not found: install the CUDA \
-                 toolkit, or for Python the extra xparray[cuda]"
-            );
-        }
         let status = sys::cublasGetProperty(sys::libraryPropertyType::MAJOR_VERSION, &mut major);
         check(status, "tell its version")?;
-        if major < 12 {
-            bail!(Device, "cuBLAS {major} was found, and 12 or later is needed");
-        }
+        CUBLAS.require_version(gpu, major)?;
         if sys::cublasCreate_v2(&mut handle) != cublasStatus_t::CUBLAS_STATUS_SUCCESS {
             // It allocates outside our pool, and reports a full GPU in several ways.
             memory::trim(gpu)?;

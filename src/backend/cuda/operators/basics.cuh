@@ -6,6 +6,11 @@ template <class T> DEVICE auto wrapping(T x) {
   else return u32(x);
 }
 
+// NVRTC 12.0 to 13.0 lose a plain negation beside a maximum, and do not wrap one of 16 bits.
+__constant__ u32 OPAQUE_ZERO{0};
+
+template <class T> DEVICE auto negated(T x) { return OPAQUE_ZERO - wrapping(x); }
+
 template <class T> DEVICE T infinity() { return T(from_bits(0x7f800000u)); }
 
 template <class T> DEVICE bool is_finite(T x) { return fabs(x) < infinity<T>(); }

@@ -4,7 +4,7 @@
 template <class T> DEVICE T integer_quotient(T a, T b) {
   if (b == 0) return 0;
   if constexpr (T(-1) < T(0)) {
-    if (b == -1) return T(0 - wrapping(a));
+    if (b == -1) return T(negated(a));
     return T(a / b - (a % b != 0 && (a ^ b) < 0));
   } else {
     return T(a / b);

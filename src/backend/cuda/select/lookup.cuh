@@ -12,7 +12,7 @@ struct Positions {
 // The walk's arrays are the indexed one, another with the selection's shape, and the positions.
 template <int MOST_AXES, int INDICES> struct Lookup {
   Walk<MOST_AXES, 2 + INDICES> walk;
-  Positions indices[INDICES];
+  Positions indices[INDICES ? INDICES : 1];
 
   DEVICE bool find(i64 index, i64& selected, i64& other) const {
     i64 at[2 + INDICES];
@@ -25,6 +25,12 @@ template <int MOST_AXES, int INDICES> struct Lookup {
       selected += (i64)place * indices[k].stride;
     }
     return true;
+  }
+
+  DEVICE i64 other_offset(i64 index) const {
+    i64 at[2 + INDICES];
+    walk.locate(index, at);
+    return at[1];
   }
 };
 

@@ -52,6 +52,8 @@ impl<'a> Lookup<'a> {
         let walk = Walk::new(shape, order, &arrays);
         let mut words = walk.words();
         words.extend(self.indices().flat_map(|index| self.words(index)));
+        // An array in C++ cannot be empty.
+        words.extend(self.positions.is_empty().then_some([0; 4]).into_iter().flatten());
         let (axes, indices) = (walk.most_axes(), self.positions.len());
         launch.words(format_args!("Lookup<{axes}, {indices}> lookup"), &words);
     }

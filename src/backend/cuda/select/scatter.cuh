@@ -43,6 +43,15 @@ struct Runs {
   const i64* sorted;
   i64 count, each;
   DEVICE bool continues(i64 rank) const { return rank > 0 && rank < count && keys[sorted[rank]] == keys[sorted[rank - 1]]; }
+  // Doubles its step while the run lasts, and then halves it.
+  DEVICE i64 end_of(i64 rank) const {
+    u64 key = keys[sorted[rank]];
+    i64 step = 1;
+    for (; rank + step < count && keys[sorted[rank + step]] == key; step *= 2) rank += step;
+    for (step /= 2; step > 0; step /= 2)
+      if (rank + step < count && keys[sorted[rank + step]] == key) rank += step;
+    return rank + 1;
+  }
 };
 
 template <class L, class T> DEVICE void scatter_last(const L& lookup, T* target, const T* values, Runs runs) {
@@ -55,8 +64,10 @@ template <class L, class T, class Combine>
 DEVICE void scatter_in_turn(const L& lookup, T* target, const T* values, Runs runs, Combine combine) {
   i64 rank = thread_number() / runs.each, within = thread_number() - rank * runs.each, selected, other;
   if (rank >= runs.count || runs.continues(rank)) return;
-  do {
-    if (lookup.find(runs.sorted[rank] * runs.each + within, selected, other))
-      target[selected] = combined(target[selected], values[other], combine);
-  } while (runs.continues(++rank));
+  if (!lookup.find(runs.sorted[rank] * runs.each + within, selected, other)) return;
+  T total = target[selected];
+#pragma unroll 4
+  for (i64 end = runs.end_of(rank); rank < end; rank++)
+    total = combined(total, values[lookup.other_offset(runs.sorted[rank] * runs.each + within)], combine);
+  target[selected] = total;
 }
