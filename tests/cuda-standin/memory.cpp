@@ -14,6 +14,8 @@ namespace standin {
 constexpr size_t PAGE = 4096, ALIGNMENT = 16, MARGIN = 64, DEVICE_RANGE = 1ull << 39;
 // Larger blocks go back to the system when they are freed.
 constexpr size_t LARGEST_RESIDENT = 1 << 20;
+// A guard costs two of the 65,530 mappings that Linux allows. Further blocks have only their margins.
+constexpr size_t MOST_GUARDED = 8192;
 // As a float or an index, this is far from any right answer.
 constexpr char GARBAGE = char(0xcd);
 
@@ -27,7 +29,7 @@ static Handles<Pool> pools;
 struct DeviceMemory {
   Address addresses;
   char* bytes;
-  size_t limit, taken = 0, frontier = PAGE;
+  size_t limit, taken = 0, frontier = PAGE, blocks = 0;
   // Where unused blocks end, by their size.
   std::map<size_t, std::vector<size_t>> spare;
 };
@@ -112,7 +114,7 @@ static Status allocate(const Stream* stream, Pool* pool, size_t size, Address* a
     if (end + PAGE > DEVICE_RANGE || mprotect(memory.bytes + memory.frontier, block, PROT_READ | PROT_WRITE))
       return complain("out of addresses or mappings, with %zu allocations", allocations.size()), OUT_OF_MEMORY;
     if (block > LARGEST_RESIDENT) madvise(memory.bytes + memory.frontier, block, MADV_HUGEPAGE);
-    memory.frontier = end + 16 * PAGE;
+    memory.frontier = end + (++memory.blocks <= MOST_GUARDED ? 16 * PAGE : 0);
   }
   if (pool) pool->kept -= reused;
   memory.taken += charge(size) - reused;
