@@ -54,12 +54,6 @@ impl Raw {
         self.marks().map(|marks| std::ptr::from_ref(marks).addr())
     }
 
-    /// How many of the handles on its buffer are a [`ReadLate`].
-    #[inline]
-    pub(crate) fn late_readers(&self) -> usize {
-        self.marks().map_or(0, |marks| marks.late_readers.load(Relaxed))
-    }
-
     /// Notes that a slice is being taken, and says whether one has already made a write copy it all.
     #[inline]
     pub(crate) fn note_slice(&self) -> bool {
@@ -112,6 +106,12 @@ impl Raw {
     #[inline]
     pub(crate) fn sharers(&self) -> usize {
         self.buffer.as_ref().map_or(0, std::sync::Arc::strong_count)
+    }
+
+    /// How many of those are a [`ReadLate`].
+    #[inline]
+    pub(crate) fn late_readers(&self) -> usize {
+        self.marks().map_or(0, |marks| marks.late_readers.load(Relaxed))
     }
 
     /// The bytes of ours that this handle keeps alive, if they are more than a few.

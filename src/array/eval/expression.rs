@@ -6,13 +6,13 @@ use crate::backend;
 use crate::dtype::DType;
 use crate::error::Result;
 use crate::program::Program;
-use crate::program::graph::{Kind, Lazy, Node, Operation};
+use crate::program::graph::{Lazy, Node};
 use crate::program::lowering::Lowering;
 use crate::program::operand::Arg;
 use crate::storage::{Device, Raw};
 
 pub(crate) fn evaluate(node: &Node) -> Result<Raw> {
-    if let Some(raw) = node.stored().or_else(|| small_call(node)) {
+    if let Some(raw) = node.stored() {
         return Ok(raw);
     }
     let mut program = Program::new(node.device);
@@ -20,16 +20,6 @@ pub(crate) fn evaluate(node: &Node) -> Result<Raw> {
     program.outputs.push(output);
     program.order = Some(node.order());
     backend::evaluate(&program, &node.shape)
-}
-
-/// The result of one operator on two arrays, if the back end has it with no program.
-fn small_call(node: &Node) -> Option<Raw> {
-    let Kind::Computed(Operation::Apply { operator, .. }, operands) = &*node.kind() else {
-        return None;
-    };
-    let [a, b] = &operands[..] else { return None };
-    let (Kind::Leaf(a), Kind::Leaf(b)) = (&*a.kind(), &*b.kind()) else { return None };
-    backend::shortcut::apply(operator, &[Arg::Borrowed(a), Arg::Borrowed(b)])
 }
 
 /// Operands of one dtype, broadcast to `shape`, along a new first axis. One pass computes them all.

@@ -94,7 +94,7 @@ fn set(whole: &mut Raw, index: &[Index], mut value: Arg<'_>) -> Result<()> {
         Arg::Owned(raw) if raw.buffer_id() == id => {
             value = Arg::Owned(raw.copy_with_repeats(raw.dtype())?);
         }
-        Arg::Lazy(lazy) if whole.late_readers() > 0 => {
+        Arg::Lazy(lazy) if lazy.node()?.any_leaf(|raw| raw.buffer_id() == id) => {
             let raw = lazy.evaluate()?;
             let is_apart = raw.buffer_id() != id;
             value = Arg::Owned(if is_apart { raw } else { raw.copy_with_repeats(raw.dtype())? });
