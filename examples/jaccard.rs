@@ -44,11 +44,10 @@ fn main() -> xp::Result<()> {
 fn counts_overlap_whatever_the_dtypes() -> xp::Result<()> {
     let a = xp::array![0.5, 0.0, -2.0, 0.0, 1.0].into_dyn();
     assert_eq!(jaccard(&a, &xp::array![9u8, 1, 0, 0, 2].into_dyn())?, 0.5);
-    approx::assert_abs_diff_eq!(
-        jaccard(&coin_flips(1, Device::Cpu)?, &coin_flips(2, Device::Cpu)?)?,
-        1.0 / 3.0,
-        epsilon = 0.003
-    );
+    for device in xp::info::devices() {
+        let overlap = jaccard(&coin_flips(1, device)?, &coin_flips(2, device)?)?;
+        approx::assert_abs_diff_eq!(overlap, 1.0 / 3.0, epsilon = 0.003);
+    }
     let broadcastable = xp::array![true].into_dyn();
     assert_eq!(jaccard(&a, &broadcastable).unwrap_err().kind(), ErrorKind::Shape);
     Ok(())

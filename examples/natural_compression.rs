@@ -56,9 +56,11 @@ fn powers_of_two_survive_and_the_ends_are_clipped() -> xp::Result<()> {
 
 #[test]
 fn the_error_is_unbiased() -> xp::Result<()> {
-    let weights = common::seeded_weights(xp::Device::Cpu)?;
-    let (bias, standard_error) =
-        bias(&weights, &decode(&encode(&weights, &mut StdRng::seed_from_u64(1))?)?)?;
-    assert!(bias.abs() < 4.0 * standard_error && standard_error < 1e-3);
+    for device in xp::info::devices() {
+        let weights = common::seeded_weights(device)?;
+        let (bias, standard_error) =
+            bias(&weights, &decode(&encode(&weights, &mut StdRng::seed_from_u64(1))?)?)?;
+        assert!(bias.abs() < 4.0 * standard_error && standard_error < 1e-3);
+    }
     Ok(())
 }

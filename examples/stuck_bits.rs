@@ -53,7 +53,11 @@ fn several_faults_can_hit_one_element() -> xp::Result<()> {
     let weights = xp::array![[1.0f32, 1.5], [-2.0, 3.0]];
     let fault = |element, bit, value| Fault { element, bit, value };
     let faults = [fault(1, 31, true), fault(1, 22, false), fault(2, 31, true), fault(0, 30, true)];
-    assert_eq!(with_faults(&weights, &faults)?, xp::array![[f32::INFINITY, -1.0], [-2.0, 3.0]]);
+    for device in xp::info::devices() {
+        let faulty = with_faults(&weights.to_device(device)?, &faults)?;
+        assert_eq!(faulty.device(), device);
+        assert_eq!(faulty, xp::array![[f32::INFINITY, -1.0], [-2.0, 3.0]]);
+    }
     assert_eq!(weights.to_vec()?, [1.0, 1.5, -2.0, 3.0]);
     assert!(with_faults(&weights, &[fault(4, 0, true)]).is_err());
     Ok(())
