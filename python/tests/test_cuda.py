@@ -8,6 +8,7 @@ import threading
 import numpy as np
 import pytest
 from gpu import GPU, GPUS, counting, fetched, needs_gpu, needs_standin, needs_two_gpus, on_gpu
+from programs import Program
 
 import xparray as xp
 from xparray import _xparray
@@ -232,3 +233,15 @@ def test_other_threads_run_during_even_a_small_call(use):
     finally:
         sys.setswitchinterval(interval)
         other.join()
+
+
+class Unshared(Program):
+    def export(self):
+        """NumPy cannot share a GPU's memory."""
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_random_program_agrees_with_numpy(seed):
+    ours, theirs = Unshared(xp, seed, GPU).run(), Unshared(np, seed).run()
+    for own, expected in zip(ours.seen, theirs.seen, strict=True):
+        np.testing.assert_array_equal(own, expected, strict=True)
