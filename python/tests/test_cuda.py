@@ -8,7 +8,7 @@ import threading
 import numpy as np
 import pytest
 from gpu import GPU, GPUS, counting, fetched, needs_gpu, needs_standin, needs_two_gpus, on_gpu
-from programs import Program
+from random_programs import Program
 
 import xparray as xp
 from xparray import _xparray

@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from programs import Program, values
+from random_programs import Program, values
 from xparray._xparray import _defer_from, _is_pending
 
 import xparray as xp
