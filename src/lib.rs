@@ -53,7 +53,7 @@ pub use ops::linalg;
 #[cfg(feature = "random")]
 pub use ops::random;
 pub use ops::{
-    creation::*, data_type::*, elementwise::*, extra, indexing::*, linear_algebra::*,
+    creation::*, data_type::*, elementwise::*, extra, extra::*, indexing::*, linear_algebra::*,
     manipulation::*, memory, registry, searching::*, set::*, sorting::*, statistical::*,
 };
 pub use storage::Device;

@@ -27,6 +27,8 @@ pub trait ElementType: Sealed + Copy + Send + Sync + 'static {
     type Real: ElementType;
     /// The complex type that holds every value of this floating type.
     type Complex: ElementType;
+    /// The element type of a median or an average: `f64` for integers and `bool`.
+    type Inexact: ElementType;
     #[doc(hidden)]
     const STATIC_DTYPE: Option<DType>;
 }
@@ -57,6 +59,7 @@ impl ElementType for Dyn {
     type Sum = Dyn;
     type Real = Dyn;
     type Complex = Dyn;
+    type Inexact = Dyn;
     const STATIC_DTYPE: Option<DType> = None;
 }
 
@@ -70,12 +73,13 @@ impl<T: FloatType> ElementType for T {
     type Sum = T;
     type Real = T;
     type Complex = T::AsComplex;
+    type Inexact = T;
     const STATIC_DTYPE: Option<DType> = Some(T::FLOAT_DTYPE);
 }
 
 macro_rules! elements {
     (floats { $($float:ty: $float_dtype:ident, $part:ty;)* }
-     others { $($type:ty: $dtype:ident, $sum:ty, $real:ty, $complex:ty;)* }) => {
+     others { $($type:ty: $dtype:ident, $sum:ty, $real:ty, $complex:ty, $inexact:ty;)* }) => {
         $(impl FloatType for $float {
             type AsComplex = Complex<$part>;
             const FLOAT_DTYPE: DType = DType::$float_dtype;
@@ -84,6 +88,7 @@ macro_rules! elements {
             type Sum = $sum;
             type Real = $real;
             type Complex = $complex;
+            type Inexact = $inexact;
             const STATIC_DTYPE: Option<DType> = Some(DType::$dtype);
         })*
         elements!($($float: $float_dtype;)* $($type: $dtype;)*);
@@ -104,17 +109,17 @@ elements! {
         f64: Float64, f64;
     }
     others {
-        bool: Bool, i64, bool, Complex<f64>;
-        i8: Int8, i64, i8, Complex<f64>;
-        i16: Int16, i64, i16, Complex<f64>;
-        i32: Int32, i64, i32, Complex<f64>;
-        i64: Int64, i64, i64, Complex<f64>;
-        u8: UInt8, u64, u8, Complex<f64>;
-        u16: UInt16, u64, u16, Complex<f64>;
-        u32: UInt32, u64, u32, Complex<f64>;
-        u64: UInt64, u64, u64, Complex<f64>;
-        Complex<f32>: Complex64, Complex<f32>, f32, Complex<f32>;
-        Complex<f64>: Complex128, Complex<f64>, f64, Complex<f64>;
+        bool: Bool, i64, bool, Complex<f64>, f64;
+        i8: Int8, i64, i8, Complex<f64>, f64;
+        i16: Int16, i64, i16, Complex<f64>, f64;
+        i32: Int32, i64, i32, Complex<f64>, f64;
+        i64: Int64, i64, i64, Complex<f64>, f64;
+        u8: UInt8, u64, u8, Complex<f64>, f64;
+        u16: UInt16, u64, u16, Complex<f64>, f64;
+        u32: UInt32, u64, u32, Complex<f64>, f64;
+        u64: UInt64, u64, u64, Complex<f64>, f64;
+        Complex<f32>: Complex64, Complex<f32>, f32, Complex<f32>, Complex<f32>;
+        Complex<f64>: Complex128, Complex<f64>, f64, Complex<f64>, Complex<f64>;
     }
 }
 
@@ -136,7 +141,11 @@ bounds! {
     Numeric [
         Element
         + class::Numeric
-        + ElementType<Sum: Element + class::Numeric, Real: Element + class::RealValued>
+        + ElementType<
+            Sum: Element + class::Numeric,
+            Real: Element + class::RealValued,
+            Inexact: Element + class::Floating,
+        >
         + AcceptsIntegers
         + num_traits::Num
     ]
@@ -152,7 +161,10 @@ bounds! {
         for i8, i16, i32, i64, u8, u16, u32, u64;
     /// The bound for code that is generic over real and complex floats.
     Floating [
-        Numeric + class::Floating + ElementType<Sum = Self, Real: class::RealFloating> + AcceptsFloats
+        Numeric
+        + class::Floating
+        + ElementType<Sum = Self, Inexact = Self, Real: class::RealFloating>
+        + AcceptsFloats
     ]
         "`{Self}` is not a floating-point type"
         for f16, bf16, f32, f64, Complex<f32>, Complex<f64>;

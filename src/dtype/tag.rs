@@ -124,6 +124,12 @@ impl DType {
         }
     }
 
+    /// The dtype of a median or an average.
+    #[allow(dead_code)]
+    pub(crate) const fn inexact(self) -> DType {
+        if super::Class::Floating.contains(self) { self } else { Float64 }
+    }
+
     /// For a dtype of 8 bytes or fewer.
     pub(crate) const fn signed_of_same_size(self) -> DType {
         match self.size() {

@@ -3,7 +3,7 @@
 use crate::array::{Array, ArrayLike, DynArray, raw_of};
 use crate::dtype::{Class, DType, class};
 use crate::error::Result;
-use crate::storage::{Dims, Raw};
+use crate::storage::Raw;
 use crate::{self as xp, ReduceOptions};
 
 /// `log(sum(exp(x)))` along some axes, by default all, with no overflow on the way.
@@ -29,28 +29,22 @@ pub fn logsumexp<T: class::RealFloating>(
 fn log_sum(x: &Raw, options: &ReduceOptions) -> Result<Raw> {
     let dtype = x.dtype();
     Class::RealFloating.require(dtype)?;
-    let axes = options.axes.or_all(x.ndim())?;
-    let length = |(axis, &len): (usize, &usize)| match axes.contains(&axis) {
-        true => options.keepdims.then_some(1),
-        false => Some(len),
-    };
-    let shape: Dims = x.shape().iter().enumerate().filter_map(length).collect();
+    let reduced = options.resolve(x.shape())?;
+    let (axes, shape) = (reduced.axes(), reduced.shape());
     if x.size() == 0 {
-        return Ok(
-            xp::full(&shape[..], -xp::INF, xp::dtype_of(dtype).device(x.device()))?.into_raw()
-        );
+        return Ok(xp::full(shape, -xp::INF, xp::dtype_of(dtype).device(x.device()))?.into_raw());
     }
 
     let working = dtype.promote(DType::Float32)?;
     let x = DynArray::adopt(x.cast(working)?)?;
-    let along = || xp::axis(&axes[..]).keepdims(true);
+    let along = || xp::axis(axes).keepdims(true);
     let peak = xp::max(&x, along())?;
     // One peak's term, exactly 1, stays out of the sum, or it would round small terms away.
     let is_peak = xp::equal(x.lazy(), &peak);
     let lesser = xp::sum(xp::where_(&is_peak, 0.0, xp::exp(x.lazy() - &peak)), along())?;
     let ties = xp::astype(xp::subtract(xp::count_nonzero(is_peak, along())?, 1)?, working, ..)?;
     let total = (xp::log1p(lesser.lazy() + ties) + peak).eval()?;
-    total.into_raw().cast(dtype)?.reshaped(&shape)
+    total.into_raw().cast(dtype)?.reshaped(shape)
 }
 
 crate::ops::signature::functions! {

@@ -36,4 +36,9 @@ crate::ops::signature::functions! {
     fn extra.bitwise_count(x: Operand, /) -> Array { xp::extra::bitwise_count(x) }
 }
 
-super::signature::gather_rows!(self, closeness, log_sum, windows);
+super::signature::gather_rows! {
+    self,
+    closeness,
+    log_sum,
+    windows,
+}

@@ -4,12 +4,14 @@
 mod cumulative;
 mod diff;
 pub(crate) mod options;
+mod reduced;
 mod reducing;
 mod reductions;
 
 pub use cumulative::{cumulative_prod, cumulative_sum};
 pub use diff::{DiffOptions, diff};
 pub use options::{CumulativeOptions, ReduceOptions, SumOptions, VarianceOptions};
+pub use reduced::Reduced;
 pub use reductions::{
     all, any, argmax, argmin, count_nonzero, max, mean, min, prod, std, sum, var,
 };

@@ -3,6 +3,7 @@
 use num_complex::Complex;
 
 use super::options::{ReduceOptions, VarianceOptions, sum_dtypes};
+use super::reduced::Reduced;
 use crate::array::eval;
 use crate::backend;
 use crate::dtype::{Class, DType, Scalar};
@@ -17,10 +18,7 @@ pub(super) struct Reducing<'a> {
     x: Arg<'a>,
     dtype: DType,
     shape: Dims,
-    axes: Dims,
-    result_shape: Dims,
-    /// Elements for each result.
-    count: usize,
+    reduced: Reduced,
 }
 
 impl<'a> Reducing<'a> {
@@ -28,13 +26,8 @@ impl<'a> Reducing<'a> {
         let Some((dtype, shape)) = x.describe()? else {
             bail!(DType, "takes an array, not a scalar")
         };
-        let (shape, axes) = (Dims::from_slice(shape), options.axes.or_all(shape.len())?);
-        let remaining = |axis| {
-            if axes.contains(&axis) { options.keepdims.then_some(1) } else { Some(shape[axis]) }
-        };
-        let result_shape = (0..shape.len()).filter_map(remaining).collect();
-        let count = axes.iter().map(|&axis| shape[axis]).product();
-        Ok(Reducing { x, dtype, shape, axes, result_shape, count })
+        let (shape, reduced) = (Dims::from_slice(shape), options.resolve(shape)?);
+        Ok(Reducing { x, dtype, shape, reduced })
     }
 
     /// Reduces the elements as `terms` to a `result`.
@@ -43,11 +36,11 @@ impl<'a> Reducing<'a> {
         program.then_cast(terms)?;
         if self.shape.contains(&0) {
             let each = Raw::from_scalar(self.of_nothing(fold), result)?;
-            return backend::full(program.device, &each, &self.result_shape);
+            return backend::full(program.device, &each, self.reduced.shape());
         }
-        let (shape, axes) = (&self.shape, &self.axes);
+        let (shape, axes) = (&self.shape, self.reduced.axes());
         backend::reduce(Reduction { terms: program, shape, axes, fold, result })?
-            .reshaped(&self.result_shape)
+            .reshaped(self.reduced.shape())
     }
 
     fn of_nothing(&self, fold: Fold) -> Scalar {
@@ -70,17 +63,17 @@ impl<'a> Reducing<'a> {
 
     pub(super) fn mean(&self) -> Result<Raw> {
         Class::Floating.require(self.dtype)?;
-        self.run(Fold::Sum { divisor: self.count as f64 }, [self.dtype; 2])
+        self.run(Fold::Sum { divisor: self.reduced.count() as f64 }, [self.dtype; 2])
     }
 
     fn require_comparable(&self) -> Result<()> {
         Class::RealValued.require(self.dtype)?;
-        if self.count == 0 {
+        if self.reduced.count() == 0 {
             bail!(
                 Shape,
                 "shape {} has no elements along axes {}",
                 Tuple(&self.shape),
-                Tuple(&self.axes)
+                Tuple(self.reduced.axes())
             );
         }
         Ok(())
@@ -112,7 +105,7 @@ pub(super) fn spread(x: Arg<'_>, options: VarianceOptions, root: bool) -> Result
     let reducing = Reducing::new(x, options.reduce)?;
     let dtype = reducing.dtype;
     Class::RealFloating.require(dtype)?;
-    let divisor = reducing.count as f64 - options.correction;
+    let divisor = reducing.reduced.count() as f64 - options.correction;
     // The root is taken in double precision, where the square of a narrower type cannot overflow.
     let variance = reducing.run(Fold::Variance { divisor }, [dtype, DType::Float64])?;
     if root { eval::apply(&sqrt::OPERATOR, &mut [Arg::Owned(variance)])? } else { variance }
