@@ -36,8 +36,8 @@ pub mod simd;
 pub mod stream;
 
 pub use array::{
-    Along, Array, ArrayLike, Axes, DynArray, Expr, Index, Int, Ints, Iter, NewAxis, Operand, View,
-    ViewMut, axis, foreign,
+    Along, Array, ArrayLike, Axes, DynArray, Expr, Index, Int, Ints, Iter, NewAxis, Operand, Rows,
+    RowsMut, View, ViewMut, axis, foreign,
 };
 pub use dtype::{
     ComplexFloating, DType, Dyn, Element, ElementType, Floating, FullPrecision, Integer,
@@ -45,6 +45,7 @@ pub use dtype::{
 };
 pub use error::{Error, ErrorKind, Result};
 pub use half::{bf16, f16};
+pub use math::real::in_place as vectorised;
 pub use num_complex::Complex;
 #[cfg(feature = "fft")]
 pub use ops::fft;

@@ -7,9 +7,10 @@
 pub use crate::array::construct::Nested;
 pub use crate::array::index::Bounds;
 pub use crate::array::operand::{
-    Arr, Bool, Eager, Either, Fused, Item, Mode, Operands, Output, Pair, Promoted, Real, Rule,
-    Same, Storable, Triple, Weak,
+    Arr, Bool, Eager, Either, Fused, Item, Mode, Operands, Output, Pair, Promoted, Real, Returned,
+    Rule, Same, Storable, Triple, Weak,
 };
+pub use crate::array::{Place, Readable};
 pub use crate::ops::creation::convert::ArraySource;
 pub use crate::ops::creation::filled::FillValue;
 pub use crate::ops::creation::options::{
@@ -18,6 +19,6 @@ pub use crate::ops::creation::options::{
 pub use crate::ops::creation::ranges::RangeValue;
 pub use crate::ops::data_type::casting::HasDType;
 pub use crate::ops::data_type::kinds::DTypeKinds;
-pub use crate::ops::elementwise::choice::Limit;
+pub use crate::ops::elementwise::choice::{Choices, Limit};
 pub use crate::ops::manipulation::repeat::Repeats;
 pub use crate::ops::statistical::options::{SumType, Widened};

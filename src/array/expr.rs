@@ -2,15 +2,17 @@
 
 use std::fmt;
 use std::marker::PhantomData;
+use std::sync::OnceLock;
 
 use super::Array;
 use crate::dtype::{Element, ElementType};
 use crate::error::{Result, Tuple};
 use crate::program::graph::Lazy;
+use crate::storage::Raw;
 
 /// Elementwise operations that will run together, in one pass and with no full-size temporary.
 ///
-/// [`Array::lazy`] starts one, and any elementwise function or operator with an `Expr` among its
+/// [`Array::lazy`] starts one, and any elementwise function, method or operator with an `Expr` among its
 /// operands extends it. It ends in [`eval`](Self::eval), in [`Array::assign`], or in a reduction,
 /// and that is where its errors surface. The bits are those of running each operation at once.
 ///
@@ -18,9 +20,9 @@ use crate::program::graph::Lazy;
 /// use xparray::{self as xp, array};
 ///
 /// let (x, y) = (array![3.0, 5.0], array![4.0, 12.0]);
-/// let length = xp::sqrt(x.lazy() * &x + y.lazy() * &y);
+/// let length = (x.lazy() * &x + y.lazy().square()).sqrt();
 /// assert_eq!(length.eval()?, array![5.0, 13.0]);
-/// assert_eq!(xp::sum(&length, ..)?.item()?, 18.0);
+/// assert_eq!(length.sum(..)?.item()?, 18.0);
 /// # Ok::<(), xp::Error>(())
 /// ```
 ///
@@ -31,12 +33,14 @@ use crate::program::graph::Lazy;
 #[must_use = "an expression does nothing until it is evaluated"]
 pub struct Expr<T> {
     pub(super) lazy: Lazy,
+    /// The result, once generic code has borrowed it.
+    pub(super) kept: OnceLock<Raw>,
     element: PhantomData<T>,
 }
 
 impl<T: ElementType> Expr<T> {
     pub(super) fn new(lazy: Lazy) -> Self {
-        Expr { lazy, element: PhantomData }
+        Expr { lazy, kept: OnceLock::new(), element: PhantomData }
     }
 
     /// Computes the expression.

@@ -1,14 +1,13 @@
 //! Conversion to and from `ndarray`, without copying.
 #![allow(unsafe_code)]
 
-use ndarray::{ArrayD, ArrayView, ArrayViewD, ArrayViewMut, Axis, Dimension, IxDyn, ShapeBuilder};
+use ndarray::{ArrayView, ArrayViewMut, Axis, Dimension, RawArrayViewMut, ShapeBuilder};
 
-use super::attributes::to_vec;
 use super::operand::or_panic;
 use super::{Array, View, ViewMut};
 use crate::dtype::Element;
-use crate::error::{Error, Result, named};
-use crate::storage::{Raw, RawMut, layout};
+use crate::error::{Error, Result, Tuple, bail};
+use crate::storage::{Dims, Raw, RawMut, layout};
 
 /// Takes over the elements in any layout.
 ///
@@ -26,15 +25,42 @@ impl<T: Element, D: Dimension> From<ndarray::Array<T, D>> for Array<T> {
     }
 }
 
-/// Hands over the elements if they came from a `Vec` or from `ndarray` in row-major order and are
-/// not shared, and copies them otherwise.
-impl<T: Element> TryFrom<Array<T>> for ArrayD<T> {
+/// The shape as `ndarray` wants it, if it has the rank of `D`.
+fn dimension<D: Dimension>(shape: &[usize]) -> Result<D> {
+    let rank = D::NDIM.unwrap_or(shape.len());
+    if rank != shape.len() {
+        bail!(Shape, "an array of shape {} does not have rank {rank}", Tuple(shape));
+    }
+    let mut dimension = D::zeros(rank);
+    dimension.slice_mut().copy_from_slice(shape);
+    Ok(dimension)
+}
+
+/// To `ArrayD`, or to a fixed rank such as `Array2`. It copies where [`Array::into_vec`] does.
+impl<T: Element, D: Dimension> TryFrom<Array<T>> for ndarray::Array<T, D> {
     type Error = Error;
 
     fn try_from(array: Array<T>) -> Result<Self> {
-        let shape = IxDyn(array.raw().on_host()?.shape());
-        let vec = array.into_raw().try_into_vec().or_else(|raw| to_vec(&raw))?;
-        Ok(ArrayD::from_shape_vec(shape, vec).expect("the elements fill their own shape"))
+        let shape = dimension::<D>(array.shape())?;
+        Ok(Self::from_shape_vec(shape, array.into_vec()?).expect("the elements fill their shape"))
+    }
+}
+
+/// [`Array::as_ndarray`] at any rank, such as that of `ArrayView2`.
+impl<'a, T: Element, D: Dimension> TryFrom<&'a Array<T>> for ArrayView<'a, T, D> {
+    type Error = Error;
+
+    fn try_from(array: &'a Array<T>) -> Result<Self> {
+        lend(array.raw())
+    }
+}
+
+/// [`Array::as_ndarray_mut`] at any rank, such as that of `ArrayViewMut2`.
+impl<'a, T: Element, D: Dimension> TryFrom<&'a mut Array<T>> for ArrayViewMut<'a, T, D> {
+    type Error = Error;
+
+    fn try_from(array: &'a mut Array<T>) -> Result<Self> {
+        lend_mut(array.raw_mut().make_mut()?)
     }
 }
 
@@ -69,35 +95,35 @@ impl<'a, T: Element, D: Dimension> From<ArrayViewMut<'a, T, D>> for ViewMut<'a, 
     }
 }
 
-impl<T: Element> Array<T> {
-    /// Lends the elements to `ndarray`, in any layout.
-    ///
-    /// ```
-    /// let ours = xparray::Array::from(ndarray::arr2(&[[1.0, 2.0]]));
-    /// assert_eq!(ours.as_ndarray()?[[0, 1]], 2.0);
-    /// # Ok::<(), xparray::Error>(())
-    /// ```
-    pub fn as_ndarray(&self) -> Result<ArrayViewD<'_, T>> {
-        let (shape, strides) =
-            (self.shape(), named("as_ndarray", || self.raw().on_host())?.strides());
-        if self.size() == 0 {
-            return Ok(
-                ArrayViewD::from_shape(shape, &[]).expect("an empty shape needs no elements")
-            );
-        }
-        // `ndarray` builds views from non-negative strides only.
-        let steps: Vec<usize> = strides.iter().map(|stride| stride.unsigned_abs()).collect();
-        let lowest = self
-            .raw()
-            .as_ptr()
-            .cast::<T>()
-            .wrapping_offset(layout::extent(shape, strides).0 as isize);
-        // SAFETY: from the lowest address these steps name our elements, which `self` keeps unchanged.
-        let mut view =
-            unsafe { ArrayViewD::from_shape_ptr(IxDyn(shape).strides(IxDyn(&steps)), lowest) };
-        (0..shape.len())
-            .filter(|&axis| strides[axis] < 0)
-            .for_each(|axis| view.invert_axis(Axis(axis)));
-        Ok(view)
+fn pointers<T: Element, D: Dimension>(raw: &Raw) -> Result<RawArrayViewMut<T, D>> {
+    assert!(raw.on_host()?.dtype() == T::DTYPE);
+    let (shape, strides) = (dimension::<D>(raw.shape())?, raw.strides());
+    if raw.size() == 0 {
+        let mut empty = ArrayViewMut::from_shape(shape, &mut []).expect("it needs no elements");
+        return Ok(empty.raw_view_mut());
     }
+    // `ndarray` builds views from non-negative strides only.
+    let steps = dimension(&Dims::from_iter(strides.iter().map(|stride| stride.unsigned_abs())))?;
+    let lowest = layout::extent(raw.shape(), strides).0 as isize;
+    // SAFETY: from the lowest address these steps name our elements.
+    let mut view = unsafe {
+        RawArrayViewMut::from_shape_ptr(
+            shape.strides(steps),
+            raw.as_ptr().cast::<T>().offset(lowest),
+        )
+    };
+    (0..raw.ndim()).filter(|&axis| strides[axis] < 0).for_each(|axis| view.invert_axis(Axis(axis)));
+    Ok(view)
+}
+
+pub(super) fn lend<T: Element, D: Dimension>(raw: &Raw) -> Result<ArrayView<'_, T, D>> {
+    // SAFETY: the elements stay unchanged while the handle is borrowed.
+    Ok(unsafe { pointers(raw)?.deref_into_view() })
+}
+
+pub(super) fn lend_mut<T: Element, D: Dimension>(
+    raw: RawMut<'_>,
+) -> Result<ArrayViewMut<'_, T, D>> {
+    // SAFETY: the elements are distinct, and ours alone for as long.
+    Ok(unsafe { pointers(&raw)?.deref_into_view_mut() })
 }

@@ -2,6 +2,7 @@
 
 use std::marker::PhantomData;
 
+use super::lent::Lent;
 use super::{Array, Expr, View, ViewMut};
 use crate::array::eval;
 use crate::dtype::promote::{AnyScalar, WithScalar};
@@ -15,7 +16,7 @@ use crate::storage::Raw;
 /// An array, a view or an expression, owned or borrowed; or a scalar.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not an array or a scalar",
-    note = "functions return `Result`: is a `?` missing?",
+    note = "functions and methods return `Result`: is a `?` missing?",
     note = "make an array with `array![..]`, `Array::from` or `View::from_slice`"
 )]
 pub trait Operand {
@@ -27,15 +28,13 @@ pub trait Operand {
     fn into_arg<'a>(self) -> Arg<'a>
     where
         Self: 'a;
+    #[doc(hidden)]
+    fn lend(&self) -> Lent<'_>;
 }
-
-/// Any [`Operand`] with elements of type `T`: an array, a view or an expression, owned or borrowed.
-pub trait ArrayLike<T>: Operand<Kind = Arr<T>> {}
-impl<T, A: Operand<Kind = Arr<T>>> ArrayLike<T> for A {}
 
 /// The elements of an operand. The handle may be borrowed, so it must not be stored as it is.
 #[inline]
-pub(crate) fn raw_of<T>(x: impl ArrayLike<T>) -> Result<Raw> {
+pub(crate) fn raw_of<T>(x: impl Operand<Kind = Arr<T>>) -> Result<Raw> {
     x.into_arg().into_raw()
 }
 
@@ -48,10 +47,10 @@ pub struct Arr<T>(PhantomData<T>);
 pub struct Weak<S>(PhantomData<S>);
 
 macro_rules! array_operands {
-    ($($mode:ident: $($type:ty),* => |$x:ident| $arg:expr;)*) => {$(
-        array_operands!(@each $mode, [$($type),*], $x, $arg);
+    ($($mode:ident: $($type:ty),* => |$x:ident| $arg:expr, $lent:expr;)*) => {$(
+        array_operands!(@each $mode, [$($type),*], $x, $arg, $lent);
     )*};
-    (@each $mode:ident, [$($type:ty),*], $x:ident, $arg:expr) => {$(
+    (@each $mode:ident, [$($type:ty),*], $x:ident, $arg:expr, $lent:expr) => {$(
         impl<T: ElementType> Operand for $type {
             type Kind = Arr<T>;
             type Mode = $mode;
@@ -60,23 +59,33 @@ macro_rules! array_operands {
                 let $x = self;
                 $arg
             }
+            #[inline]
+            fn lend(&self) -> Lent<'_> {
+                let $x = self;
+                $lent
+            }
         }
     )*};
 }
 
 array_operands! {
-    Eager: Array<T>, View<'_, T> => |x| Arg::Owned(x.into_raw());
-    Eager: &Array<T>, &&Array<T>, &View<'_, T>, &ViewMut<'_, T> => |x| Arg::Borrowed(x.raw());
-    Fused: Expr<T> => |x| Arg::Lazy(x.lazy);
-    Fused: &Expr<T> => |x| Arg::Lazy(x.lazy.clone());
+    Eager: Array<T>, View<'_, T> => |x| Arg::Owned(x.into_raw()), Lent::Stored(x.raw());
+    Eager: ViewMut<'_, T> => |x| Arg::Owned(x.raw().clone()), Lent::Stored(x.raw());
+    Eager: &Array<T>, &&Array<T>, &View<'_, T>, &ViewMut<'_, T> => |x| Arg::Borrowed(x.raw()), Lent::Stored(x.raw());
+    Fused: Expr<T> => |x| Arg::Lazy(x.lazy), Lent::Pending(&x.lazy, Some(&x.kept));
+    Fused: &Expr<T> => |x| Arg::Lazy(x.lazy.clone()), Lent::Pending(&x.lazy, Some(&x.kept));
 }
 
+#[diagnostic::do_not_recommend]
 impl<S: AnyScalar> Operand for S {
     type Kind = Weak<S>;
     type Mode = Eager;
     #[inline]
     fn into_arg<'a>(self) -> Arg<'a> {
         Arg::Scalar(self.into())
+    }
+    fn lend(&self) -> Lent<'_> {
+        Lent::Scalar((*self).into())
     }
 }
 
@@ -196,6 +205,9 @@ pub type Promoted<Ops> = <Ops as Operands>::Common;
 /// expression. `T` follows from the operands by the [`Rule`].
 pub type Output<Ops, R = Same> =
     <<Ops as Operands>::Mode as Mode>::Fn<<R as Rule>::Of<Promoted<Ops>>>;
+
+/// `Result<Array<T>>` in the mode [`Eager`], and `Expr<T>` in the mode [`Fused`].
+pub type Returned<M, T> = <M as Mode>::Fn<T>;
 
 /// The mode of a call with operands of modes `A` and `B`.
 pub type Either<A, B> = <A as Mode>::Or<B>;

@@ -2,13 +2,13 @@
 
 use std::marker::PhantomData;
 
-use super::operand::{Operand, Storable};
-use super::{Expr, View, ViewMut};
+use super::operand::{Operand, Storable, or_panic};
+use super::reading::to_vec;
+use super::{View, ViewMut};
 use crate::array::eval::Target;
 use crate::backend;
 use crate::dtype::{DType, Dyn, Element, ElementType};
-use crate::error::{Error, Result, Tuple, bail, named};
-use crate::program::graph::Lazy;
+use crate::error::{Error, Result, bail, named};
 use crate::storage::{Device, Raw};
 
 /// An n-dimensional array of `T`.
@@ -29,6 +29,7 @@ use crate::storage::{Device, Raw};
 /// # Panics
 /// Operators panic where the function of the same meaning returns an error, with the same message.
 #[derive(Clone)]
+#[must_use = "functions and methods return a new array, and leave their operands as they are"]
 #[repr(transparent)]
 pub struct Array<T> {
     raw: Raw,
@@ -76,6 +77,7 @@ impl<T: ElementType> Array<T> {
     }
 
     /// The caller keeps the dtype, and leaves no borrowed handle.
+    #[inline]
     pub(crate) fn raw_mut(&mut self) -> &mut Raw {
         &mut self.raw
     }
@@ -95,48 +97,6 @@ impl<T: ElementType> Array<T> {
         Array { raw: self.raw, element: PhantomData }
     }
 
-    /// The elements cast to `U`.
-    ///
-    /// Integers wrap. Floats truncate and saturate on the way to an integer, and NaN gives 0.
-    /// Anything but zero is `true`.
-    ///
-    /// ```
-    /// use xparray::array;
-    /// assert_eq!(array![-1.5, 300.0].astype::<u8>()?, array![0, 255]);
-    /// # Ok::<(), xparray::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    /// A complex array does not cast to a real type other than `bool`.
-    pub fn astype<U: Element>(&self) -> Result<Array<U>> {
-        Array::produce("astype", || self.raw.cast(U::DTYPE))
-    }
-
-    /// The same bits read as `U`, in O(1).
-    ///
-    /// ```
-    /// use xparray::array;
-    /// assert_eq!(array![1.0f32].bitcast::<u32>()?, array![0x3f80_0000]);
-    /// # Ok::<(), xparray::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    /// `U` must have the size of the elements, and must not be `bool`.
-    pub fn bitcast<U: Element>(&self) -> Result<Array<U>> {
-        Array::produce("bitcast", || self.raw.bitcast(U::DTYPE))
-    }
-
-    /// The same array on `device`.
-    ///
-    /// ```
-    /// use xparray::{Device, array};
-    /// assert_eq!(array![1].to_device(Device::Cpu)?.device(), Device::Cpu);
-    /// # Ok::<(), xparray::Error>(())
-    /// ```
-    pub fn to_device(&self, device: Device) -> Result<Self> {
-        Array::produce("to_device", || backend::transfer(self.raw.clone(), device))
-    }
-
     /// The transpose of a matrix, in O(1): the standard's `x.T`.
     ///
     /// ```
@@ -148,12 +108,7 @@ impl<T: ElementType> Array<T> {
     /// # Errors
     /// The array must have two axes.
     pub fn t(&self) -> Result<Self> {
-        Array::produce("t", || {
-            if self.ndim() != 2 {
-                bail!(Shape, "needs two axes, not shape {}; use permute_dims", Tuple(self.shape()));
-            }
-            Ok(self.raw.clone().swapped(0, 1))
-        })
+        Array::adopt(self.view().t()?.into_raw())
     }
 
     /// The transpose of each matrix in a stack, in O(1): the standard's `x.mT`.
@@ -167,22 +122,7 @@ impl<T: ElementType> Array<T> {
     /// # Errors
     /// The array must have at least two axes.
     pub fn mt(&self) -> Result<Self> {
-        Array::produce("mt", || match self.ndim() {
-            0 | 1 => bail!(Shape, "needs at least two axes, not shape {}", Tuple(self.shape())),
-            ndim => Ok(self.raw.clone().swapped(ndim - 2, ndim - 1)),
-        })
-    }
-
-    /// Starts an expression, which runs in one pass when it is evaluated. See [`Expr`].
-    ///
-    /// ```
-    /// use xparray::array;
-    /// let x = array![1.0, 2.0];
-    /// assert_eq!((x.lazy() * &x + 1.0).eval()?, array![2.0, 5.0]);
-    /// # Ok::<(), xparray::Error>(())
-    /// ```
-    pub fn lazy(&self) -> Expr<T> {
-        Expr::new(Lazy::leaf(self.raw.clone()))
+        Array::adopt(self.view().mt()?.into_raw())
     }
 
     /// Overwrites every element with a scalar, an array or an expression.
@@ -224,6 +164,28 @@ impl<T: ElementType> Array<T> {
     /// ```
     pub fn view_mut(&mut self) -> Result<ViewMut<'_, T>> {
         named("view_mut", || self.raw.make_mut().map(ViewMut::new))
+    }
+}
+
+impl<T: Element> Array<T> {
+    /// The elements in row-major order. They are copied unless they came from a `Vec` or from
+    /// `ndarray` in that order, and are not shared.
+    ///
+    /// ```
+    /// assert_eq!(xparray::Array::from(vec![1, 2]).into_vec()?, [1, 2]);
+    /// # Ok::<(), xparray::Error>(())
+    /// ```
+    pub fn into_vec(self) -> Result<Vec<T>> {
+        named("into_vec", || self.raw.on_host())?;
+        self.raw.try_into_vec().or_else(|raw| to_vec(&raw))
+    }
+}
+
+/// A vector with no elements; for a [`DynArray`], of `float64`.
+impl<T: ElementType> Default for Array<T> {
+    fn default() -> Self {
+        let dtype = T::STATIC_DTYPE.unwrap_or(DType::Float64);
+        or_panic(backend::zeros(Device::HOST, dtype, &[0]).and_then(Array::adopt))
     }
 }
 

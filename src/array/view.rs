@@ -2,16 +2,18 @@
 #![allow(unsafe_code)]
 
 use std::marker::PhantomData;
+use std::ops::{Deref, DerefMut};
 
-use super::attributes::contiguous;
+use super::Ints;
 use super::operand::{Operand, Storable};
-use super::{Array, Ints};
+use super::reading::contiguous;
 use crate::array::eval::Target;
 use crate::dtype::{Element, ElementType};
 use crate::error::{Result, Tuple, bail, named};
+use crate::storage::matrices::transposed;
 use crate::storage::{Raw, RawMut, layout};
 
-/// Borrowed elements, which any function takes in place of an [`Array`].
+/// Borrowed elements, which any function takes in place of an [`Array`](crate::Array).
 ///
 /// A result never borrows: where it would share an array's elements, it copies a view's.
 ///
@@ -41,8 +43,36 @@ pub struct View<'a, T> {
 /// # Ok::<(), xparray::Error>(())
 /// ```
 pub struct ViewMut<'a, T> {
-    raw: RawMut<'a>,
+    pub(super) place: Place<'a, T>,
+}
+
+/// What `*` makes of a [`ViewMut`], so that one without a name can stand on the left of `+=`.
+///
+/// ```
+/// use xparray::{array, s};
+///
+/// let mut x = array![1, 2, 3];
+/// *x.slice_mut(s![1..])? *= 10;
+/// assert_eq!(x, array![1, 20, 30]);
+/// # Ok::<(), xparray::Error>(())
+/// ```
+pub struct Place<'a, T> {
+    pub(crate) raw: RawMut<'a>,
     borrow: PhantomData<&'a mut [T]>,
+}
+
+impl<'a, T> Deref for ViewMut<'a, T> {
+    type Target = Place<'a, T>;
+
+    fn deref(&self) -> &Place<'a, T> {
+        &self.place
+    }
+}
+
+impl<T> DerefMut for ViewMut<'_, T> {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.place
+    }
 }
 
 /// # Safety
@@ -72,6 +102,7 @@ impl<'a, T: ElementType> View<'a, T> {
         View { raw, borrow: PhantomData }
     }
 
+    #[inline]
     pub(crate) fn raw(&self) -> &Raw {
         &self.raw
     }
@@ -80,15 +111,27 @@ impl<'a, T: ElementType> View<'a, T> {
         self.raw
     }
 
-    /// The elements as an array of their own.
-    ///
-    /// ```
-    /// use xparray::{View, array};
-    /// assert_eq!(View::from_slice(2, &[1, 2])?.to_array()?, array![1, 2]);
-    /// # Ok::<(), xparray::Error>(())
-    /// ```
-    pub fn to_array(&self) -> Result<Array<T>> {
-        Array::produce("to_array", || Ok(self.raw.clone()))
+    /// See [`Array::t`](crate::Array::t).
+    pub fn t(&self) -> Result<Self> {
+        named("t", || match self.ndim() {
+            2 => self.mt(),
+            _ => {
+                bail!(Shape, "needs two axes, not shape {}; use permute_dims", Tuple(self.shape()))
+            }
+        })
+    }
+
+    /// See [`Array::mt`](crate::Array::mt).
+    pub fn mt(&self) -> Result<Self> {
+        named("mt", || match self.ndim() {
+            0 | 1 => bail!(Shape, "needs at least two axes, not shape {}", Tuple(self.shape())),
+            _ => Ok(View::new(transposed(self.raw.clone()))),
+        })
+    }
+
+    /// The same view.
+    pub fn view(&self) -> Self {
+        self.clone()
     }
 }
 
@@ -111,15 +154,26 @@ impl<'a, T: Element> View<'a, T> {
 impl<'a, T: ElementType> ViewMut<'a, T> {
     /// The elements must be of type `T`.
     pub(super) fn new(raw: RawMut<'a>) -> Self {
-        ViewMut { raw, borrow: PhantomData }
+        ViewMut { place: Place { raw, borrow: PhantomData } }
     }
 
+    #[inline]
     pub(crate) fn raw(&self) -> &Raw {
-        &self.raw
+        &self.place.raw
     }
 
     pub(crate) fn raw_mut(&mut self) -> RawMut<'_> {
-        self.raw.reborrow()
+        self.place.raw.reborrow()
+    }
+
+    /// Borrows the elements for reading.
+    pub fn view(&self) -> View<'_, T> {
+        View::new(self.raw().clone())
+    }
+
+    /// Borrows the elements for a shorter time, to pass them on and use them again.
+    pub fn view_mut(&mut self) -> ViewMut<'_, T> {
+        ViewMut::new(self.raw_mut())
     }
 
     /// Overwrites every element with a scalar, an array or an expression.
@@ -168,8 +222,8 @@ impl<'a, T: Element> ViewMut<'a, T> {
     /// They must lie in that order with no gaps.
     pub fn into_slice(self) -> Result<&'a mut [T]> {
         named("into_slice", || {
-            self.raw.on_host()?;
-            contiguous(self.raw.into_slice())
+            self.raw().on_host()?;
+            contiguous(self.place.raw.into_slice())
         })
     }
 }

@@ -50,7 +50,7 @@ impl DType {
         Float64, Complex64, Complex128,
     ];
 
-    #[cfg(any(feature = "conformance", feature = "hdf5"))]
+    #[cfg(any(feature = "conformance", feature = "hdf5", feature = "serde"))]
     pub(crate) fn from_name(name: &str) -> Option<DType> {
         DType::ALL.iter().copied().find(|dtype| dtype.name() == name)
     }

@@ -52,6 +52,8 @@ mod npz;
 #[cfg(feature = "safetensors")]
 mod safetensors;
 mod save;
+#[cfg(feature = "serde")]
+mod serde;
 #[cfg(feature = "csv")]
 mod text;
 #[cfg(feature = "zarr")]

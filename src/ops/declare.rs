@@ -29,7 +29,8 @@
 /// `f32` and rounded, unless they have an arm. A dtype of the class with no arm is a compile error.
 ///
 /// The compiler vectorises a kernel that has no calls and only simple branches. To write the loop
-/// yourself, mark the arm `blocks`; it then gets slices of equal length, and last the output.
+/// yourself, mark the arm `blocks`; it then gets slices of equal length, and last the output. Such an
+/// arm can call the library's [`vectorised`](crate::vectorised) `exp`, `log` and the like.
 ///
 /// ```
 /// xparray::operator! {
@@ -214,6 +215,12 @@ macro_rules! builtins {
         )*
 
         pub(crate) const OPERATORS: &[&$crate::registry::Operator] = &[$(&$name::OPERATOR),*];
+
+        /// Hands the declarations to another macro.
+        macro_rules! replay {
+            ($stamp:ident $context:tt) => { $stamp! { $context $($name $operands: $class -> $rule;)* } };
+        }
+        pub(crate) use replay as declarations;
     };
 }
 pub(crate) use builtins;

@@ -13,6 +13,7 @@ pub mod linalg;
 pub(crate) mod linear_algebra;
 pub(crate) mod manipulation;
 pub mod memory;
+pub(crate) mod methods;
 #[cfg(feature = "random")]
 pub mod random;
 pub mod registry;

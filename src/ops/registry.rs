@@ -13,6 +13,7 @@ use smallvec::SmallVec;
 
 use super::elementwise::CHAPTERS;
 use crate::array::eval::Target;
+use crate::array::lent::Lent;
 use crate::array::operand::{Arr, Eager, Fused, Mode};
 use crate::array::{DynArray, Expr, Operand};
 use crate::dtype::{Dyn, Scalar};
@@ -76,6 +77,15 @@ impl Operand for Argument<'_> {
         Self: 'a,
     {
         self.0
+    }
+
+    fn lend(&self) -> Lent<'_> {
+        match &self.0 {
+            Arg::Borrowed(raw) => Lent::Stored(raw),
+            Arg::Owned(raw) => Lent::Stored(raw),
+            Arg::Scalar(scalar) => Lent::Scalar(*scalar),
+            Arg::Lazy(lazy) => Lent::Pending(lazy, None),
+        }
     }
 }
 

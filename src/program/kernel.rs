@@ -171,10 +171,13 @@ impl<'a> Call<'a> {
         out.fill(MaybeUninit::new(O::default()));
         // SAFETY: every element has just been written.
         let out = unsafe { out.assume_init_mut() };
-        isa.run(
-            #[inline(always)]
-            move |_| f(operands, out),
-        );
+        // What `f` calls in turn must run at the caller's level, on whichever thread.
+        crate::simd::with_level(isa.level(), || {
+            isa.run(
+                #[inline(always)]
+                move |_| f(operands, out),
+            );
+        });
         Filled::BY_KERNEL
     }
 

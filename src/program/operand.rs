@@ -82,7 +82,13 @@ impl Signature {
         if args.len() != operator.parameters().len() {
             bail!(Value, "takes {} operands, not {}", operator.parameters().len(), args.len());
         }
-        let common = common_dtype(&args[usize::from(operator.has_condition)..])?;
+        let common = match (operator.has_condition, args) {
+            (true, [_, Arg::Scalar(first), Arg::Scalar(second)]) => {
+                let widen = |a: &Scalar, b: &Scalar| a.default_dtype().promote_scalar(*b);
+                widen(first, second).or_else(|_| widen(second, first))?
+            }
+            (has_condition, _) => common_dtype(&args[usize::from(has_condition)..])?,
+        };
         operator.class().require(common)?;
         let mut result = operator.result_dtype(common);
         if operator.has_condition || operator.keeps_first_dtype {

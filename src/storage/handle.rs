@@ -37,7 +37,7 @@ unsafe impl Sync for Raw {}
 impl Clone for Raw {
     #[inline]
     fn clone(&self) -> Raw {
-        Raw { buffer: self.buffer.clone(), ..self.borrowed() }
+        Raw { buffer: self.shared_buffer(), ..self.borrowed() }
     }
 }
 

@@ -3,6 +3,7 @@
 mod allocate;
 mod buffer;
 mod device;
+mod element;
 mod handle;
 mod host;
 pub(crate) mod layout;
@@ -13,6 +14,7 @@ mod remote;
 mod sharing;
 mod single;
 mod slicer;
+mod splitting;
 mod views;
 
 pub use device::Device;
@@ -22,3 +24,4 @@ pub(crate) use host::Rows;
 pub(crate) use layout::{Dims, Strides};
 pub(crate) use sharing::ReadLate;
 pub use single::Single;
+pub(crate) use splitting::RowsMut;

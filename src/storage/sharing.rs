@@ -1,9 +1,11 @@
 //! What a buffer remembers of those who share it.
 
 use std::ops::Deref;
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 
+use super::buffer::Buffer;
 use super::{Device, Raw};
 use crate::error::{Result, bail};
 
@@ -16,6 +18,8 @@ pub(super) struct Marks {
     is_lost: AtomicBool,
     was_sliced: AtomicBool,
     is_written_beside_slices: AtomicBool,
+    /// The only handle was found writable, and has been neither shared nor given repeats since.
+    is_claimed: AtomicBool,
 }
 
 /// A handle whose elements an expression has yet to read.
@@ -47,6 +51,36 @@ impl Raw {
     #[inline]
     fn marks(&self) -> Option<&Marks> {
         self.buffer.as_deref().map(|buffer| &buffer.marks)
+    }
+
+    /// The buffer, for another handle. Nothing else may clone it.
+    #[inline]
+    pub(super) fn shared_buffer(&self) -> Option<Arc<Buffer>> {
+        self.drop_claim();
+        self.buffer.clone()
+    }
+
+    /// As [`is_writable`](Raw::is_writable), and remembers a yes, so that a loop over elements
+    /// need not ask again.
+    pub(crate) fn claim(&mut self) -> bool {
+        let is_writable = self.is_writable();
+        self.marks().inspect(|marks| marks.is_claimed.store(is_writable, Relaxed));
+        is_writable
+    }
+
+    /// No ordering is needed: `claim` synchronised with the handles that were gone, and a new one
+    /// drops the claim before it exists.
+    #[inline(always)]
+    pub(crate) fn is_claimed(&self) -> bool {
+        self.marks().is_some_and(|marks| marks.is_claimed.load(Relaxed))
+    }
+
+    #[inline]
+    pub(super) fn drop_claim(&self) {
+        // Threads that only read share the cache line.
+        if let Some(marks) = self.marks().filter(|marks| marks.is_claimed.load(Relaxed)) {
+            marks.is_claimed.store(false, Relaxed);
+        }
     }
 
     /// The same for all handles on one buffer, while it lives.
@@ -105,7 +139,7 @@ impl Raw {
     /// How many handles share the buffer.
     #[inline]
     pub(crate) fn sharers(&self) -> usize {
-        self.buffer.as_ref().map_or(0, std::sync::Arc::strong_count)
+        self.buffer.as_ref().map_or(0, Arc::strong_count)
     }
 
     /// How many of those are a [`ReadLate`].

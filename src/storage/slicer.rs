@@ -91,6 +91,6 @@ impl Slicer<'_> {
             // SAFETY: every position exists, so this is the address of an element.
             first = unsafe { displaced(first, offset * dtype.size() as isize) };
         }
-        Ok(Raw { first, device, dtype, shape, strides, buffer: whole.buffer.clone() })
+        Ok(Raw { first, device, dtype, shape, strides, buffer: whole.shared_buffer() })
     }
 }

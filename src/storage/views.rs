@@ -75,6 +75,7 @@ impl Raw {
     pub(crate) fn broadcast_to(mut self, shape: &[usize]) -> Result<Raw> {
         layout::require_broadcast(&self.shape, shape)?;
         layout::checked_size(shape, self.dtype)?;
+        self.drop_claim();
         self.strides = self.broadcast_strides(shape.len());
         self.shape = Dims::from_slice(shape);
         Ok(self)
@@ -103,7 +104,7 @@ impl Raw {
                 dtype,
                 shape: Dims::from_slice(shape),
                 strides,
-                buffer: self.buffer.clone(),
+                buffer: self.shared_buffer(),
             }
         }))
     }
@@ -117,6 +118,7 @@ impl Raw {
         strides: &[isize],
     ) -> Result<Raw> {
         assert_eq!(shape.len(), strides.len());
+        self.drop_claim();
         if layout::checked_size(shape, self.dtype)? == 0 {
             self.strides = layout::row_major_strides(shape);
         } else {

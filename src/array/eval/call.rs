@@ -108,8 +108,11 @@ pub(crate) fn extreme(x: &Raw, end: End) -> Result<Scalar> {
 }
 
 impl Lazy {
-    pub(crate) fn leaf(raw: Raw) -> Lazy {
-        Lazy(leaf(raw))
+    pub(crate) fn of(operand: Arg<'_>) -> Lazy {
+        match operand {
+            Arg::Lazy(lazy) => lazy,
+            other => Lazy(other.into_raw().and_then(leaf)),
+        }
     }
 
     pub(crate) fn cast(&self, dtype: DType) -> Lazy {

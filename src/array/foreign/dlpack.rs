@@ -9,7 +9,8 @@ use std::slice;
 use super::abi::{self, DataType, Legacy, Tensor, Versioned};
 use super::loans::{Lender, Lent, Waiter};
 use super::parts;
-use crate::array::{ArrayLike, raw_of};
+use crate::array::operand::Arr;
+use crate::array::{Operand, raw_of};
 use crate::backend;
 use crate::backend::exchange::{self, Stream};
 use crate::dtype::DType;
@@ -59,7 +60,7 @@ impl DLPack {
     ///
     /// # Errors
     /// The system refuses memory for a copy. A view is always copied.
-    pub fn versioned<T>(x: impl ArrayLike<T>, copy: bool) -> Result<DLPack> {
+    pub fn versioned<T>(x: impl Operand<Kind = Arr<T>>, copy: bool) -> Result<DLPack> {
         DLPack::for_reading(raw_of(x), true, copy)
     }
 
@@ -116,7 +117,7 @@ impl DLPack {
     ///
     /// # Errors
     /// The system refuses memory for a copy. A view is always copied.
-    pub fn legacy<T>(x: impl ArrayLike<T>, copy: bool) -> Result<DLPack> {
+    pub fn legacy<T>(x: impl Operand<Kind = Arr<T>>, copy: bool) -> Result<DLPack> {
         DLPack::for_reading(raw_of(x), false, copy)
     }
 

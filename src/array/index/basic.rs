@@ -95,7 +95,7 @@ fn axes_named(item: &Item) -> Result<usize> {
 
 /// A negative position counts from the end.
 #[inline]
-fn resolve_position(position: i128, len: usize, axis: usize) -> Result<usize> {
+pub(crate) fn resolve_position(position: i128, len: usize, axis: usize) -> Result<usize> {
     match usize::try_from(if position < 0 { position + len as i128 } else { position }) {
         Ok(resolved) if resolved < len => Ok(resolved),
         _ => bail!(Index, "index {position} is out of bounds for axis {axis} of length {len}"),
@@ -110,9 +110,13 @@ fn resolve_range(bounds: Bounds, step: i128, len: usize) -> Result<(usize, usize
     }
     let (len, step) = (len as i128, step.clamp(-(isize::MAX as i128), isize::MAX as i128) as isize);
     let (low, high) = if step > 0 { (0, len) } else { (-1, len - 1) };
-    let clip = |bound: i128| (if bound < 0 { bound + len } else { bound }).max(low).min(high);
+    let clip = |bound: i128, beyond: i128| {
+        (if bound < 0 { bound + len } else { bound }).saturating_add(beyond).max(low).min(high)
+    };
+    let beyond = if bounds.includes_stop { step.signum() as i128 } else { 0 };
     let (first, last) = if step > 0 { (low, high) } else { (high, low) };
-    let (start, stop) = (bounds.start.map_or(first, clip), bounds.stop.map_or(last, clip));
+    let start = bounds.start.map_or(first, |start| clip(start, 0));
+    let stop = bounds.stop.map_or(last, |stop| clip(stop, beyond));
     let reach = (if step > 0 { stop - start } else { start - stop }).max(0) as usize;
     let count = if step == 1 { reach } else { reach.div_ceil(step.unsigned_abs()) };
     Ok((start.max(0) as usize, count, step))

@@ -1,13 +1,15 @@
 //! The items of an index, and the macro that writes them.
 
 use std::fmt;
-use std::ops::{Range, RangeFrom, RangeFull, RangeTo};
+use std::ops::{Range, RangeFrom, RangeFull, RangeInclusive, RangeTo, RangeToInclusive};
 
 use crate::array::arguments::wide;
-use crate::array::{Array, ArrayLike, Expr, Int, View, raw_of};
+use crate::array::operand::Arr;
+use crate::array::{Array, Expr, Int, Operand, View, raw_of};
 use crate::dtype::class::IntegerOrBool;
 use crate::error::{Result, Tuple};
 use crate::storage::Raw;
+use crate::storage::memory::try_collect;
 
 /// An index, by Python's rules.
 ///
@@ -15,10 +17,11 @@ use crate::storage::Raw;
 /// | --- | --- |
 /// | `x[0, -1]` | `s![0, -1]` |
 /// | `x[1:-1, :]` | `s![1..-1, ..]` |
+/// | `x[1:3]`, `x[2::-1]` | also `s![1..=2]`, `s![2..=0;-1]` |
 /// | `x[::2]`, `x[5:1:-1]` | `s![..;2]`, `s![5..1;-1]` |
 /// | `x[..., None]` | `s![..., NewAxis]` |
 /// | `x[mask]`, `x[rows, 1:]` | `s![&mask]`, `s![&rows, 1..]` |
-/// | `x[[2, 0]]` | `s![[2, 0]]` |
+/// | `x[[2, 0]]` | `s![[2, 0]]`, or a slice or `Vec` of integers |
 ///
 /// Ranges are clipped to the axis, and axes left out at the end are taken whole.
 ///
@@ -88,7 +91,8 @@ impl fmt::Debug for Item {
         match self {
             Item::At(position) => write!(f, "{position}"),
             Item::Range { bounds, step } => {
-                write!(f, "{}..{};{step}", shown(bounds.start), shown(bounds.stop))
+                let dots = if bounds.includes_stop { "..=" } else { ".." };
+                write!(f, "{}{dots}{};{step}", shown(bounds.start), shown(bounds.stop))
             }
             Item::NewAxis => f.write_str("NewAxis"),
             Item::Ellipsis => f.write_str("..."),
@@ -107,6 +111,7 @@ pub struct NewAxis;
 pub struct Bounds {
     pub(super) start: Option<i128>,
     pub(super) stop: Option<i128>,
+    pub(super) includes_stop: bool,
 }
 
 impl Index {
@@ -140,13 +145,24 @@ impl<I: Int> From<I> for Index {
     }
 }
 
-impl<I: Int, const N: usize> From<[I; N]> for Index {
-    fn from(positions: [I; N]) -> Index {
-        // No axis is long enough to tell a position from the nearest that fits.
-        let nearest = |position| wide(position).clamp(i64::MIN.into(), i64::MAX.into()) as i64;
-        Index(Item::Array(Raw::from_vec(positions.map(nearest).to_vec(), &[N]), Form::List))
-    }
+fn list_item(positions: &[impl Int]) -> Index {
+    // No axis is long enough to tell a position from the nearest that fits.
+    let nearest = |&position| Ok(wide(position).clamp(i64::MIN.into(), i64::MAX.into()) as i64);
+    let vector = try_collect(positions.iter().map(nearest));
+    Index(Item::Array(vector.and_then(|all| Raw::from_vec(all, &[positions.len()])), Form::List))
 }
+
+macro_rules! lists {
+    ($([$($generics:tt)*] $type:ty),*) => {$(
+        impl<I: Int, $($generics)*> From<$type> for Index {
+            fn from(positions: $type) -> Index {
+                list_item(&positions[..])
+            }
+        }
+    )*};
+}
+
+lists!([const N: usize] [I; N], [const N: usize] &[I; N], [] &[I], [] Vec<I>, [] &Vec<I>);
 
 impl From<NewAxis> for Index {
     fn from(_: NewAxis) -> Index {
@@ -154,7 +170,7 @@ impl From<NewAxis> for Index {
     }
 }
 
-fn array_item<T>(array: impl ArrayLike<T>) -> Index {
+fn array_item<T>(array: impl Operand<Kind = Arr<T>>) -> Index {
     Index(Item::Array(raw_of(array).and_then(Raw::into_owned), Form::Array))
 }
 
@@ -171,10 +187,10 @@ macro_rules! arrays {
 arrays!(Array<T>, &Array<T>, &&Array<T>, View<'_, T>, &View<'_, T>, Expr<T>, &Expr<T>);
 
 macro_rules! ranges {
-    ($([$($generics:tt)*] $type:ty => |$range:pat_param| $start:expr, $stop:expr;)*) => {$(
+    ($([$($generics:tt)*] $type:ty => |$range:pat_param| $start:expr, $stop:expr, $includes_stop:expr;)*) => {$(
         impl<$($generics)*> From<$type> for Bounds {
             fn from($range: $type) -> Bounds {
-                Bounds { start: $start, stop: $stop }
+                Bounds { start: $start, stop: $stop, includes_stop: $includes_stop }
             }
         }
 
@@ -187,8 +203,10 @@ macro_rules! ranges {
 }
 
 ranges! {
-    [I: Int] Range<I> => |range| Some(wide(range.start)), Some(wide(range.end));
-    [I: Int] RangeFrom<I> => |range| Some(wide(range.start)), None;
-    [I: Int] RangeTo<I> => |range| None, Some(wide(range.end));
-    [] RangeFull => |_| None, None;
+    [I: Int] Range<I> => |range| Some(wide(range.start)), Some(wide(range.end)), false;
+    [I: Int] RangeFrom<I> => |range| Some(wide(range.start)), None, false;
+    [I: Int] RangeTo<I> => |range| None, Some(wide(range.end)), false;
+    [I: Int] RangeInclusive<I> => |range| Some(wide(*range.start())), Some(wide(*range.end())), true;
+    [I: Int] RangeToInclusive<I> => |range| None, Some(wide(range.end)), true;
+    [] RangeFull => |_| None, None, false;
 }

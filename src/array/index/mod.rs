@@ -2,6 +2,7 @@
 
 pub(crate) mod advanced;
 pub(crate) mod basic;
+mod element;
 mod item;
 
 pub use item::{Bounds, Index, NewAxis};
@@ -60,8 +61,7 @@ impl<T: ElementType> Array<T> {
     /// ```
     /// use xparray::{array, s};
     /// let mut x = array![1, 2, 3];
-    /// let mut tail = x.slice_mut(s![1..])?;
-    /// tail *= 10;
+    /// *x.slice_mut(s![1..])? *= 10;
     /// assert_eq!(x, array![1, 20, 30]);
     /// # Ok::<(), xparray::Error>(())
     /// ```

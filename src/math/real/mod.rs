@@ -74,6 +74,7 @@ macro_rules! for_all {
 }
 for_all!(functions);
 
+pub mod in_place;
 #[cfg(feature = "cuda")]
 pub(crate) mod named;
 

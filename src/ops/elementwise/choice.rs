@@ -5,10 +5,12 @@ use std::ops::RangeFull;
 use half::{bf16, f16};
 use num_complex::Complex;
 
-use crate::array::operand::{Arr, Eager, Either, Mode, Operands, Pair, Promoted};
+use crate::array::operand::{Arr, Eager, Either, Mode, Pair, Returned, Weak};
 use crate::array::{ArrayLike, Operand};
-use crate::dtype::{Class, Element, Scalar, class};
+use crate::dtype::promote::WithScalar;
+use crate::dtype::{Class, DType, Element, ElementType, Promote, Scalar, Sealed, class};
 use crate::math;
+use crate::program::graph::Lazy;
 use crate::program::kernel::{Call, Filled, Kernel};
 use crate::program::operand::Arg;
 use crate::program::operator::{Arm, Operator, ResultRule, Text};
@@ -97,7 +99,7 @@ pub(crate) fn with_open_limits<'a>(
         Some(dtype) if let Some((least, greatest)) = dtype.integer_range() => {
             (least.into(), greatest.into())
         }
-        Some(crate::DType::Bool) => (false.into(), true.into()),
+        Some(DType::Bool) => (false.into(), true.into()),
         _ => (Scalar::Real(f64::NEG_INFINITY), Scalar::Real(f64::INFINITY)),
     };
     [x, min.unwrap_or(Arg::Scalar(least)), max.unwrap_or(Arg::Scalar(greatest))]
@@ -143,14 +145,41 @@ fn select<T: Element>(call: Call<'_>) -> Filled<'_> {
     Filled::BY_KERNEL
 }
 
+/// The kinds of the two choices of [`where_`], which unlike a [`Pair`] may both be scalars.
+#[diagnostic::on_unimplemented(
+    message = "these two choices have no common dtype",
+    note = "two scalars must have the same element type, as `1.0` and `0.0` do"
+)]
+pub trait Choices: Sealed {
+    /// The element type of the result.
+    type Output: ElementType;
+}
+
+impl<T: Promote<U>, U> Choices for (Arr<T>, Arr<U>) {
+    type Output = T::Output;
+}
+
+impl<T: WithScalar<S>, S> Choices for (Arr<T>, Weak<S>) {
+    type Output = T::Output;
+}
+
+impl<T: WithScalar<S>, S> Choices for (Weak<S>, Arr<T>) {
+    type Output = T::Output;
+}
+
+impl<S: ElementType> Choices for (Weak<S>, Weak<S>) {
+    type Output = S;
+}
+
 /// `x1` where the condition is true, and `x2` elsewhere: the standard's `where`.
 ///
-/// All three broadcast. One of `x1` and `x2` may be a scalar.
+/// All three broadcast. `x1` and `x2` may be scalars; if both are, their type is the result's.
 ///
 /// ```
 /// # use xparray::{self as xp, array};
 /// let x = array![-2.0, 3.0];
 /// assert_eq!(xp::where_(xp::less(&x, 0)?, 0.0, &x)?, array![0.0, 3.0]);
+/// assert_eq!(xp::where_(x.less(0)?, -1i8, 1)?, array![-1, 1]);
 /// # Ok::<(), xp::Error>(())
 /// ```
 #[allow(clippy::type_complexity)]
@@ -159,12 +188,21 @@ pub fn where_<M: class::Bool, C: ArrayLike<M>, A: Operand, B: Operand>(
     condition: C,
     x1: A,
     x2: B,
-) -> <Either<C::Mode, <(A, B) as Operands>::Mode> as Mode>::Fn<Promoted<(A, B)>>
+) -> Returned<Either<C::Mode, Either<A::Mode, B::Mode>>, <(A::Kind, B::Kind) as Choices>::Output>
 where
-    (A, B): Operands,
+    (A::Kind, B::Kind): Choices,
 {
     let mut args = [condition.into_arg(), x1.into_arg(), x2.into_arg()];
-    <Either<C::Mode, <(A, B) as Operands>::Mode>>::call(&WHERE, &mut args)
+    settle_scalars(&mut args, <(A::Kind, B::Kind) as Choices>::Output::STATIC_DTYPE);
+    <Either<C::Mode, Either<A::Mode, B::Mode>>>::call(&WHERE, &mut args)
+}
+
+/// Left to themselves, two scalars would take a default dtype.
+fn settle_scalars(args: &mut [Arg<'_>; 3], dtype: Option<DType>) {
+    if let ([condition, first @ Arg::Scalar(_), Arg::Scalar(_)], Some(dtype)) = (args, dtype) {
+        let typed = first.cast_on(dtype, condition.device().unwrap_or_default());
+        *first = typed.map_or_else(|error| Arg::Lazy(Lazy(Err(error))), Arg::Owned);
+    }
 }
 
 crate::ops::signature::functions! {

@@ -1,13 +1,13 @@
 //! The standard's elementwise functions.
 
-mod arithmetic;
-mod bitwise;
+pub(crate) mod arithmetic;
+pub(crate) mod bitwise;
 pub(crate) mod choice;
-mod comparison;
-mod exponential;
+pub(crate) mod comparison;
+pub(crate) mod exponential;
 mod overloads;
-mod parts;
-mod trigonometric;
+pub(crate) mod parts;
+pub(crate) mod trigonometric;
 
 pub use arithmetic::*;
 pub use bitwise::*;

@@ -10,7 +10,7 @@ use super::bitwise::{
 };
 use crate::array::eval::Target;
 use crate::array::operand::{Mode, Operands, Promoted, Same, Storable, or_panic};
-use crate::array::{Array, Expr, Operand, View, ViewMut};
+use crate::array::{Array, Expr, Operand, Place, View, ViewMut};
 use crate::dtype::{ElementType, class};
 use crate::ops::declare::call;
 use crate::program::operator::Operator;
@@ -26,7 +26,7 @@ fn operate<Ops: Operands>(operator: &'static Operator, operands: Ops) -> Outcome
 
 macro_rules! for_each_array {
     ($stamp:ident $arguments:tt) => {
-        for_each_array!(@ $stamp $arguments, Array<T>, &'a Array<T>, View<'a, T>, &'a View<'b, T>, &'a ViewMut<'b, T>, Expr<T>, &'a Expr<T>);
+        for_each_array!(@ $stamp $arguments, Array<T>, &'a Array<T>, View<'a, T>, &'a View<'b, T>, ViewMut<'a, T>, &'a ViewMut<'b, T>, Expr<T>, &'a Expr<T>);
     };
     (@ $stamp:ident $arguments:tt, $($array:ty),*) => { $($stamp!($array, $arguments);)* };
 }
@@ -86,6 +86,7 @@ macro_rules! operators {
         for_each_array!(binary($Trait $method $function $class $scalars));
         in_place!(Array<T>, |x| Target::array(x.raw_mut()), $Assign $assign $function $class);
         in_place!(ViewMut<'_, T>, |x| Target::View(x.raw_mut()), $Assign $assign $function $class);
+        in_place!(Place<'_, T>, |x| Target::View(x.raw.reborrow()), $Assign $assign $function $class);
     )*};
 }
 

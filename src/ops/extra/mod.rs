@@ -1,9 +1,11 @@
 //! What real programs need beyond the standard.
 
+mod along;
 mod closeness;
 mod log_sum;
 mod windows;
 
+pub use along::{apply_along_axis, reduce_with};
 pub use closeness::{IscloseOptions, atol, equal_nan, isclose, rtol};
 pub use log_sum::logsumexp;
 pub use windows::sliding_window_view;

@@ -133,6 +133,11 @@ keyword! {
             ReduceOptions { axes: self.0, keepdims }
         }
     }
+    impl for ReduceOptions {
+        pub fn keepdims(self, keepdims: bool) -> Self {
+            ReduceOptions { keepdims, ..self }
+        }
+    }
     impl for VarianceOptions {
         pub fn keepdims(mut self, keepdims: bool) -> Self {
             self.reduce.keepdims = keepdims;

@@ -54,7 +54,6 @@ impl Reduced {
 
     /// The operand with the other axes first, and then one axis for each result's elements, in
     /// row-major order. It is a view where the strides allow.
-    #[allow(dead_code)]
     pub(crate) fn lanes(&self, x: Raw) -> Result<Raw> {
         let (reduced, kept): (Vec<_>, Vec<_>) =
             (0..x.ndim()).partition(|axis| self.axes.contains(axis));
