@@ -6,8 +6,8 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyString, PyTuple};
 use xparray::__private::{try_push, try_vec};
 
-use crate::array::Array;
 use crate::call::exception;
+use crate::convert;
 use crate::input::Input;
 
 pub fn wrong_type(expected: &str, found: &Bound<'_, PyAny>) -> PyErr {
@@ -30,12 +30,8 @@ impl FromPyObject<'_, '_> for Input {
     type Error = PyErr;
 
     fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Input> {
-        own_array(&object)?.get().input(object.py())
+        convert::to_array(&object, None, None)?.get().input(object.py())
     }
-}
-
-pub fn own_array<'a, 'py>(object: &'a Bound<'py, PyAny>) -> PyResult<&'a Bound<'py, Array>> {
-    object.cast_exact().map_err(|_| wrong_type("an xparray array (see asarray)", object))
 }
 
 /// Converts each item of a sequence, given its place. pyo3's `Vec` aborts if memory runs out.

@@ -22,9 +22,9 @@ def stubs() -> dict[Path, str]:
     modules: dict[str, list[str]] = importlib.import_module("xparray._xparray")._stubs()
     root = PACKAGE / "__init__.pyi"
     handwritten = root.read_text().partition(MARKER)[0]
-    definitions = sorted(modules.pop("xparray"))
+    definitions = sorted(modules.pop("xparray"), key=lambda text: (" = extra." in text, text))
     records = [text.split()[1].split("(")[0] for text in definitions if text.startswith("class")]
-    shared = ["Array", "DType", "_ArrayLike", "_Device", "_Ints", "_Operand", *records]
+    shared = ["Array", "DType", "_Device", "_DType", "_Ints", "_Operand", "_SupportsArray"]
     texts = {}
     imports = []
     for module, functions in modules.items():
@@ -36,7 +36,7 @@ def stubs() -> dict[Path, str]:
             MARKER,
             "from collections.abc import Sequence",
             "from typing import Literal",
-            f"from . import {', '.join(shared)}",
+            f"from . import {', '.join(shared + records)}",
             *(f"class {each.__name__}({each.__bases__[0].__name__}): ..." for each in classes),
             # Only the root module has a dtype named `bool`.
             *(function.replace("_Bool", "bool") for function in functions),

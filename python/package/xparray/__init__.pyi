@@ -21,11 +21,16 @@ from . import linalg as linalg
 from . import stream as stream
 
 _Device: TypeAlias = Device | str
+_DType: TypeAlias = DType | type | str | _NumPyDType
 _Index: TypeAlias = SupportsIndex | slice | EllipsisType | Array | list[int] | None
 _Ints: TypeAlias = int | tuple[int, ...] | list[int]
-_Kind: TypeAlias = DType | str | tuple[DType | str, ...]
+_Kind: TypeAlias = _DType | tuple[_DType, ...]
 _ArrayLike: TypeAlias = _SupportsArray | Sequence[Any]
 _Operand: TypeAlias = _ArrayLike | complex
+
+class _NumPyDType(Protocol):
+    @property
+    def isnative(self) -> _Bool: ...
 
 class _SupportsArray(Protocol):
     def __array__(self) -> Any: ...
@@ -54,7 +59,11 @@ complex64: Final[DType]
 complex128: Final[DType]
 
 @final
-class DType: ...
+class DType:
+    @property
+    def name(self) -> str: ...
+    @property
+    def itemsize(self) -> int: ...
 
 @final
 class Device:
@@ -243,225 +252,519 @@ class UniqueInverseResult(NamedTuple):
     values: Array
     inverse_indices: Array
 
-def abs(x: _Operand, /) -> Array: ...
-def acos(x: _Operand, /) -> Array: ...
-def acosh(x: _Operand, /) -> Array: ...
-def add(x1: _Operand, x2: _Operand, /) -> Array: ...
-def all(x: Array, /, *, axis: _Ints | None = None, keepdims: _Bool = False) -> Array: ...
-def any(x: Array, /, *, axis: _Ints | None = None, keepdims: _Bool = False) -> Array: ...
+def abs(x: _Operand, /) -> Array:
+    """abs(x), for each element."""
+
+def acos(x: _Operand, /) -> Array:
+    """acos(x), for each element."""
+
+def acosh(x: _Operand, /) -> Array:
+    """acosh(x), for each element."""
+
+def add(x1: _Operand, x2: _Operand, /) -> Array:
+    """add(x1, x2), for each element."""
+
+def all(x: _Operand, /, *, axis: _Ints | None = None, keepdims: _Bool = False) -> Array:
+    """Whether no element is zero or false."""
+
+def any(x: _Operand, /, *, axis: _Ints | None = None, keepdims: _Bool = False) -> Array:
+    """Whether some element is not zero or false."""
+
 def arange(
     start: complex,
     /,
     stop: complex | None = None,
     step: complex = 1,
     *,
-    dtype: DType | None = None,
+    dtype: _DType | None = None,
     device: _Device | None = None,
-) -> Array: ...
-def argmax(x: Array, /, *, axis: _Ints | None = None, keepdims: _Bool = False) -> Array: ...
-def argmin(x: Array, /, *, axis: _Ints | None = None, keepdims: _Bool = False) -> Array: ...
+) -> Array:
+    """Values from start up to but not including stop, step apart. One argument is the stop."""
+
+def argmax(x: _Operand, /, *, axis: _Ints | None = None, keepdims: _Bool = False) -> Array:
+    """The index of the first greatest element, or of the first NaN."""
+
+def argmin(x: _Operand, /, *, axis: _Ints | None = None, keepdims: _Bool = False) -> Array:
+    """The index of the first least element, or of the first NaN."""
+
 def argsort(
-    x: Array, /, *, axis: int = -1, descending: _Bool = False, stable: _Bool = True
-) -> Array: ...
+    x: _Operand, /, *, axis: int = -1, descending: _Bool = False, stable: _Bool = True
+) -> Array:
+    """The indices that sort x along an axis."""
+
 def asarray(
     obj: object,
     /,
     *,
-    dtype: DType | None = None,
+    dtype: _DType | None = None,
     device: _Device | None = None,
     copy: _Bool | None = None,
-) -> Array: ...
-def asin(x: _Operand, /) -> Array: ...
-def asinh(x: _Operand, /) -> Array: ...
+) -> Array:
+    """An array from an array, a number, nested sequences, or another library's array.
+
+    Memory is shared where possible, unless copy is true. An array that needs no change is
+    returned itself.
+    """
+
+def asin(x: _Operand, /) -> Array:
+    """asin(x), for each element."""
+
+def asinh(x: _Operand, /) -> Array:
+    """asinh(x), for each element."""
+
 def astype(
-    x: Array, dtype: DType, /, *, copy: _Bool = True, device: _Device | None = None
-) -> Array: ...
-def atan(x: _Operand, /) -> Array: ...
-def atan2(x1: _Operand, x2: _Operand, /) -> Array: ...
-def atanh(x: _Operand, /) -> Array: ...
-def bitwise_and(x1: _Operand, x2: _Operand, /) -> Array: ...
-def bitwise_invert(x: _Operand, /) -> Array: ...
-def bitwise_left_shift(x1: _Operand, x2: _Operand, /) -> Array: ...
-def bitwise_or(x1: _Operand, x2: _Operand, /) -> Array: ...
-def bitwise_right_shift(x1: _Operand, x2: _Operand, /) -> Array: ...
-def bitwise_xor(x1: _Operand, x2: _Operand, /) -> Array: ...
-def broadcast_arrays(*arrays: Array) -> tuple[Array, ...]: ...
-def broadcast_shapes(*shapes: _Ints) -> tuple[int, ...]: ...
-def broadcast_to(x: Array, /, shape: _Ints) -> Array: ...
-def can_cast(from_: DType | Array, to: DType, /) -> _Bool: ...
-def ceil(x: _Operand, /) -> Array: ...
-def clip(x: _ArrayLike, /, min: _Operand | None = None, max: _Operand | None = None) -> Array: ...
-def concat(arrays: Sequence[Array], /, *, axis: int | None = 0) -> Array: ...
-def conj(x: _Operand, /) -> Array: ...
-def copysign(x1: _Operand, x2: _Operand, /) -> Array: ...
-def cos(x: _Operand, /) -> Array: ...
-def cosh(x: _Operand, /) -> Array: ...
-def count_nonzero(x: Array, /, *, axis: _Ints | None = None, keepdims: _Bool = False) -> Array: ...
+    x: _Operand, dtype: _DType, /, *, copy: _Bool = True, device: _Device | None = None
+) -> Array:
+    """The values of x cast to dtype. Without copy, an array of that dtype is returned itself."""
+
+def atan(x: _Operand, /) -> Array:
+    """atan(x), for each element."""
+
+def atan2(x1: _Operand, x2: _Operand, /) -> Array:
+    """atan2(x1, x2), for each element."""
+
+def atanh(x: _Operand, /) -> Array:
+    """atanh(x), for each element."""
+
+def bitwise_and(x1: _Operand, x2: _Operand, /) -> Array:
+    """bitwise_and(x1, x2), for each element."""
+
+def bitwise_invert(x: _Operand, /) -> Array:
+    """bitwise_invert(x), for each element."""
+
+def bitwise_left_shift(x1: _Operand, x2: _Operand, /) -> Array:
+    """bitwise_left_shift(x1, x2), for each element."""
+
+def bitwise_or(x1: _Operand, x2: _Operand, /) -> Array:
+    """bitwise_or(x1, x2), for each element."""
+
+def bitwise_right_shift(x1: _Operand, x2: _Operand, /) -> Array:
+    """bitwise_right_shift(x1, x2), for each element."""
+
+def bitwise_xor(x1: _Operand, x2: _Operand, /) -> Array:
+    """bitwise_xor(x1, x2), for each element."""
+
+def broadcast_arrays(*arrays: _Operand) -> tuple[Array, ...]:
+    """Read-only views of the arrays, each stretched to the shape that they all broadcast to."""
+
+def broadcast_shapes(*shapes: _Ints) -> tuple[int, ...]:
+    """The shape that these shapes broadcast to."""
+
+def broadcast_to(x: _Operand, /, shape: _Ints) -> Array:
+    """A read-only view of x, stretched to a shape."""
+
+def can_cast(from_: _DType | _SupportsArray, to: _DType, /) -> _Bool:
+    """Whether the promotion rules lead from the first dtype to the second."""
+
+def ceil(x: _Operand, /) -> Array:
+    """ceil(x), for each element."""
+
+def clip(x: _Operand, /, min: _Operand | None = None, max: _Operand | None = None) -> Array:
+    """Limits each element of x to the range from min to max."""
+
+def concat(arrays: Sequence[_Operand], /, *, axis: int | None = 0) -> Array:
+    """Joins arrays along an axis that they have, or flattened if axis is None."""
+
+def conj(x: _Operand, /) -> Array:
+    """conj(x), for each element."""
+
+def copysign(x1: _Operand, x2: _Operand, /) -> Array:
+    """copysign(x1, x2), for each element."""
+
+def cos(x: _Operand, /) -> Array:
+    """cos(x), for each element."""
+
+def cosh(x: _Operand, /) -> Array:
+    """cosh(x), for each element."""
+
+def count_nonzero(x: _Operand, /, *, axis: _Ints | None = None, keepdims: _Bool = False) -> Array:
+    """How many elements are not zero or false."""
+
 def cumulative_prod(
-    x: Array,
+    x: _Operand,
     /,
     *,
     axis: int | None = None,
-    dtype: DType | None = None,
+    dtype: _DType | None = None,
     include_initial: _Bool = False,
-) -> Array: ...
+) -> Array:
+    """The running product along an axis."""
+
 def cumulative_sum(
-    x: Array,
+    x: _Operand,
     /,
     *,
     axis: int | None = None,
-    dtype: DType | None = None,
+    dtype: _DType | None = None,
     include_initial: _Bool = False,
-) -> Array: ...
+) -> Array:
+    """The running sum along an axis."""
+
 def diff(
-    x: Array,
+    x: _Operand,
     /,
     *,
     axis: int = -1,
     n: int = 1,
-    prepend: Array | None = None,
-    append: Array | None = None,
-) -> Array: ...
-def divide(x1: _Operand, x2: _Operand, /) -> Array: ...
-def empty(shape: _Ints, *, dtype: DType | None = None, device: _Device | None = None) -> Array: ...
+    prepend: _Operand | None = None,
+    append: _Operand | None = None,
+) -> Array:
+    """The differences between neighbours along an axis, taken n times over."""
+
+def divide(x1: _Operand, x2: _Operand, /) -> Array:
+    """divide(x1, x2), for each element."""
+
+def empty(shape: _Ints, *, dtype: _DType | None = None, device: _Device | None = None) -> Array:
+    """An array of arbitrary values."""
+
 def empty_like(
-    x: Array, /, *, dtype: DType | None = None, device: _Device | None = None
-) -> Array: ...
-def equal(x1: _Operand, x2: _Operand, /) -> Array: ...
-def exp(x: _Operand, /) -> Array: ...
-def expand_dims(x: Array, /, axis: _Ints) -> Array: ...
-def expm1(x: _Operand, /) -> Array: ...
+    x: _Operand, /, *, dtype: _DType | None = None, device: _Device | None = None
+) -> Array:
+    """An array of arbitrary values with the shape of x."""
+
+def equal(x1: _Operand, x2: _Operand, /) -> Array:
+    """equal(x1, x2), for each element."""
+
+def exp(x: _Operand, /) -> Array:
+    """exp(x), for each element."""
+
+def expand_dims(x: _Operand, /, axis: _Ints) -> Array:
+    """x with a new axis of length 1 at each place named."""
+
+def expm1(x: _Operand, /) -> Array:
+    """expm1(x), for each element."""
+
 def eye(
     n_rows: int,
     n_cols: int | None = None,
     /,
     *,
     k: int = 0,
-    dtype: DType | None = None,
+    dtype: _DType | None = None,
     device: _Device | None = None,
-) -> Array: ...
-def finfo(type: DType | Array, /) -> FloatInfo: ...
-def flip(x: Array, /, *, axis: _Ints | None = None) -> Array: ...
-def floor(x: _Operand, /) -> Array: ...
-def floor_divide(x1: _Operand, x2: _Operand, /) -> Array: ...
-def from_dlpack(
-    x: object, /, *, device: _Device | None = None, copy: _Bool | None = None
-) -> Array: ...
+) -> Array:
+    """A matrix with ones on diagonal k and zeros elsewhere."""
+
+def finfo(type: _DType | _SupportsArray, /) -> FloatInfo:
+    """The limits of a floating dtype, or of the parts of a complex one."""
+
+def flip(x: _Operand, /, *, axis: _Ints | None = None) -> Array:
+    """x reversed along some axes, by default all."""
+
+def floor(x: _Operand, /) -> Array:
+    """floor(x), for each element."""
+
+def floor_divide(x1: _Operand, x2: _Operand, /) -> Array:
+    """floor_divide(x1, x2), for each element."""
+
+def from_dlpack(x: object, /, *, device: _Device | None = None, copy: _Bool | None = None) -> Array:
+    """An array over the memory of any object that has __dlpack__, or a copy of it."""
+
 def full(
-    shape: _Ints, fill_value: complex, *, dtype: DType | None = None, device: _Device | None = None
-) -> Array: ...
+    shape: _Ints, fill_value: complex, *, dtype: _DType | None = None, device: _Device | None = None
+) -> Array:
+    """An array whose elements are all fill_value."""
+
 def full_like(
-    x: Array, /, fill_value: complex, *, dtype: DType | None = None, device: _Device | None = None
-) -> Array: ...
-def greater(x1: _Operand, x2: _Operand, /) -> Array: ...
-def greater_equal(x1: _Operand, x2: _Operand, /) -> Array: ...
-def hypot(x1: _Operand, x2: _Operand, /) -> Array: ...
-def iinfo(type: DType | Array, /) -> IntInfo: ...
-def imag(x: Array, /) -> Array: ...
-def isdtype(dtype: DType, kind: str | DType | tuple[str | DType, ...]) -> _Bool: ...
-def isfinite(x: _Operand, /) -> Array: ...
-def isin(x1: _Operand, x2: _Operand, /, *, invert: _Bool = False) -> Array: ...
-def isinf(x: _Operand, /) -> Array: ...
-def isnan(x: _Operand, /) -> Array: ...
-def less(x1: _Operand, x2: _Operand, /) -> Array: ...
-def less_equal(x1: _Operand, x2: _Operand, /) -> Array: ...
+    x: _Operand,
+    /,
+    fill_value: complex,
+    *,
+    dtype: _DType | None = None,
+    device: _Device | None = None,
+) -> Array:
+    """An array with the shape of x whose elements are all fill_value."""
+
+def greater(x1: _Operand, x2: _Operand, /) -> Array:
+    """greater(x1, x2), for each element."""
+
+def greater_equal(x1: _Operand, x2: _Operand, /) -> Array:
+    """greater_equal(x1, x2), for each element."""
+
+def hypot(x1: _Operand, x2: _Operand, /) -> Array:
+    """hypot(x1, x2), for each element."""
+
+def iinfo(type: _DType | _SupportsArray, /) -> IntInfo:
+    """The limits of an integer dtype."""
+
+def imag(x: _Operand, /) -> Array:
+    """A view of the imaginary part of each element."""
+
+def isdtype(dtype: _DType, kind: str | _DType | tuple[str | _DType, ...]) -> _Bool:
+    """Whether dtype is of a kind such as "real floating", or of any in a tuple."""
+
+def isfinite(x: _Operand, /) -> Array:
+    """isfinite(x), for each element."""
+
+def isin(x1: _Operand, x2: _Operand, /, *, invert: _Bool = False) -> Array:
+    """Whether each element of x1 is among those of x2."""
+
+def isinf(x: _Operand, /) -> Array:
+    """isinf(x), for each element."""
+
+def isnan(x: _Operand, /) -> Array:
+    """isnan(x), for each element."""
+
+def less(x1: _Operand, x2: _Operand, /) -> Array:
+    """less(x1, x2), for each element."""
+
+def less_equal(x1: _Operand, x2: _Operand, /) -> Array:
+    """less_equal(x1, x2), for each element."""
+
 def linspace(
     start: complex,
     stop: complex,
     /,
     num: int,
     *,
-    dtype: DType | None = None,
+    dtype: _DType | None = None,
     device: _Device | None = None,
     endpoint: _Bool = True,
-) -> Array: ...
-def log(x: _Operand, /) -> Array: ...
-def log10(x: _Operand, /) -> Array: ...
-def log1p(x: _Operand, /) -> Array: ...
-def log2(x: _Operand, /) -> Array: ...
-def logaddexp(x1: _Operand, x2: _Operand, /) -> Array: ...
-def logical_and(x1: _Operand, x2: _Operand, /) -> Array: ...
-def logical_not(x: _Operand, /) -> Array: ...
-def logical_or(x1: _Operand, x2: _Operand, /) -> Array: ...
-def logical_xor(x1: _Operand, x2: _Operand, /) -> Array: ...
-def matmul(x1: Array, x2: Array, /) -> Array: ...
-def matrix_transpose(x: Array, /) -> Array: ...
-def max(x: Array, /, *, axis: _Ints | None = None, keepdims: _Bool = False) -> Array: ...
-def maximum(x1: _Operand, x2: _Operand, /) -> Array: ...
-def mean(x: Array, /, *, axis: _Ints | None = None, keepdims: _Bool = False) -> Array: ...
-def meshgrid(*arrays: Array, indexing: Literal["xy", "ij"] = "xy") -> tuple[Array, ...]: ...
-def min(x: Array, /, *, axis: _Ints | None = None, keepdims: _Bool = False) -> Array: ...
-def minimum(x1: _Operand, x2: _Operand, /) -> Array: ...
-def moveaxis(x: Array, source: _Ints, destination: _Ints, /) -> Array: ...
-def multiply(x1: _Operand, x2: _Operand, /) -> Array: ...
-def negative(x: _Operand, /) -> Array: ...
-def nextafter(x1: _Operand, x2: _Operand, /) -> Array: ...
-def nonzero(x: Array, /) -> tuple[Array, ...]: ...
-def not_equal(x1: _Operand, x2: _Operand, /) -> Array: ...
-def ones(shape: _Ints, *, dtype: DType | None = None, device: _Device | None = None) -> Array: ...
+) -> Array:
+    """num evenly spaced values from start to stop."""
+
+def log(x: _Operand, /) -> Array:
+    """log(x), for each element."""
+
+def log10(x: _Operand, /) -> Array:
+    """log10(x), for each element."""
+
+def log1p(x: _Operand, /) -> Array:
+    """log1p(x), for each element."""
+
+def log2(x: _Operand, /) -> Array:
+    """log2(x), for each element."""
+
+def logaddexp(x1: _Operand, x2: _Operand, /) -> Array:
+    """logaddexp(x1, x2), for each element."""
+
+def logical_and(x1: _Operand, x2: _Operand, /) -> Array:
+    """logical_and(x1, x2), for each element."""
+
+def logical_not(x: _Operand, /) -> Array:
+    """logical_not(x), for each element."""
+
+def logical_or(x1: _Operand, x2: _Operand, /) -> Array:
+    """logical_or(x1, x2), for each element."""
+
+def logical_xor(x1: _Operand, x2: _Operand, /) -> Array:
+    """logical_xor(x1, x2), for each element."""
+
+def matmul(x1: _Operand, x2: _Operand, /) -> Array:
+    """The matrix product, over stacks of matrices that broadcast."""
+
+def matrix_transpose(x: _Operand, /) -> Array:
+    """x with its last two axes swapped."""
+
+def max(x: _Operand, /, *, axis: _Ints | None = None, keepdims: _Bool = False) -> Array:
+    """The greatest element, or NaN if there is one."""
+
+def maximum(x1: _Operand, x2: _Operand, /) -> Array:
+    """maximum(x1, x2), for each element."""
+
+def mean(x: _Operand, /, *, axis: _Ints | None = None, keepdims: _Bool = False) -> Array:
+    """The arithmetic mean."""
+
+def meshgrid(*arrays: _Operand, indexing: Literal["xy", "ij"] = "xy") -> tuple[Array, ...]:
+    """Coordinate arrays for the grid that these one-dimensional arrays span."""
+
+def min(x: _Operand, /, *, axis: _Ints | None = None, keepdims: _Bool = False) -> Array:
+    """The least element, or NaN if there is one."""
+
+def minimum(x1: _Operand, x2: _Operand, /) -> Array:
+    """minimum(x1, x2), for each element."""
+
+def moveaxis(x: _Operand, source: _Ints, destination: _Ints, /) -> Array:
+    """x with some axes moved to new places, and the others in their order."""
+
+def multiply(x1: _Operand, x2: _Operand, /) -> Array:
+    """multiply(x1, x2), for each element."""
+
+def negative(x: _Operand, /) -> Array:
+    """negative(x), for each element."""
+
+def nextafter(x1: _Operand, x2: _Operand, /) -> Array:
+    """nextafter(x1, x2), for each element."""
+
+def nonzero(x: _Operand, /) -> tuple[Array, ...]:
+    """The indices of the elements that are not zero, an array for each axis."""
+
+def not_equal(x1: _Operand, x2: _Operand, /) -> Array:
+    """not_equal(x1, x2), for each element."""
+
+def ones(shape: _Ints, *, dtype: _DType | None = None, device: _Device | None = None) -> Array:
+    """An array of ones."""
+
 def ones_like(
-    x: Array, /, *, dtype: DType | None = None, device: _Device | None = None
-) -> Array: ...
-def permute_dims(x: Array, /, axes: _Ints) -> Array: ...
-def positive(x: _Operand, /) -> Array: ...
-def pow(x1: _Operand, x2: _Operand, /) -> Array: ...
+    x: _Operand, /, *, dtype: _DType | None = None, device: _Device | None = None
+) -> Array:
+    """An array of ones with the shape of x."""
+
+def permute_dims(x: _Operand, /, axes: _Ints) -> Array:
+    """x with its axes in another order."""
+
+def positive(x: _Operand, /) -> Array:
+    """positive(x), for each element."""
+
+def pow(x1: _Operand, x2: _Operand, /) -> Array:
+    """pow(x1, x2), for each element."""
+
 def prod(
-    x: Array, /, *, axis: _Ints | None = None, dtype: DType | None = None, keepdims: _Bool = False
-) -> Array: ...
-def real(x: Array, /) -> Array: ...
-def reciprocal(x: _Operand, /) -> Array: ...
-def remainder(x1: _Operand, x2: _Operand, /) -> Array: ...
-def repeat(x: Array, repeats: Array | int, /, *, axis: int | None = None) -> Array: ...
-def reshape(x: Array, /, shape: _Ints, *, copy: _Bool | None = None) -> Array: ...
-def result_type(*arrays_and_dtypes: complex | DType | Array) -> DType: ...
-def roll(x: Array, /, shift: _Ints, *, axis: _Ints | None = None) -> Array: ...
-def round(x: _Operand, /) -> Array: ...
+    x: _Operand,
+    /,
+    *,
+    axis: _Ints | None = None,
+    dtype: _DType | None = None,
+    keepdims: _Bool = False,
+) -> Array:
+    """The product of the elements. Narrow integers are widened to 64 bits."""
+
+def real(x: _Operand, /) -> Array:
+    """A view of the real part of each element."""
+
+def reciprocal(x: _Operand, /) -> Array:
+    """reciprocal(x), for each element."""
+
+def remainder(x1: _Operand, x2: _Operand, /) -> Array:
+    """remainder(x1, x2), for each element."""
+
+def repeat(x: _Operand, repeats: _Operand | int, /, *, axis: int | None = None) -> Array:
+    """Repeats each element of x, all as often or each by its own count."""
+
+def reshape(x: _Operand, /, shape: _Ints, *, copy: _Bool | None = None) -> Array:
+    """The elements of x, in row-major order, in another shape. One length may be -1.
+
+    The result is a view where the strides allow, unless copy is true.
+    """
+
+def result_type(*arrays_and_dtypes: complex | _DType | _SupportsArray) -> DType:
+    """The dtype that these arrays, dtypes and numbers promote to."""
+
+def roll(x: _Operand, /, shift: _Ints, *, axis: _Ints | None = None) -> Array:
+    """Shifts elements along axes, or along the flattened array. Those that fall off come back in."""
+
+def round(x: _Operand, /) -> Array:
+    """round(x), for each element."""
+
 def searchsorted(
-    x1: Array,
+    x1: _Operand,
     x2: _Operand,
     /,
     *,
     side: Literal["left", "right"] = "left",
-    sorter: Array | None = None,
-) -> Array: ...
-def sign(x: _Operand, /) -> Array: ...
-def signbit(x: _Operand, /) -> Array: ...
-def sin(x: _Operand, /) -> Array: ...
-def sinh(x: _Operand, /) -> Array: ...
+    sorter: _Operand | None = None,
+) -> Array:
+    """Where each value of x2 would go in the sorted x1."""
+
+def sign(x: _Operand, /) -> Array:
+    """sign(x), for each element."""
+
+def signbit(x: _Operand, /) -> Array:
+    """signbit(x), for each element."""
+
+def sin(x: _Operand, /) -> Array:
+    """sin(x), for each element."""
+
+def sinh(x: _Operand, /) -> Array:
+    """sinh(x), for each element."""
+
 def sort(
-    x: Array, /, *, axis: int = -1, descending: _Bool = False, stable: _Bool = True
-) -> Array: ...
-def sqrt(x: _Operand, /) -> Array: ...
-def square(x: _Operand, /) -> Array: ...
-def squeeze(x: Array, /, axis: _Ints) -> Array: ...
-def stack(arrays: Sequence[Array], /, *, axis: int = 0) -> Array: ...
+    x: _Operand, /, *, axis: int = -1, descending: _Bool = False, stable: _Bool = True
+) -> Array:
+    """x sorted along an axis. NaN is greater than every number."""
+
+def sqrt(x: _Operand, /) -> Array:
+    """sqrt(x), for each element."""
+
+def square(x: _Operand, /) -> Array:
+    """square(x), for each element."""
+
+def squeeze(x: _Operand, /, axis: _Ints) -> Array:
+    """x without the named axes, which must have length 1."""
+
+def stack(arrays: Sequence[_Operand], /, *, axis: int = 0) -> Array:
+    """Joins arrays of one shape along a new axis."""
+
 def std(
-    x: Array, /, *, axis: _Ints | None = None, correction: float = 0.0, keepdims: _Bool = False
-) -> Array: ...
-def subtract(x1: _Operand, x2: _Operand, /) -> Array: ...
+    x: _Operand, /, *, axis: _Ints | None = None, correction: float = 0.0, keepdims: _Bool = False
+) -> Array:
+    """The standard deviation, dividing by the count less correction."""
+
+def subtract(x1: _Operand, x2: _Operand, /) -> Array:
+    """subtract(x1, x2), for each element."""
+
 def sum(
-    x: Array, /, *, axis: _Ints | None = None, dtype: DType | None = None, keepdims: _Bool = False
-) -> Array: ...
-def take(x: Array, indices: Array, /, *, axis: int | None = None) -> Array: ...
-def take_along_axis(x: Array, indices: Array, /, *, axis: int = -1) -> Array: ...
-def tan(x: _Operand, /) -> Array: ...
-def tanh(x: _Operand, /) -> Array: ...
-def tensordot(x1: Array, x2: Array, /, *, axes: tuple[_Ints, _Ints] | int = 2) -> Array: ...
-def tile(x: Array, repetitions: _Ints, /) -> Array: ...
-def tril(x: Array, /, *, k: int = 0) -> Array: ...
-def triu(x: Array, /, *, k: int = 0) -> Array: ...
-def trunc(x: _Operand, /) -> Array: ...
-def unique_all(x: Array, /) -> UniqueAllResult: ...
-def unique_counts(x: Array, /) -> UniqueCountsResult: ...
-def unique_inverse(x: Array, /) -> UniqueInverseResult: ...
-def unique_values(x: Array, /) -> Array: ...
-def unstack(x: Array, /, *, axis: int = 0) -> tuple[Array, ...]: ...
+    x: _Operand,
+    /,
+    *,
+    axis: _Ints | None = None,
+    dtype: _DType | None = None,
+    keepdims: _Bool = False,
+) -> Array:
+    """The sum of the elements. Narrow integers are widened to 64 bits."""
+
+def take(x: _Operand, indices: _Operand, /, *, axis: int | None = None) -> Array:
+    """The parts of x at these indices along an axis."""
+
+def take_along_axis(x: _Operand, indices: _Operand, /, *, axis: int = -1) -> Array:
+    """The elements of each line of x at the indices in the matching line of indices."""
+
+def tan(x: _Operand, /) -> Array:
+    """tan(x), for each element."""
+
+def tanh(x: _Operand, /) -> Array:
+    """tanh(x), for each element."""
+
+def tensordot(x1: _Operand, x2: _Operand, /, *, axes: tuple[_Ints, _Ints] | int = 2) -> Array:
+    """Sums products over so many last axes of x1 and first ones of x2, or over two lists of axes."""
+
+def tile(x: _Operand, repetitions: _Ints, /) -> Array:
+    """Copies of x laid side by side, so many along each axis."""
+
+def tril(x: _Operand, /, *, k: int = 0) -> Array:
+    """Each matrix of x with zeros above diagonal k."""
+
+def triu(x: _Operand, /, *, k: int = 0) -> Array:
+    """Each matrix of x with zeros below diagonal k."""
+
+def trunc(x: _Operand, /) -> Array:
+    """trunc(x), for each element."""
+
+def unique_all(x: _Operand, /) -> UniqueAllResult:
+    """The distinct values of x, where each first occurs, which each element is, and their counts."""
+
+def unique_counts(x: _Operand, /) -> UniqueCountsResult:
+    """The distinct values of x, and how often each occurs."""
+
+def unique_inverse(x: _Operand, /) -> UniqueInverseResult:
+    """The distinct values of x, and which of them each element is."""
+
+def unique_values(x: _Operand, /) -> Array:
+    """The distinct values of x in ascending order."""
+
+def unstack(x: _Operand, /, *, axis: int = 0) -> tuple[Array, ...]:
+    """The parts of x along an axis."""
+
 def var(
-    x: Array, /, *, axis: _Ints | None = None, correction: float = 0.0, keepdims: _Bool = False
-) -> Array: ...
-def vecdot(x1: Array, x2: Array, /, *, axis: int = -1) -> Array: ...
-def where(condition: _ArrayLike, x1: _Operand, x2: _Operand, /) -> Array: ...
-def zeros(shape: _Ints, *, dtype: DType | None = None, device: _Device | None = None) -> Array: ...
+    x: _Operand, /, *, axis: _Ints | None = None, correction: float = 0.0, keepdims: _Bool = False
+) -> Array:
+    """The variance, dividing by the count less correction."""
+
+def vecdot(x1: _Operand, x2: _Operand, /, *, axis: int = -1) -> Array:
+    """The dot product along an axis, with x1 conjugated."""
+
+def where(condition: _Operand, x1: _Operand, x2: _Operand, /) -> Array:
+    """Takes x1 where the condition is true, and x2 elsewhere."""
+
+def zeros(shape: _Ints, *, dtype: _DType | None = None, device: _Device | None = None) -> Array:
+    """An array of zeros."""
+
 def zeros_like(
-    x: Array, /, *, dtype: DType | None = None, device: _Device | None = None
-) -> Array: ...
+    x: _Operand, /, *, dtype: _DType | None = None, device: _Device | None = None
+) -> Array:
+    """An array of zeros with the shape of x."""
+
+bitwise_count = extra.bitwise_count
+isclose = extra.isclose
+logsumexp = extra.logsumexp
+sliding_window_view = extra.sliding_window_view

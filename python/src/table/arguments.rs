@@ -10,11 +10,12 @@ use xparray::dynamic::binding::{Kind, MOST_PARAMETERS, Parameter};
 use xparray::dynamic::{Function, Value};
 use xparray::{DType, Device};
 
-use crate::arguments::{brief, collect, is_tuple_or_list, map_items, own_array, wrong_type};
+use crate::arguments::{brief, collect, is_tuple_or_list, map_items, wrong_type};
 use crate::array::Array;
 use crate::call::exception;
+use crate::convert::{self, sequence};
 use crate::device::DeviceArg;
-use crate::dtype::{DTypeArg, DTypeObject};
+use crate::dtype::{self, DTypeArg};
 use crate::input::Input;
 use crate::number::Number;
 use crate::operand::Operand;
@@ -27,8 +28,11 @@ pub struct Arguments<'a, 'py> {
     /// Whether another library can write some array of bools among them.
     pub has_exposed_bools: bool,
     unsettled: Vec<Unsettled<'py>>,
-    /// The parameters that were given as lists, whose device depends on the other arguments.
-    listed: Vec<usize>,
+    /// The parameter and item of each array made of a list or a number, which goes to the device of
+    /// the other arguments.
+    listed: Vec<(usize, usize)>,
+    /// The array that was made of the first argument, if that was none of ours.
+    pub first: Option<Bound<'py, Array>>,
     /// The place, within its parameter's tuple, of the item that is being converted.
     item: usize,
 }
@@ -91,14 +95,12 @@ impl<'a, 'py> Arguments<'a, 'py> {
         object: &'o Bound<'py, PyAny>,
     ) -> PyResult<Value<'o>> {
         Ok(match kind {
-            Kind::Array | Kind::Like | Kind::Gathered | Kind::Terms => {
-                own_array(object)?.get().handle(object.py())?.into()
-            }
+            Kind::Array | Kind::Like | Kind::Gathered | Kind::Terms => self.adopt(object)?,
             Kind::Operand => self.defer(object.extract()?, None)?,
             Kind::Leading | Kind::Condition => {
                 let operand = object.extract()?;
                 if let Operand::Sequence(_) = operand {
-                    self.listed.push(self.values.len());
+                    self.note_listed()?;
                 }
                 self.settled(operand, None, Device::Cpu)?
             }
@@ -115,9 +117,9 @@ impl<'a, 'py> Arguments<'a, 'py> {
             Kind::Ints => ints(object)?,
             Kind::Literal => object.cast::<PyString>()?.to_str()?.into(),
             Kind::DType => object.extract::<DTypeArg>()?.0.into(),
-            Kind::HasDType => match dtype_of(object) {
+            Kind::HasDType => match dtype::of_dtype_or_array(object) {
                 Some(dtype) => dtype.into(),
-                None => return Err(wrong_type("an xparray dtype or array", object)),
+                None => return Err(wrong_type("a dtype or an array", object)),
             },
             Kind::Device => Value::Device(object.extract::<DeviceArg>()?.0),
             Kind::Optional(_) if object.is_none() => Value::None,
@@ -126,7 +128,9 @@ impl<'a, 'py> Arguments<'a, 'py> {
             }
             Kind::Optional(kind) => self.convert(*kind, object)?,
             Kind::Either(first, second) => {
-                self.convert(*if is_of_kind(*first, object) { first } else { second }, object)?
+                let is_first = is_of_kind(*first, object)
+                    || is_array_kind(*first) && !is_of_kind(*second, object);
+                self.convert(*if is_first { first } else { second }, object)?
             }
             Kind::Sequence(kind)
             | Kind::OneOrMore(kind)
@@ -138,6 +142,25 @@ impl<'a, 'py> Arguments<'a, 'py> {
                 Value::Tuple(map_items(object, owned)?)
             }
         })
+    }
+
+    /// What `asarray` makes of an object that is no array of ours.
+    fn adopt(&mut self, object: &Bound<'py, PyAny>) -> PyResult<Value<'static>> {
+        let array = convert::to_array(object, None, None)?;
+        let is_number = array.get().lengths().is_empty() && array.get().location() == Device::Cpu;
+        if is_number || sequence::is_sequence(object) {
+            self.note_listed()?;
+        }
+        self.has_exposed_bools |= array.get().has_exposed_bools();
+        let handle = array.get().handle(object.py())?.clone();
+        if self.values.is_empty() && self.item == 0 {
+            self.first = Some(array);
+        }
+        Ok(handle.into())
+    }
+
+    fn note_listed(&mut self) -> PyResult<()> {
+        try_push(&mut self.listed, (self.values.len(), self.item)).map_err(exception)
     }
 
     fn convert_item<'o>(
@@ -185,8 +208,8 @@ impl<'a, 'py> Arguments<'a, 'py> {
             return Ok(());
         }
         let device = self.values.iter().find_map(Value::gpu).unwrap_or_default();
-        for parameter in std::mem::take(&mut self.listed) {
-            if let Value::Array(x) = &mut self.values[parameter] {
+        for (parameter, item) in std::mem::take(&mut self.listed) {
+            if let Value::Array(x) = self.value_at(parameter, item) {
                 *x.to_mut() =
                     Input::new((**x).clone(), false).brought_to(py, device)?.into_handle();
             }
@@ -194,13 +217,16 @@ impl<'a, 'py> Arguments<'a, 'py> {
         let dtype = self.prevailing_dtype(function.parameters());
         for Unsettled { parameter, item, operand, fallback } in std::mem::take(&mut self.unsettled)
         {
-            let value = self.settled(operand, dtype.or(fallback), device)?;
-            match &mut self.values[parameter] {
-                Value::Tuple(items) => items[item] = value,
-                stand_in => *stand_in = value,
-            }
+            *self.value_at(parameter, item) = self.settled(operand, dtype.or(fallback), device)?;
         }
         Ok(())
+    }
+
+    fn value_at(&mut self, parameter: usize, item: usize) -> &mut Value<'a> {
+        match &mut self.values[parameter] {
+            Value::Tuple(items) => &mut items[item],
+            only => only,
+        }
     }
 
     /// The dtype that the call names, or else the one that [`Kind`] describes.
@@ -219,23 +245,22 @@ impl<'a, 'py> Arguments<'a, 'py> {
     }
 }
 
-/// Whether the object is of the first kind of an `Either`.
+fn is_array_kind(kind: Kind) -> bool {
+    matches!(kind, Kind::Array | Kind::Like | Kind::Gathered | Kind::Terms)
+}
+
+/// Whether the object is plainly of this kind of an `Either`.
 fn is_of_kind(kind: Kind, object: &Bound<'_, PyAny>) -> bool {
     match kind {
-        Kind::Array | Kind::Like | Kind::Gathered => object.is_exact_instance_of::<Array>(),
+        _ if is_array_kind(kind) => object.is_exact_instance_of::<Array>(),
         Kind::Literal => object.is_instance_of::<PyString>(),
         Kind::Sequence(_) | Kind::Pair(_) => is_tuple_or_list(object),
         Kind::Number | Kind::Inexact => {
-            dtype_of(object).is_none() && object.extract::<Number>().is_ok()
+            !object.is_exact_instance_of::<Array>() && object.extract::<Number>().is_ok()
         }
         // Trying is slow, since a failure makes an exception.
         _ => Arguments::default().convert(kind, object).is_ok(),
     }
-}
-
-fn dtype_of(object: &Bound<'_, PyAny>) -> Option<DType> {
-    let of_array = || Some(object.cast_exact::<Array>().ok()?.get().element_type());
-    object.cast_exact::<DTypeObject>().ok().map(|dtype| dtype.get().0).or_else(of_array)
 }
 
 /// An integer, or a tuple or list of them.

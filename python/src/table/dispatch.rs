@@ -9,7 +9,6 @@ use xparray::{self as xp, DType, ErrorKind};
 
 use super::arguments::Arguments;
 pub use super::output::Output;
-use crate::arguments::own_array;
 use crate::array::{Access, Array};
 use crate::call::{self, exception};
 use crate::claims::Claim;
@@ -48,7 +47,7 @@ pub(super) fn call(
         }
         _ => {
             if let Some(Value::Graph(graph)) = values.first_mut() {
-                let is_temporary = deferral::is_temporary(own_array(&viewed[0])?);
+                let is_temporary = deferral::is_temporary(viewed[0].cast_exact()?);
                 match is_temporary.then(|| deferral::stream(py, graph, None)).transpose()? {
                     Some(Some(snapshot)) => *graph = snapshot,
                     _ => deferral::compute_values(py, values)?,
@@ -57,12 +56,10 @@ pub(super) fn call(
             return compute(py, function, values, arguments.has_exposed_bools);
         }
     };
-    let step = usize::from(function.returns() == Returns::ReadOnlyViews);
-    let mut wholes = (0..).map(|place| viewed[place * step].cast_exact::<Array>().ok());
-    let mut wrap = |part| {
-        let whole = wholes.next().flatten().expect("a view is of an array of ours");
-        Ok(whole.get().view(part, access))
-    };
+    // Only read-only views are of other arguments than the first.
+    let whole = arguments.first.as_ref().map(Bound::get);
+    let whole = whole.or_else(|| Some(viewed.first()?.cast_exact::<Array>().ok()?.get()));
+    let mut wrap = |part| Ok(whole.expect("a view is of an array").view(part, access));
     parts.and_then(|parts| Output::new(parts, &mut wrap)).map_err(exception)
 }
 

@@ -10,10 +10,15 @@ mod output;
 mod stubs;
 
 use pyo3::prelude::*;
-use xparray::dynamic;
+use xparray::dynamic::{self, Function};
 
 use self::binding::Binding;
 use crate::namespace::submodule;
+
+/// `put` and `scatter` return a copy, so under NumPy's name a write would be lost unnoticed.
+fn is_also_at_top(function: &Function) -> bool {
+    function.name().strip_prefix("extra.").is_some_and(|name| !matches!(name, "put" | "scatter"))
+}
 
 pub fn register(root: &Bound<'_, PyModule>) -> PyResult<()> {
     for function in dynamic::functions() {
@@ -21,8 +26,11 @@ pub fn register(root: &Bound<'_, PyModule>) -> PyResult<()> {
             Some((name, _)) => submodule(root, name)?,
             None => root.clone(),
         };
-        module
-            .add(function.short_name(), builtin::new(root.py(), Binding::new(root, function)?)?)?;
+        let object = builtin::new(root.py(), Binding::new(root, function)?)?;
+        if is_also_at_top(function) {
+            root.add(function.short_name(), &object)?;
+        }
+        module.add(function.short_name(), object)?;
     }
     root.setattr("_stubs", wrap_pyfunction!(stubs::stubs, root)?)
 }

@@ -4,7 +4,6 @@ use pyo3::prelude::*;
 use xparray::dynamic::Value;
 use xparray::{Device, Scalar};
 
-use crate::arguments::own_array;
 use crate::array::{Access, Array};
 use crate::{convert, dlpack};
 
@@ -38,7 +37,7 @@ fn asarray<'py>(object: &Bound<'py, PyAny>, values: &[Value<'_>]) -> Answer<'py>
 
 fn astype<'py>(object: &Bound<'py, PyAny>, values: &[Value<'_>]) -> Answer<'py> {
     let [_, dtype, copy, device] = values else { unreachable!("the signature of astype") };
-    let array = own_array(object)?;
+    let Ok(array) = object.cast_exact::<Array>() else { return Ok(None) };
     let stays = matches!(device, Value::None) || *device == Value::Device(array.get().location());
     let is_unchanged = *dtype == array.get().element_type().into() && stays;
     Ok((flag(copy) == Some(false) && is_unchanged).then(|| array.clone()))

@@ -14,13 +14,17 @@ pub fn stubs() -> BTreeMap<String, Vec<String>> {
     let mut modules = BTreeMap::<_, Vec<_>>::new();
     for function in dynamic::functions() {
         if let Returns::Record(name, fields) = function.returns() {
-            let field = |&(name, kind): &_| format!("\n    {name}: {}", annotation(kind, &[]));
+            let field = |&(name, kind): &_| format!("\n    {name}: {}", result_annotation(kind));
             let class =
                 format!("class {name}(NamedTuple):{}", String::from_iter(fields.iter().map(field)));
             let root = modules.entry("xparray".into()).or_default();
             if !root.contains(&class) {
                 root.push(class);
             }
+        }
+        if super::is_also_at_top(function) {
+            let alias = format!("{} = {}", function.short_name(), function.name());
+            modules.entry("xparray".into()).or_default().push(alias);
         }
         modules.entry(module_of(function.name())).or_default().push(definition(function));
     }
@@ -41,15 +45,24 @@ fn definition(function: &Function) -> String {
         Returns::Shape => "tuple[int, ...]",
         Returns::Record(name, _) => name,
     };
-    format!("def {}({signature}) -> {result}: ...", function.short_name())
+    let doc = function.doc().replace('\\', "\\\\").replace('\n', "\n    ");
+    let end = if doc.contains('\n') || doc.ends_with('"') { "\n    " } else { "" };
+    format!("def {}({signature}) -> {result}:\n    \"\"\"{doc}{end}\"\"\"", function.short_name())
+}
+
+fn result_annotation(kind: Kind) -> String {
+    match kind {
+        Kind::Array => "Array".into(),
+        Kind::DType => "DType".into(),
+        other => annotation(other, &[]),
+    }
 }
 
 fn annotation(kind: Kind, choices: &[&str]) -> String {
     let of = |kind: &Kind| annotation(*kind, choices);
     match kind {
-        Kind::Array | Kind::Like | Kind::Gathered | Kind::Terms => "Array".into(),
-        Kind::Operand => "_Operand".into(),
-        Kind::Leading | Kind::Condition => "_ArrayLike".into(),
+        Kind::Array | Kind::Like | Kind::Gathered | Kind::Terms => "_Operand".into(),
+        Kind::Operand | Kind::Leading | Kind::Condition => "_Operand".into(),
         Kind::Object => "object".into(),
         Kind::Number | Kind::Inexact => "complex".into(),
         Kind::Bool => "_Bool".into(),
@@ -58,8 +71,8 @@ fn annotation(kind: Kind, choices: &[&str]) -> String {
         Kind::Ints => "_Ints".into(),
         Kind::Literal if choices.is_empty() => "str".into(),
         Kind::Literal => format!("Literal{choices:?}"),
-        Kind::DType => "DType".into(),
-        Kind::HasDType => "DType | Array".into(),
+        Kind::DType => "_DType".into(),
+        Kind::HasDType => "_DType | _SupportsArray".into(),
         Kind::Device => "_Device".into(),
         Kind::Optional(kind) => format!("{} | None", of(kind)),
         Kind::Either(first, second) => format!("{} | {}", of(first), of(second)),
