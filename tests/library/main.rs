@@ -1,6 +1,7 @@
 //! The library as a user meets it. This is one program, so that generic code is compiled once.
 
 mod algebra;
+mod elements;
 mod errors;
 mod files;
 mod fusion;
@@ -9,12 +10,14 @@ mod interop;
 mod kit;
 mod layers;
 mod maps;
+mod own_functions;
 mod printing;
 mod random;
 mod reductions;
 mod reported;
 mod robustness;
 mod select;
+mod serde;
 mod shape;
 mod spellings;
 mod stream;

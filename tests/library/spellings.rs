@@ -1,7 +1,8 @@
 //! The spellings that must keep compiling, with unsuffixed literals and single bounds.
 
 use xparray::{
-    self as xp, Array, Complex, DynArray, FullPrecision, Integer, Numeric, RealFloating, array, s,
+    self as xp, Array, ArrayLike, Complex, DynArray, FullPrecision, Integer, Numeric, RealFloating,
+    array, s,
 };
 
 #[test]
@@ -36,9 +37,38 @@ fn concrete_code() -> xp::Result<()> {
 }
 
 #[test]
+fn methods_and_writes() -> xp::Result<()> {
+    let mut x = array![[1.0, -2.0, 3.0, -4.0], [1.0, 2.0, 3.0, 4.0]];
+    assert_eq!(x.abs()?.sum(0)?.reshape((2, -1))?, array![[2.0, 4.0], [6.0, 8.0]]);
+    assert_eq!(x.pow(2)?.maximum(&x)?.clip(.., 5)?.min(1)?, array![1.0, 1.0]);
+    assert_eq!(x.lazy().square().sqrt().greater(2).count_nonzero(..)?.item()?, 4);
+    assert_eq!(x.slice(s![0..=1, [2, 0]])?, array![[3.0, 1.0], [3.0, 1.0]]);
+
+    x.map_inplace(|v| v * 2.0)?;
+    for mut row in x.rows_mut()? {
+        row *= 0.5;
+    }
+    *x.slice_mut(s![0, 1..])? += 1;
+    x[[1, 0]] = x[[0, 1]] + 1.0;
+    assert_eq!(x, array![[1.0, -1.0, 4.0, -3.0], [0.0, 2.0, 3.0, 4.0]]);
+
+    let mask = array![true, false];
+    assert_eq!(xp::where_(&mask, 1.0, 0.0)?.sum(..)?.item()?, 1.0);
+    let bytes: Array<u8> = xp::where_(&mask, 255, 0)?;
+    assert_eq!(
+        xp::where_(mask.lazy(), 0.5f32, 2.0).eval()? * bytes.astype::<f32>()?,
+        array![127.5, 0.0]
+    );
+    Ok(())
+}
+
+#[test]
 fn generic_code() -> xp::Result<()> {
     fn zscore<T: RealFloating>(x: &Array<T>) -> xp::Result<Array<T>> {
         Ok((x - xp::mean(x, 0)?) / (1e-9 + xp::std(x, 0)?))
+    }
+    fn norm<T: RealFloating>(x: impl ArrayLike<T>) -> xp::Result<T> {
+        x.square()?.sum(..)?.sqrt()?.maximum(1e-9)?.item()
     }
     fn scale<T: Numeric>(mut x: Array<T>, factor: T) -> Array<T> {
         x *= factor;
@@ -51,6 +81,7 @@ fn generic_code() -> xp::Result<()> {
         Ok(xp::abs(x * Complex::new(0.0, 2.0) * x)? / x.size())
     }
     assert_eq!(zscore(&array![1.0f32, 3.0])?, array![-1.0, 1.0]);
+    assert_eq!(norm(array![3.0f32, 4.0].view())?, 5.0);
     assert_eq!(scale(array![1, 2], 3), array![-3, -9]);
     assert_eq!(low_bits(&array![-7i8, 2])?, 5);
     assert_eq!(there_and_back(&array![3.0f32])?, array![18.0]);
