@@ -249,6 +249,33 @@ def hyperbolic(f: Format) -> None:
         f.fields["tanh_pieces"] = "&" + f.rows(zip(*pieces))
 
 
+def erf_piece(f: Format, centre: Number, low: Number, high: Number) -> list[Number]:
+    """The centre, a base, and the coefficients about the centre of what `erf` adds to the base."""
+    terms, level = f.pick(7, 14), f.round(mp.erf(centre))
+    # The kernel takes the lesser of the base and the argument, so infinity means the argument.
+    base = level if 0 < level <= low else mp.inf
+
+    def rest(t: Number) -> Number:
+        return mp.erf(centre + t) - min(base, centre + t)
+
+    if centre == 0:
+        fit, error = minimax(lambda t: rest(t) / t, lambda t: 1, low, high, terms - 1)
+        fit = [0, *fit]
+    else:
+        span = low - centre, high - centre
+        fit, error = minimax(rest, lambda t: 1 / mp.erf(centre + t), *span, terms)
+    print(f"{f.name} erf from {float(low):.2f}: error {float(mp.ldexp(error, f.bits)):.4f}")
+    return [centre, base, *fit]
+
+
+def error_function(f: Format) -> None:
+    # The kernel rounds `a` over this width to choose a piece.
+    width = 1 / mp.mpf(3.85 if f.name == "f32" else 2.56)
+    centres = [f.round(j * width) for j in range(ENTRIES)]
+    pieces = [erf_piece(f, c, max(c - width / 2, 0), c + width / 2) for c in centres]
+    f.fields["erf_pieces"] = "&" + f.rows(zip(*pieces))
+
+
 def main() -> None:
     lines = [
         "//! Written by `tools/derive_coefficients.py`. Change that script, not this file.",
@@ -256,8 +283,9 @@ def main() -> None:
         "",
         "use super::constants::Constants;",
     ]
+    families = exponential, logarithm, circular, inverse_circular, hyperbolic, error_function
     for f in Format("f32", 24, {}), Format("f64", 53, {}):
-        for derive in exponential, logarithm, circular, inverse_circular, hyperbolic:
+        for derive in families:
             derive(f)
         body = "".join(f"{name}: {value},\n" for name, value in f.fields.items())
         name = f.name.upper()

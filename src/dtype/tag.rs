@@ -125,7 +125,6 @@ impl DType {
     }
 
     /// The dtype of a median or an average.
-    #[allow(dead_code)]
     pub(crate) const fn inexact(self) -> DType {
         if super::Class::Floating.contains(self) { self } else { Float64 }
     }

@@ -8,6 +8,7 @@ use crate::dtype::Scalar;
 use crate::error::{Result, named};
 use crate::foreign::deferred::Deferred;
 use crate::ops::elementwise::choice::{CLIP, WHERE, with_open_limits};
+use crate::ops::extra::activations;
 use crate::ops::signature::types::{Operand, Type};
 use crate::ops::signature::value::Value;
 use crate::program::kernel::MAX_OPERANDS;
@@ -29,7 +30,10 @@ impl Deferral {
             "clip" => Deferral::Clip,
             "stack" => Deferral::Stack,
             "where" => Deferral::Operator(&WHERE),
-            _ => return None,
+            _ => {
+                let name = name.strip_prefix("extra.")?;
+                Deferral::Operator(activations::OPERATORS.iter().find(|own| own.name() == name)?)
+            }
         })
     }
 }

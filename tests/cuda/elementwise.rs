@@ -127,7 +127,9 @@ fn operators_outside_the_registry() {
         let operands = samples::operands(dtype, 100);
         difference("bitwise_count", &operands[..1], |x| xp::extra::bitwise_count(&x[0]))
     });
-    assert_none(choices.chain(counts));
+    let errors = dtypes(Class::RealFloating)
+        .map(|dtype| difference("erf", &samples::operands(dtype, COUNT)[..1], |x| xp::erf(&x[0])));
+    assert_none(choices.chain(counts).chain(errors));
 }
 
 /// The CPU has kernels of its own for these, and a GPU sees only values.

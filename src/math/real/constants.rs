@@ -63,4 +63,6 @@ pub(crate) struct Constants<T: 'static> {
     pub wide_log: &'static [T],
     /// For each piece of `tanh`, a centre and then the coefficients about it. Empty for `f64`.
     pub tanh_pieces: &'static [Table<T>],
+    /// For each piece of `erf`, a centre, a base, and the coefficients of the rest about the centre.
+    pub erf_pieces: &'static [Table<T>],
 }

@@ -12,6 +12,7 @@ mod coefficients;
 mod constants;
 pub(super) mod double;
 mod driver;
+mod error_function;
 mod exponential;
 mod fixed;
 pub(crate) mod lanes;
@@ -54,6 +55,7 @@ macro_rules! for_all {
             atanh(x) = logarithm::Atanh;
             cos(x) = circular::Cos;
             cosh(x) = exponential::Cosh;
+            erf(x) = error_function::Erf;
             exp(x) = exponential::Exp;
             expm1(x) = exponential::Expm1;
             log(x) = logarithm::Log;

@@ -4,7 +4,7 @@ pub(crate) use super::fixed::constants as fixed_point_constants;
 use super::lanes::{Lanes, Vector};
 use super::pair::Pair;
 use super::whole::in_tiers;
-use super::{angle, arithmetic, circular, exponential, log_sum, logarithm, power};
+use super::{angle, arithmetic, circular, error_function, exponential, log_sum, logarithm, power};
 
 /// Stands for the scalar tier, which is plain Rust.
 pub(crate) type ScalarTier<'a, L> = &'a dyn Fn(&[Vector<L>]) -> Vector<L>;

@@ -1,10 +1,13 @@
 //! What real programs need beyond the standard.
 
+#[cfg_attr(not(feature = "dynamic"), allow(dead_code))]
+pub(crate) mod activations;
 mod along;
 mod closeness;
 mod log_sum;
 mod windows;
 
+pub use activations::{erf, softmax};
 pub use along::{apply_along_axis, reduce_with};
 pub use closeness::{IscloseOptions, atol, equal_nan, isclose, rtol};
 pub use log_sum::logsumexp;
@@ -40,6 +43,7 @@ crate::ops::signature::functions! {
 
 super::signature::gather_rows! {
     self,
+    activations,
     closeness,
     log_sum,
     windows,

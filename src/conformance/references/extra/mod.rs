@@ -1,5 +1,6 @@
 //! The functions that xparray adds to the standard. No other library is asked for them.
 
+mod activations;
 mod closeness;
 mod windows;
 mod writes;
@@ -12,6 +13,8 @@ pub(super) fn definitions() -> Vec<Definition> {
         elementwise::definition(
             formulas("extra.bitwise_count").ints(|[x]| x.unsigned_abs().count_ones()),
         ),
+        activations::erf(),
+        activations::softmax(),
         closeness::isclose(),
         reduction::define("extra.logsumexp", samples::moderate, log_sum_exp)
             .float_cases("nan-positions", reduction::nan_positions(samples::moderate))

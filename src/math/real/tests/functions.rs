@@ -9,7 +9,7 @@ use crate::math::precise::{self, Elementary, ROUND, apply, big, scaled};
 use crate::math::real::driver::{Formula, Passes};
 use crate::math::real::lanes::{Job, Scalar};
 use crate::math::real::{self, Real, angle, arithmetic, circular, exponential};
-use crate::math::real::{log_sum, logarithm, power};
+use crate::math::real::{error_function, log_sum, logarithm, power};
 use crate::simd::Isa;
 
 const BITS: usize = 128;
@@ -47,6 +47,18 @@ fn expm1(x: f64) -> BigFloat {
 
 fn log1p(x: f64) -> BigFloat {
     apply(BigFloat::ln, &big(x).add(&big(1.0), bits_beside_one(x), ROUND), BITS)
+}
+
+/// Taylor's series, with bits to spare for its cancellation. Beyond 8 nothing is left to add.
+fn erf(x: f64) -> BigFloat {
+    let (x, bits) = (big(x.clamp(-8.0, 8.0)), 2 * BITS);
+    let factor = x.mul(&x, bits, ROUND).neg();
+    let (mut power, mut sum) = (x.clone(), x);
+    for n in (1..300).map(f64::from) {
+        power = power.mul(&factor, bits, ROUND).div(&big(n), bits, ROUND);
+        sum = sum.add(&power.div(&big(2.0 * n + 1.0), bits, ROUND), bits, ROUND);
+    }
+    sum.mul(&big(2.0), bits, ROUND).div(&precise::pi(bits).sqrt(bits, ROUND), BITS, ROUND)
 }
 
 fn pow(x: f64, y: f64) -> BigFloat {
@@ -110,6 +122,7 @@ pub fn unary<T: Real>() -> Vec<Function<T>> {
         atanh logarithm::Atanh, f_atanh, |x| of(BigFloat::atanh, x);
         cos circular::Cos, f_cos, |x| of(BigFloat::cos, x);
         cosh exponential::Cosh, f_cosh, |x| of(BigFloat::cosh, x);
+        erf error_function::Erf, f_erf, erf;
         exp exponential::Exp, f_exp, |x| of(BigFloat::exp, x);
         expm1 exponential::Expm1, f_expm1, expm1;
         log logarithm::Log, f_log, |x| of(BigFloat::ln, x);
@@ -123,11 +136,12 @@ pub fn unary<T: Real>() -> Vec<Function<T>> {
     }
 }
 
-/// The standard library's `f64` function: cheap, and far more accurate than any `f32`.
+/// An `f64` function of the standard library or `libm`: cheap, and far more accurate than any `f32`.
 pub fn in_f64(name: &str) -> fn(f64) -> f64 {
     macro_rules! same_name {
         ($($method:ident)*) => {
             match name {
+                "erf" => libm::erf,
                 "expm1" => f64::exp_m1,
                 "log" => f64::ln,
                 "log1p" => f64::ln_1p,
