@@ -9,6 +9,7 @@ use crate::error::Result;
 use crate::program::distinct::{Distinct, Wanted};
 use crate::program::operand::Arg;
 use crate::program::operator::Operator;
+use crate::program::reduction::End;
 use crate::storage::matrices::last_two;
 use crate::storage::{Device, Raw, RawMut};
 
@@ -110,6 +111,26 @@ pub(crate) fn search_few(
 ) -> Result<Option<Raw>> {
     if on_host([x, values]) && on_host(sorter) {
         return cpu::sort::search_few(x, sorter, values, after_ties);
+    }
+    Ok(None)
+}
+
+/// As [`sort`](super::sort), but in order only at some `places`: ascending `int64` indices, either
+/// one row of them or one for each row of `x`. Nothing before a place is greater than what is there.
+pub(crate) fn partition(x: &Raw, places: &Raw) -> Result<Option<Raw>> {
+    if on_host([x, places]) { cpu::sort::partition(x, places) } else { Ok(None) }
+}
+
+/// As [`argsort`](super::argsort) at the ascending `places`, and in any order between them.
+pub(crate) fn argpartition(x: &Raw, places: &[i64], descending: bool) -> Result<Option<Raw>> {
+    if on_host([x]) { cpu::sort::argpartition(x, places, descending) } else { Ok(None) }
+}
+
+/// The extreme elements along `axes` that are not NaN, of an array that is not empty. They are NaN
+/// where there is none.
+pub(crate) fn extreme_number(x: &Raw, axes: &[usize], end: End) -> Result<Option<Raw>> {
+    if on_host([x]) && matches!(x.dtype(), DType::Float32 | DType::Float64) {
+        return cpu::reduce::extreme_number(x, axes, end).map(Some);
     }
     Ok(None)
 }

@@ -5,12 +5,16 @@ pub(crate) mod activations;
 mod along;
 mod closeness;
 mod log_sum;
+mod missing;
+mod order;
 mod windows;
 
 pub use activations::{erf, softmax};
 pub use along::{apply_along_axis, reduce_with};
 pub use closeness::{IscloseOptions, atol, equal_nan, isclose, rtol};
 pub use log_sum::logsumexp;
+pub use missing::{extremes::*, moments::*, replace::*};
+pub use order::{lexsort::*, method::*, partition::*, quantile::*, top_k::*};
 pub use windows::sliding_window_view;
 
 pub use super::indexing::scatter::{Combine, put, scatter};
@@ -46,5 +50,12 @@ super::signature::gather_rows! {
     activations,
     closeness,
     log_sum,
+    missing::extremes,
+    missing::moments,
+    missing::replace,
+    order::lexsort,
+    order::partition,
+    order::quantile,
+    order::top_k,
     windows,
 }

@@ -115,9 +115,9 @@ pub(crate) use functions;
 
 /// Names the files of a chapter that have rows, for `dynamic/table.rs`.
 macro_rules! gather_rows {
-    ($($file:ident),+ $(,)?) => {
+    ($($($file:ident)::+),+ $(,)?) => {
         #[cfg(feature = "dynamic")]
-        pub(crate) const FILES: &[&[$crate::ops::signature::row::Row]] = &[$($file::ROWS),+];
+        pub(crate) const FILES: &[&[$crate::ops::signature::row::Row]] = &[$($($file::)+ROWS),+];
     };
 }
 pub(crate) use gather_rows;

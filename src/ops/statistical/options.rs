@@ -19,16 +19,16 @@ pub struct ReduceOptions {
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct VarianceOptions {
-    pub(super) reduce: ReduceOptions,
-    pub(super) correction: f64,
+    pub(crate) reduce: ReduceOptions,
+    pub(crate) correction: f64,
 }
 
 /// [`ReduceOptions`] and `dtype`, for [`sum`](crate::sum) and [`prod`](crate::prod).
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct SumOptions<D = Widened> {
-    pub(super) reduce: ReduceOptions,
-    pub(super) dtype: Option<DType>,
+    pub(crate) reduce: ReduceOptions,
+    pub(crate) dtype: Option<DType>,
     result: PhantomData<D>,
 }
 

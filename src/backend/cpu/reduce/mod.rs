@@ -6,6 +6,7 @@
 mod driver;
 mod extrema;
 mod moments;
+mod numbers;
 mod plan;
 mod products;
 mod reducer;
@@ -18,6 +19,7 @@ use num_complex::Complex;
 
 use self::extrema::{Extreme, Place};
 use self::moments::Variance;
+use self::numbers::ExtremeNumber;
 use self::products::{FloatProduct, IntegerProduct};
 use self::reducer::Reducer;
 use self::states::Methods;
@@ -39,6 +41,15 @@ pub(crate) fn reduce(reduction: Reduction<'_>) -> Result<Raw> {
     }
     let reduced = driver::drive(methods(fold, terms.dtype()), &mut terms, shape, axes, divisor)?;
     if reduced.dtype() == result { Ok(reduced) } else { reduced.cast(result) }
+}
+
+/// The least or greatest of the `f32` or `f64` elements that are not NaN, or NaN if there is none.
+pub(crate) fn extreme_number(x: &Raw, axes: &[usize], end: End) -> Result<Raw> {
+    let methods = with_element!(x.dtype(), [Float32 Float64], T => match end {
+        End::Greatest => of::<ExtremeNumber<T, true>>(),
+        End::Least => of::<ExtremeNumber<T, false>>(),
+    });
+    driver::drive(methods, &mut Program::reading(x, x.dtype())?, x.shape(), axes, 1.0)
 }
 
 /// Whether the order of the terms makes no difference.

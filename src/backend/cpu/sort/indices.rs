@@ -25,7 +25,7 @@ pub(crate) fn argsort(x: &Raw, descending: bool) -> Result<Raw> {
         let (bits, len) = (bits_of(x)?, x.shape()[x.ndim() - 1]);
         with_key!(x.dtype(), K => {
             let order = Order::<K>::new(x.dtype(), descending);
-            for_each_block(bits.elements(), out.elements_mut(), len, |bits, out| {
+            for_each_block(bits.elements(), out.elements_mut(), len, |_, bits, out| {
                 argsort_block(bits, out, len, order)
             })
         })?;
@@ -34,7 +34,7 @@ pub(crate) fn argsort(x: &Raw, descending: bool) -> Result<Raw> {
 }
 
 #[derive(Clone, Copy)]
-struct Packing<K> {
+pub(super) struct Packing<K> {
     least: K,
     /// The low bits of a key that do not fit.
     dropped_bits: u32,
@@ -42,7 +42,7 @@ struct Packing<K> {
 }
 
 impl<K: Key> Packing<K> {
-    fn new((least, greatest): (K, K), len: usize) -> Self {
+    pub(super) fn new((least, greatest): (K, K), len: usize) -> Self {
         let index_bits = len.next_power_of_two().ilog2();
         let dropped_bits = index_bits.saturating_sub(greatest.above(least).leading_zeros());
         Packing { least, dropped_bits, index_bits }
@@ -55,13 +55,32 @@ impl<K: Key> Packing<K> {
     }
 
     #[inline(always)]
-    fn index(self, packed: i64) -> i64 {
+    pub(super) fn index(self, packed: i64) -> i64 {
         packed & ((1 << self.index_bits) - 1)
     }
 
     #[inline(always)]
     fn tie(self, a: i64, b: i64) -> bool {
         (a ^ b) >> self.index_bits == 0
+    }
+
+    /// The low bits in which packed keys may differ and yet be out of order.
+    pub(super) fn unsettled_bits(self) -> u32 {
+        if self.dropped_bits > 0 { self.index_bits } else { 0 }
+    }
+
+    /// Packs a run of ties again within its own bounds, which drops fewer bits.
+    pub(super) fn refine(self, bits: &[K], run: &mut [i64], order: Order<K>) -> Self {
+        let rank = |packed: i64| order.rank(bits[self.index(packed) as usize]);
+        let bounds =
+            run.iter().fold((K::max_value(), K::min_value()), |(least, greatest), &packed| {
+                (least.min(rank(packed)), greatest.max(rank(packed)))
+            });
+        let finer = Packing::new(bounds, bits.len());
+        for packed in run {
+            *packed = finer.pack(rank(*packed), self.index(*packed) as usize);
+        }
+        finer
     }
 }
 
@@ -90,7 +109,7 @@ fn argsort_block<K: Key>(bits: &[K], out: &mut [i64], len: usize, order: Order<K
     Ok(())
 }
 
-fn pack_rows<K: Key>(
+pub(super) fn pack_rows<K: Key>(
     bits: &[K],
     out: &mut [i64],
     len: usize,
@@ -134,7 +153,7 @@ fn settle_row<K: Key>(
 }
 
 /// Each round drops fewer bits than the one before, so the recursion is shallow.
-fn settle<K: Key>(
+pub(super) fn settle<K: Key>(
     bits: &[K],
     mut packed: &mut [i64],
     order: Order<K>,
@@ -145,14 +164,7 @@ fn settle<K: Key>(
         if run.iter().map(|&packed| rank(packed)).is_sorted() {
             continue;
         }
-        let bounds =
-            run.iter().fold((K::max_value(), K::min_value()), |(least, greatest), &packed| {
-                (least.min(rank(packed)), greatest.max(rank(packed)))
-            });
-        let finer = Packing::new(bounds, bits.len());
-        for packed in run.iter_mut() {
-            *packed = finer.pack(rank(*packed), packing.index(*packed) as usize);
-        }
+        let finer = packing.refine(bits, run, order);
         i64::sort_rows(run, run.len())?;
         if finer.dropped_bits > 0 {
             settle(bits, run, order, finer)?;

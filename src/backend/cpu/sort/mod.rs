@@ -8,12 +8,14 @@ mod indices;
 mod key;
 #[cfg(target_arch = "x86_64")]
 mod network;
+mod partial;
 #[cfg(target_arch = "x86_64")]
 mod partition;
 mod quick;
 mod rows;
 mod runs;
 mod search;
+mod select;
 mod values;
 mod widened;
 #[cfg(target_arch = "x86_64")]
@@ -21,6 +23,7 @@ pub(super) mod x86;
 
 pub(crate) use histogram::distinct;
 pub(crate) use indices::argsort;
+pub(crate) use partial::{argpartition, partition};
 pub(crate) use search::{contains, search, search_few};
 pub(crate) use values::sort;
 

@@ -99,11 +99,7 @@ impl<K: Key> Quicksort<K> {
 
     /// The median of a sample, and whether it is also the sample's least.
     fn pivot(&self, keys: &[K]) -> (K, bool) {
-        // Multiples of the golden ratio are spread evenly, and fall in step with no period.
-        let key = |draw: usize| {
-            let fraction = (draw as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-            keys[((u128::from(fraction) * keys.len() as u128) >> 64) as usize]
-        };
+        let key = |draw: usize| drawn(keys, draw);
         if keys.len() < 16 * self.small {
             let three = |first| [key(first), key(first + 1), key(first + 2)];
             let medians = [median(three(0)), median(three(3)), median(three(6))];
@@ -114,6 +110,14 @@ impl<K: Key> Quicksort<K> {
         (self.sort_small)(&mut sample);
         (sample[SAMPLE / 2], sample[0] == sample[SAMPLE / 2])
     }
+}
+
+/// One key of a sample. Multiples of the golden ratio are spread evenly, and fall in step with no
+/// period.
+#[inline(always)]
+pub(super) fn drawn<K: Key>(keys: &[K], draw: usize) -> K {
+    let fraction = (draw as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    keys[((u128::from(fraction) * keys.len() as u128) >> 64) as usize]
 }
 
 #[inline(always)]

@@ -15,20 +15,20 @@ const SHORT: usize = 32;
 /// How many of them at a time.
 const SIDE_BY_SIDE: usize = 32;
 
-/// Calls `task` with matching blocks of whole rows. A few long rows go one after another, so that
-/// each can use all the threads.
+/// Calls `task` with the number of a first row, and matching blocks of whole rows from there. A few
+/// long rows go one after another, so that each can use all the threads.
 pub(super) fn for_each_block<A: Sync, B: Send>(
     from: &[A],
     to: &mut [B],
     len: usize,
-    task: impl Fn(&[A], &mut [B]) -> Result<()> + Sync,
+    task: impl Fn(usize, &[A], &mut [B]) -> Result<()> + Sync,
 ) -> Result<()> {
     let cost = size_of_val(to).saturating_mul(COST);
     let block = len * (BLOCK / len).max(1);
     let is_few = len > 8 * BLOCK && to.len() / len < 2 * threads::count(cost);
     let blocks = from.chunks(block).zip(to.chunks_mut(block));
-    threads::try_for_each_item(blocks, if is_few { 0 } else { cost }, |_, (from, to)| {
-        task(from, to)
+    threads::try_for_each_item(blocks, if is_few { 0 } else { cost }, |place, (from, to)| {
+        task(place * (block / len), from, to)
     })
 }
 
@@ -59,15 +59,27 @@ fn sort_wide<K: Key>(keys: &mut [K], len: usize) -> Result<()> {
     Ok(())
 }
 
-/// Counts the keys of rows that are long beside the range of their type, and widens the others.
+/// Whether a row is so long beside the range of its keys that it is sorted by counting them.
+pub(super) fn is_counted(key_bits: usize, len: usize) -> bool {
+    key_bits < 32 && len >= 4 << key_bits
+}
+
+/// Rearranges narrow keys as 32-bit ones, for which there are vector kernels.
+pub(super) fn while_widened<K: Key>(
+    keys: &mut [K],
+    rearrange: impl FnOnce(&mut [i32]) -> Result<()>,
+) -> Result<()> {
+    let mut wide = try_filled(keys.len(), 0i32)?;
+    map_into(keys, &mut wide, |key| key.as_() as i32);
+    rearrange(&mut wide)?;
+    map_into(&wide, keys, |key| K::truncate(key.into()));
+    Ok(())
+}
+
 fn sort_narrow<K: Key>(keys: &mut [K], len: usize) -> Result<()> {
     let range = 1 << K::BITS;
-    if len < 4 * range {
-        let mut wide = try_filled(keys.len(), 0i32)?;
-        map_into(keys, &mut wide, |key| key.as_() as i32);
-        sort_wide(&mut wide, len)?;
-        map_into(&wide, keys, |key| K::truncate(key.into()));
-        return Ok(());
+    if !is_counted(K::BITS, len) {
+        return while_widened(keys, |wide| sort_wide(wide, len));
     }
     for mut row in keys.chunks_exact_mut(len) {
         let counts = histogram::count(row, K::min_value(), range)?;

@@ -19,7 +19,7 @@ pub(crate) fn sort(x: &Raw, descending: bool, stable: bool) -> Result<Raw> {
     let mut out = Raw::host_unfilled(bits.dtype(), x.shape())?;
     with_key!(x.dtype(), K => {
         let order = Order::<K>::new(x.dtype(), descending);
-        for_each_block(bits.elements(), out.elements_mut(), len, |bits, out| {
+        for_each_block(bits.elements(), out.elements_mut(), len, |_, bits, out| {
             sort_block(bits, out, len, order, stable)
         })
     })?;

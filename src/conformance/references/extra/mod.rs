@@ -2,6 +2,9 @@
 
 mod activations;
 mod closeness;
+mod missing;
+mod quantiles;
+mod selections;
 mod windows;
 mod writes;
 
@@ -24,6 +27,11 @@ pub(super) fn definitions() -> Vec<Definition> {
         writes::scatter(),
         windows::sliding_window_view(),
     ]
+    .into_iter()
+    .chain(missing::definitions())
+    .chain(quantiles::definitions())
+    .chain(selections::definitions())
+    .collect()
 }
 
 fn log_sum_exp(cx: &Context, dtype: DType, lane: Lane) -> Target {

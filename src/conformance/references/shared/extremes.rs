@@ -59,7 +59,7 @@ fn extreme(sign: i128) -> Scalar {
 }
 
 /// Lanes of one landmark, which expose a wrong starting value, and every pair of landmarks.
-fn special_cases(g: &mut Cases) {
+pub(crate) fn special_cases(g: &mut Cases) {
     let values = samples::special(g);
     let count = values.size();
     let rows = (0..count * 19).map(|at| at / 19);

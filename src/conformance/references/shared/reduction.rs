@@ -27,10 +27,7 @@ pub(crate) fn reference(
 ) -> Expectation {
     let x = call.array(0);
     let axes = axes::several(call.get("axis"), x.ndim())?;
-    let keepdims = call.flag("keepdims").unwrap_or(false);
-    let length =
-        |axis| if axes.contains(&axis) { keepdims.then_some(1) } else { Some(x.shape()[axis]) };
-    let shape: Vec<usize> = (0..x.ndim()).filter_map(length).collect();
+    let shape = result_shape(call, &axes);
     let lanes = arrays::merged_last(x.scalars(), &axes);
     if lanes.shape().ends_with(&[0]) {
         // An empty axis is an error or not, whatever the lengths of the others.
@@ -39,6 +36,13 @@ pub(crate) fn reference(
     let targets: Vec<Target> = lanes.rows().into_iter().map(reduce).collect::<Result<_, _>>()?;
     let expected = Expected::from_fn(dtype, &shape, move |at| targets[at].clone());
     Ok(decided_if(axes.is_empty() && x.ndim() > 0, expected))
+}
+
+pub(crate) fn result_shape(call: &Call, axes: &[usize]) -> Vec<usize> {
+    let (x, keepdims) = (call.array(0), call.flag("keepdims").unwrap_or(false));
+    let length =
+        |axis| if axes.contains(&axis) { keepdims.then_some(1) } else { Some(x.shape()[axis]) };
+    (0..x.ndim()).filter_map(length).collect()
 }
 
 /// Adds the checks that every reduction gets. `fill` is for the random one.
@@ -73,7 +77,7 @@ pub(crate) fn calls(g: &Cases, x: &HostArray) -> Vec<Call> {
 }
 
 fn takes_tuples(cx: &Context) -> bool {
-    !cx.spec.name.starts_with("arg")
+    !cx.spec.name.contains("arg")
 }
 
 /// Every form of `axis`, with and without `keepdims`.

@@ -1,8 +1,8 @@
 //! The statistical functions.
 
 mod product;
-mod sum;
-mod variance;
+pub(super) mod sum;
+pub(super) mod variance;
 
 use super::prelude::*;
 use super::shared::extremes;

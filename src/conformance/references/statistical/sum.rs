@@ -42,7 +42,7 @@ fn shared(definition: Definition) -> Definition {
         .float_cases("long-columns", |g| long_sums(g, &[LARGE / 4, 2], Some(0)))
 }
 
-fn total(cx: &Context, dtype: DType, terms: Lane, divisor: usize) -> Target {
+pub(crate) fn total(cx: &Context, dtype: DType, terms: Lane, divisor: usize) -> Target {
     let mut sum = Sum::new(dtype);
     terms.iter().for_each(|&term| sum.add(term));
     sum.target(cx, reduction::roundings(cx, dtype, sum.count), divisor)

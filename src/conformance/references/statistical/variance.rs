@@ -25,7 +25,13 @@ pub(super) fn definitions() -> Vec<Definition> {
 }
 
 /// Two passes, with the second corrected for the rounding of the mean.
-fn spread(cx: &Context, dtype: DType, lane: Lane, correction: f64, is_root: bool) -> Target {
+pub(crate) fn spread(
+    cx: &Context,
+    dtype: DType,
+    lane: Lane,
+    correction: f64,
+    is_root: bool,
+) -> Target {
     let values: Vec<f64> = lane.iter().map(|x| x.real()).collect();
     let (count, working) = (values.len() as f64, reduction::working(dtype));
     let freedom = count - correction;
