@@ -11,6 +11,8 @@ pub use crate::array::operand::{
     Rule, Same, Storable, Triple, Weak,
 };
 pub use crate::array::{Place, Readable};
+pub use crate::dtype::FloatType;
+pub use crate::dtype::promote::{Accepts, AnyScalar, RealScalar, WithScalar};
 pub use crate::ops::creation::convert::ArraySource;
 pub use crate::ops::creation::filled::FillValue;
 pub use crate::ops::creation::options::{

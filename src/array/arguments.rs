@@ -8,7 +8,10 @@ use crate::error::{Result, Tuple, bail};
 use crate::storage::Dims;
 
 /// An integer of any of the types in which axes, lengths and indices come.
-#[diagnostic::on_unimplemented(message = "`{Self}` is not an integer")]
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not an integer",
+    note = "functions and methods return `Result`: is a `?` missing?"
+)]
 pub trait Int: Copy {
     #[doc(hidden)]
     fn into_wide(self) -> WideInt;

@@ -63,7 +63,7 @@ pub(crate) struct Receiver<'a, T>(Lent<'a>, PhantomData<T>);
 impl<'a, T> Receiver<'a, T> {
     #[inline]
     pub(crate) fn of(x: &'a (impl Operand<Kind = Arr<T>> + ?Sized)) -> Self {
-        Receiver(x.lend(), PhantomData)
+        Receiver(x.as_lent(), PhantomData)
     }
 }
 
@@ -80,7 +80,7 @@ impl<T> Operand for Receiver<'_, T> {
         self.0.arg()
     }
 
-    fn lend(&self) -> Lent<'_> {
+    fn as_lent(&self) -> Lent<'_> {
         self.0
     }
 }

@@ -29,7 +29,7 @@ pub trait Operand {
     where
         Self: 'a;
     #[doc(hidden)]
-    fn lend(&self) -> Lent<'_>;
+    fn as_lent(&self) -> Lent<'_>;
 }
 
 /// The elements of an operand. The handle may be borrowed, so it must not be stored as it is.
@@ -60,7 +60,7 @@ macro_rules! array_operands {
                 $arg
             }
             #[inline]
-            fn lend(&self) -> Lent<'_> {
+            fn as_lent(&self) -> Lent<'_> {
                 let $x = self;
                 $lent
             }
@@ -71,7 +71,7 @@ macro_rules! array_operands {
 array_operands! {
     Eager: Array<T>, View<'_, T> => |x| Arg::Owned(x.into_raw()), Lent::Stored(x.raw());
     Eager: ViewMut<'_, T> => |x| Arg::Owned(x.raw().clone()), Lent::Stored(x.raw());
-    Eager: &Array<T>, &&Array<T>, &View<'_, T>, &ViewMut<'_, T> => |x| Arg::Borrowed(x.raw()), Lent::Stored(x.raw());
+    Eager: &Array<T>, &mut Array<T>, &&Array<T>, &View<'_, T>, &ViewMut<'_, T> => |x| Arg::Borrowed(x.raw()), Lent::Stored(x.raw());
     Fused: Expr<T> => |x| Arg::Lazy(x.lazy), Lent::Pending(&x.lazy, Some(&x.kept));
     Fused: &Expr<T> => |x| Arg::Lazy(x.lazy.clone()), Lent::Pending(&x.lazy, Some(&x.kept));
 }
@@ -84,8 +84,27 @@ impl<S: AnyScalar> Operand for S {
     fn into_arg<'a>(self) -> Arg<'a> {
         Arg::Scalar(self.into())
     }
-    fn lend(&self) -> Lent<'_> {
+    fn as_lent(&self) -> Lent<'_> {
         Lent::Scalar((*self).into())
+    }
+}
+
+/// Nothing implements it.
+#[doc(hidden)]
+pub trait Impossible: Sealed {}
+
+// With a second impl to consider, the compiler stops taking a `Result` for some kind of scalar, and
+// gives the note about `?`.
+#[doc(hidden)]
+#[diagnostic::do_not_recommend]
+impl<A: Impossible> Operand for Result<A> {
+    type Kind = ();
+    type Mode = Eager;
+    fn into_arg<'a>(self) -> Arg<'a> {
+        unreachable!()
+    }
+    fn as_lent(&self) -> Lent<'_> {
+        unreachable!()
     }
 }
 

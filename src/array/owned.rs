@@ -59,6 +59,7 @@ impl<T: ElementType> Array<T> {
             T::STATIC_DTYPE.is_none_or(|dtype| dtype == raw.dtype()),
             "the dtype rules disagree"
         );
+        debug_assert!(raw.is_compact());
         Ok(Array { raw: raw.into_owned()?, element: PhantomData })
     }
 

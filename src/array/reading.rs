@@ -71,7 +71,7 @@ reading! {
         /// ```
         /// assert_eq!(xparray::array![[1, 2, 3]].shape(), [1, 3]);
         /// ```
-        fn shape [(&self) -> &[usize]] { self.lend().outline().1 }
+        fn shape [(&self) -> &[usize]] { self.as_lent().outline().1 }
 
         /// The number of axes.
         ///
@@ -92,14 +92,14 @@ reading! {
         /// ```
         /// assert_eq!(xparray::array![1u8].dtype(), xparray::DType::UInt8);
         /// ```
-        fn dtype [(&self) -> DType] { self.lend().outline().0 }
+        fn dtype [(&self) -> DType] { self.as_lent().outline().0 }
 
         /// Where the elements live.
         ///
         /// ```
         /// assert_eq!(xparray::array![1].device(), xparray::Device::Cpu);
         /// ```
-        fn device [(&self) -> Device] { self.lend().outline().2 }
+        fn device [(&self) -> Device] { self.as_lent().outline().2 }
 
         /// The only element: a `T`, or a [`Scalar`](crate::Scalar) for a
         /// [`DynArray`](crate::DynArray).
@@ -111,7 +111,7 @@ reading! {
         ///
         /// # Errors
         /// There must be exactly one element.
-        fn item [(&self) -> Result<T::Value> where T: Item] { item::<T>(self.lend().raw()?) }
+        fn item [(&self) -> Result<T::Value> where T: Item] { item::<T>(self.as_lent().raw()?) }
 
         /// The element at a position on each axis. Negative ones count from the end.
         ///
@@ -122,7 +122,7 @@ reading! {
         /// # Ok::<(), xparray::Error>(())
         /// ```
         fn get [(&self, index: impl Ints) -> Result<T::Value> where T: Item] {
-            let raw = self.lend().raw()?;
+            let raw = self.as_lent().raw()?;
             Ok(T::read(raw, &named("get", || positions(raw, &index.into_ints()))?))
         }
 
@@ -132,7 +132,7 @@ reading! {
         /// assert_eq!(xparray::array![[1, 2], [3, 4]].t()?.to_vec()?, [1, 3, 2, 4]);
         /// # Ok::<(), xparray::Error>(())
         /// ```
-        fn to_vec [(&self) -> Result<Vec<T>> where T: Element] { to_vec(self.lend().raw()?) }
+        fn to_vec [(&self) -> Result<Vec<T>> where T: Element] { to_vec(self.as_lent().raw()?) }
 
         /// The elements in row-major order, where they lie.
         ///
@@ -145,7 +145,7 @@ reading! {
         /// They must lie in that order with no gaps, which a transpose or a stepped slice does
         /// not, nor always a result computed from one. `to_vec` and `iter` take any layout.
         fn as_slice [(&self) -> Result<&[T]> where T: Element] {
-            named("as_slice", || contiguous(self.lend().raw()?.on_host()?.as_slice()))
+            named("as_slice", || contiguous(self.as_lent().raw()?.on_host()?.as_slice()))
         }
 
         /// Lends the elements to `ndarray`, in any layout.
@@ -155,7 +155,7 @@ reading! {
         /// # Ok::<(), xparray::Error>(())
         /// ```
         fn as_ndarray [(&self) -> Result<ArrayViewD<'_, T>> where T: Element] {
-            named("as_ndarray", || interop::lend(self.lend().raw()?))
+            named("as_ndarray", || interop::lend(self.as_lent().raw()?))
         }
 
         /// The elements in row-major order.
@@ -165,7 +165,7 @@ reading! {
         /// # Ok::<(), xparray::Error>(())
         /// ```
         fn iter [(&self) -> Result<Iter<'_, T>> where T: Element] {
-            named("iter", || self.lend().raw()?.on_host().map(Iter::new))
+            named("iter", || self.as_lent().raw()?.on_host().map(Iter::new))
         }
 
         /// A view of each part along the first axis: the rows of a matrix.
@@ -180,7 +180,7 @@ reading! {
         /// # Errors
         /// There must be an axis.
         fn rows [(&self) -> Result<Rows<'_, T>> where T: ElementType] {
-            named("rows", || Rows::new(View::new(self.lend().raw()?.clone())))
+            named("rows", || Rows::new(View::new(self.as_lent().raw()?.clone())))
         }
 
         /// Views of the parts before a position on an axis, and from it on.
@@ -198,7 +198,7 @@ reading! {
             (&self, axis: impl Int, position: impl Int) -> Result<(View<'_, T>, View<'_, T>)>
             where T: ElementType
         ] {
-            let whole = self.lend().raw()?;
+            let whole = self.as_lent().raw()?;
             let (axis, at) = named("split_at", || cut(whole, wide(axis), wide(position)))?;
             let part = |range| View::new(whole.clone().narrowed(axis, range));
             Ok((part(0..at), part(at..whole.shape()[axis])))
@@ -215,7 +215,7 @@ reading! {
         /// # Ok::<(), xparray::Error>(())
         /// ```
         fn map [<U: Element>(&self, f: impl FnMut(T) -> U) -> Result<Array<U>> where T: Element] {
-            map(self.lend().raw()?, f)
+            map(self.as_lent().raw()?, f)
         }
 
         /// The elements cast to `U`.
@@ -232,7 +232,7 @@ reading! {
         /// # Errors
         /// A complex array does not cast to a real type other than `bool`.
         fn astype [<U: Element>(&self) -> Result<Array<U>>] {
-            Array::produce("astype", || self.lend().raw()?.cast(U::DTYPE))
+            Array::produce("astype", || self.as_lent().raw()?.cast(U::DTYPE))
         }
 
         /// The same bits read as `U`, in O(1) unless they are borrowed.
@@ -246,7 +246,7 @@ reading! {
         /// # Errors
         /// `U` must have the size of the elements, and must not be `bool`.
         fn bitcast [<U: Element>(&self) -> Result<Array<U>>] {
-            Array::produce("bitcast", || self.lend().raw()?.bitcast(U::DTYPE))
+            Array::produce("bitcast", || self.as_lent().raw()?.bitcast(U::DTYPE))
         }
 
         /// The same array on `device`.
@@ -257,7 +257,7 @@ reading! {
         /// # Ok::<(), xparray::Error>(())
         /// ```
         fn to_device [(&self, device: Device) -> Result<Array<T>> where T: ElementType] {
-            Array::produce("to_device", || backend::transfer(self.lend().raw()?.clone(), device))
+            Array::produce("to_device", || backend::transfer(self.as_lent().raw()?.clone(), device))
         }
 
         /// The elements as an array of their own. Only borrowed ones are copied.
@@ -268,7 +268,7 @@ reading! {
         /// # Ok::<(), xparray::Error>(())
         /// ```
         fn to_array [(&self) -> Result<Array<T>> where T: ElementType] {
-            Array::produce("to_array", || self.lend().arg().into_raw())
+            Array::produce("to_array", || self.as_lent().arg().into_raw())
         }
 
         /// Starts an expression, which runs in one pass when it is evaluated. See [`Expr`].
@@ -279,21 +279,21 @@ reading! {
         /// assert_eq!((x.lazy() * &x + 1.0).eval()?, array![2.0, 5.0]);
         /// # Ok::<(), xparray::Error>(())
         /// ```
-        fn lazy [(&self) -> Expr<T> where T: ElementType] { Expr::new(Lazy::of(self.lend().arg())) }
+        fn lazy [(&self) -> Expr<T> where T: ElementType] { Expr::new(Lazy::of(self.as_lent().arg())) }
     }
 
     // An `Array` gives arrays here, and a `View` views that may outlive it.
     as_views {
         fn slice [(&self, index: impl AsRef<[Index]>) -> Result<View<'_, T>> where T: ElementType] {
-            View::new(self.lend().raw()?.clone()).slice(index)
+            View::new(self.as_lent().raw()?.clone()).slice(index)
         }
 
         fn t [(&self) -> Result<View<'_, T>> where T: ElementType] {
-            View::new(self.lend().raw()?.clone()).t()
+            View::new(self.as_lent().raw()?.clone()).t()
         }
 
         fn mt [(&self) -> Result<View<'_, T>> where T: ElementType] {
-            View::new(self.lend().raw()?.clone()).mt()
+            View::new(self.as_lent().raw()?.clone()).mt()
         }
     }
 }
@@ -315,13 +315,9 @@ fn item<T: Item>(raw: &Raw) -> Result<T::Value> {
 }
 
 fn positions(raw: &Raw, index: &[i128]) -> Result<Dims> {
-    if index.len() != raw.on_host()?.ndim() {
-        bail!(
-            Index,
-            "index {} needs one position for each axis of {}",
-            Tuple(index),
-            Tuple(raw.shape())
-        );
+    let rank = raw.on_host()?.ndim();
+    if index.len() != rank {
+        bail!(Index, "an array of rank {rank} takes {rank} positions, not {}", index.len());
     }
     let each = index.iter().zip(raw.shape()).enumerate();
     each.map(|(axis, (&position, &len))| resolve_position(position, len, axis)).collect()

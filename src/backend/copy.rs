@@ -83,12 +83,14 @@ impl Raw {
         if self.is_borrowed() { self.copy_as(self.dtype()) } else { Ok(self) }
     }
 
+    pub(crate) fn copy_for_writing(&self) -> Result<Raw> {
+        self.copy_as(self.dtype()).inspect(|copy| copy.note_copy_of(self))
+    }
+
     /// Exclusive access, after a copy if the elements are shared, foreign or broadcast.
     pub(crate) fn make_mut(&mut self) -> Result<RawMut<'_>> {
         if !self.is_writable() {
-            let copy = self.copy_as(self.dtype())?;
-            copy.note_copy_of(self);
-            *self = copy;
+            *self = self.copy_for_writing()?;
         }
         Ok(self.try_mut().expect("a fresh copy is writable"))
     }

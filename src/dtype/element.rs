@@ -63,12 +63,16 @@ impl ElementType for Dyn {
     const STATIC_DTYPE: Option<DType> = None;
 }
 
+/// A real float. In your own bounds, write [`RealFloating`], or [`Element`] for any type.
 pub trait FloatType: Sealed + Copy + Send + Sync + 'static {
+    #[doc(hidden)]
     type AsComplex: ElementType;
+    #[doc(hidden)]
     const FLOAT_DTYPE: DType;
 }
 
 // One impl for all floats lets an unsuffixed float literal keep its type through `sum` and `abs`.
+#[diagnostic::do_not_recommend]
 impl<T: FloatType> ElementType for T {
     type Sum = T;
     type Real = T;

@@ -9,8 +9,8 @@ mod tag;
 
 pub use class::Class;
 pub use element::{
-    ComplexFloating, Dyn, Element, ElementType, Floating, FullPrecision, Integer, IntegerOrBool,
-    Numeric, RealFloating, RealValued,
+    ComplexFloating, Dyn, Element, ElementType, FloatType, Floating, FullPrecision, Integer,
+    IntegerOrBool, Numeric, RealFloating, RealValued,
 };
 pub(crate) use element::{Sealed, with_element};
 pub use promote::Promote;

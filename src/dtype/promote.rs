@@ -3,7 +3,7 @@
 use half::{bf16, f16};
 use num_complex::Complex;
 
-use super::{DType, Dyn, Element, ElementType, Scalar, class};
+use super::{DType, Dyn, Element, ElementType, Scalar, Sealed, class};
 use crate::error::{Result, bail};
 
 /// The element type that holds every value of `Self` and of `B`, where the standard defines one.
@@ -110,12 +110,13 @@ impl DType {
     label = "a scalar keeps the array's dtype",
     note = "cast the array first, for example with `.astype::<f64>()?`"
 )]
-pub trait Accepts<S> {}
+pub trait Accepts<S>: Sealed {}
 
 /// Whatever can be a scalar operand.
 pub trait AnyScalar: Into<Scalar> + Copy {}
 
 /// Any scalar but a complex one.
+#[diagnostic::on_unimplemented(message = "`{Self}` is not an array or a scalar")]
 pub trait RealScalar: AnyScalar {}
 
 macro_rules! real_scalars {
@@ -134,7 +135,8 @@ impl AnyScalar for C64 {}
     message = "an array of `{Self}` does not take a scalar of type `{S}`",
     note = "cast the array first, for example with `.astype::<f64>()?`"
 )]
-pub trait WithScalar<S> {
+pub trait WithScalar<S>: Sealed {
+    /// That type.
     type Output: ElementType;
 }
 

@@ -79,7 +79,7 @@ impl Operand for Argument<'_> {
         self.0
     }
 
-    fn lend(&self) -> Lent<'_> {
+    fn as_lent(&self) -> Lent<'_> {
         match &self.0 {
             Arg::Borrowed(raw) => Lent::Stored(raw),
             Arg::Owned(raw) => Lent::Stored(raw),

@@ -28,6 +28,14 @@ impl Device {
     /// Where Rust code can read and write elements.
     pub(crate) const HOST: Device = Device::Cpu;
 
+    #[inline]
+    pub(super) fn require_host(self) -> Result<()> {
+        if self != Device::HOST {
+            bail!(Device, "the elements are on {self}; call `to_device(Device::Cpu)` to read them");
+        }
+        Ok(())
+    }
+
     /// Refuses an operand on another device.
     #[inline]
     pub(crate) fn require_same(self, other: Device) -> Result<()> {

@@ -16,7 +16,7 @@ use crate::error::Result;
 /// A strided array of any dtype.
 ///
 /// Every index within `shape` names an aligned, valid element, and `shape` passes
-/// [`layout::checked_size`]. A handle with no buffer borrows its elements from a view. It and its
+/// [`layout::checked_size`]. Up to rank 4, shape and strides lie in the handle itself. A handle with no buffer borrows its elements from a view. It and its
 /// clones must not outlive the call that was given the view, so whatever stores a handle (an
 /// `Array`, an expression) first calls `into_owned`.
 pub struct Raw {

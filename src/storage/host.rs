@@ -7,20 +7,13 @@ use std::slice;
 use super::device::DeviceCode;
 use super::{Raw, RawMut};
 use crate::dtype::{DType, Element, Scalar, with_element};
-use crate::error::{Result, bail};
+use crate::error::Result;
 
 impl Raw {
     /// This array, for a caller that lends or reads its elements where they lie.
     #[inline]
     pub(crate) fn on_host(&self) -> Result<&Raw> {
-        if self.device != DeviceCode::HOST {
-            let device = self.device();
-            bail!(
-                Device,
-                "the elements are on {device}; call `to_device(Device::Cpu)` to read them"
-            );
-        }
-        Ok(self)
+        self.device().require_host().map(|()| self)
     }
 
     /// Every accessor below starts here, so none can follow another device's address.

@@ -62,7 +62,7 @@ impl Raw {
 
     /// As [`is_writable`](Raw::is_writable), and remembers a yes, so that a loop over elements
     /// need not ask again.
-    pub(crate) fn claim(&mut self) -> bool {
+    pub(super) fn claim(&mut self) -> bool {
         let is_writable = self.is_writable();
         self.marks().inspect(|marks| marks.is_claimed.store(is_writable, Relaxed));
         is_writable
@@ -71,7 +71,7 @@ impl Raw {
     /// No ordering is needed: `claim` synchronised with the handles that were gone, and a new one
     /// drops the claim before it exists.
     #[inline(always)]
-    pub(crate) fn is_claimed(&self) -> bool {
+    pub(super) fn is_claimed(&self) -> bool {
         self.marks().is_some_and(|marks| marks.is_claimed.load(Relaxed))
     }
 

@@ -61,6 +61,8 @@ impl Raw {
         let mut part = self.stepped(axis, index, 1, 1);
         part.shape.remove(axis);
         part.strides.remove(axis);
+        part.shape.shrink_to_fit();
+        part.strides.shrink_to_fit();
         part
     }
 

@@ -27,11 +27,16 @@ fn scaffold() -> std::io::Result<PathBuf> {
     Ok(folder)
 }
 
-const MISTAKES: [(&str, &str); 4] = [
+const MISTAKES: [(&str, &str); 9] = [
     ("or_of_floats", "this operation takes integer or bool arrays, not `f32`"),
     ("signed_plus_unsigned", "arrays of `i64` and `u64` have no common dtype"),
     ("integer_times_float", "an array of `i8` does not take a scalar of type `{float}`"),
     ("own_operator_on_integers", "this operation takes real floating-point arrays, not `i32`"),
+    ("result_as_argument", "is a `?` missing?"),
+    ("result_on_the_right", "is a `?` missing?"),
+    ("result_on_the_left", "is a `?` missing?"),
+    ("result_as_receiver", "use the `?` operator"),
+    ("missing_bound", "consider restricting the type parameter"),
 ];
 
 #[test]
@@ -51,7 +56,9 @@ fn a_separate_crate_declares_an_operator_and_gets_readable_errors() -> std::io::
     assert!(passed && output.contains("2 passed"), "{output}");
     for (program, message) in MISTAKES {
         let (compiled, output) = cargo(&["build", "--bin", program])?;
-        assert!(!compiled && output.contains(&format!("error[E0277]: {message}")), "{output}");
+        assert!(!compiled && output.contains(message), "{output}");
+        let names_private = |module| output.contains(&format!("xparray::{module}::"));
+        assert!(!["array", "dtype", "program", "storage"].iter().any(names_private), "{output}");
     }
     Ok(())
 }

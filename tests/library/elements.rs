@@ -134,10 +134,10 @@ fn a_bad_index_panics_or_is_an_error() {
     };
     assert_eq!(
         message(&mut || _ = x[[0, 3]] + 1),
-        "index [0, 3] is out of bounds for shape (2, 3)"
+        "index 3 is out of bounds for axis 1 of length 3"
     );
-    assert_eq!(message(&mut || x[[2, 0]] = 0), "index [2, 0] is out of bounds for shape (2, 3)");
-    assert_eq!(message(&mut || x[1] = 0), "index [1] needs one position for each axis of (2, 3)");
+    assert_eq!(message(&mut || x[[2, 0]] = 0), "index 2 is out of bounds for axis 0 of length 2");
+    assert_eq!(message(&mut || x[1] = 0), "an array of rank 2 takes 2 positions, not 1");
     for error in [x.get([0, 3]), x.get([-3, 0]), x.get(0), x.get([0, 0, 0])] {
         assert_eq!(error.unwrap_err().kind(), ErrorKind::Index);
     }

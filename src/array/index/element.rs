@@ -3,9 +3,9 @@
 
 use std::ops::{Index, IndexMut};
 
-use crate::array::operand::or_panic;
 use crate::array::{Array, View, ViewMut};
 use crate::dtype::Element;
+use crate::storage::Raw;
 
 macro_rules! reading {
     ($($type:ty),*) => {$(
@@ -54,21 +54,9 @@ impl<T: Element, const N: usize> IndexMut<[usize; N]> for Array<T> {
     #[inline(always)]
     #[track_caller]
     fn index_mut(&mut self, index: [usize; N]) -> &mut T {
-        let raw = self.raw_mut();
-        if !raw.is_claimed() {
-            claim(raw);
-        }
-        // SAFETY: the elements are of type `T`, and claimed.
-        unsafe { raw.element_mut(index) }
+        // SAFETY: the elements are of type `T`.
+        unsafe { self.raw_mut().element_mut(index, Raw::copy_for_writing) }
     }
-}
-
-#[cold]
-#[inline(never)]
-#[track_caller]
-fn claim(raw: &mut crate::storage::Raw) {
-    or_panic(raw.on_host().map(drop).and_then(|()| raw.make_mut().map(drop)));
-    assert!(raw.claim());
 }
 
 impl<T: Element, const N: usize> IndexMut<[usize; N]> for ViewMut<'_, T> {

@@ -10,6 +10,7 @@ use crate::array::{Array, Expr, Operand, Readable, View, ViewMut};
 use crate::class::{Floating, Integer, Numeric, RealFloating, RealValued};
 use crate::operand::{Arr, Eager, Either, Fused, Limit, Pair, Repeats, Returned, Rule, SumType};
 use crate::ops::elementwise::{arithmetic, bitwise, comparison, exponential, parts, trigonometric};
+use crate::ops::extra::activations;
 use crate::*;
 
 /// Any [`Operand`] with elements of type `T`: an array, a view or an expression, owned or borrowed.

@@ -4,6 +4,7 @@
 /// of that mode from `&self`.
 macro_rules! operator_methods {
     ([$($visibility:tt)?] $mode:ty, $receiver:expr) => {
+        activations::declarations!(operator_methods ([$($visibility)?] $mode, $receiver));
         arithmetic::declarations!(operator_methods ([$($visibility)?] $mode, $receiver));
         bitwise::declarations!(operator_methods ([$($visibility)?] $mode, $receiver));
         comparison::declarations!(operator_methods ([$($visibility)?] $mode, $receiver));
