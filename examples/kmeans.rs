@@ -6,10 +6,10 @@ use xparray::{self as xp, Array, NewAxis, RealFloating, array, s};
 fn kmeans<T: RealFloating>(points: &Array<T>, mut centres: Array<T>) -> xp::Result<Array<T>> {
     let clusters = xp::arange(0, centres.shape()[0], 1, ..)?.slice(s![.., NewAxis])?;
     for _ in 0..300 {
-        let members = xp::equal(nearest(points, &centres)?, &clusters)?.astype::<T>()?;
-        let counts = xp::sum(&members, xp::axis(1).keepdims(true))?;
-        let means = xp::matmul(members, points)? / &counts;
-        let moved = xp::where_(xp::greater(counts, 0)?, means, &centres)?;
+        let members = nearest(points, &centres)?.equal(&clusters)?.astype::<T>()?;
+        let counts = members.sum(xp::axis(1).keepdims(true))?;
+        let means = members.matmul(points)? / &counts;
+        let moved = xp::where_(counts.greater(0)?, means, &centres)?;
         if moved == centres {
             break;
         }
@@ -21,7 +21,7 @@ fn kmeans<T: RealFloating>(points: &Array<T>, mut centres: Array<T>) -> xp::Resu
 /// The index of the centre that is nearest to each point.
 fn nearest<T: RealFloating>(points: &Array<T>, centres: &Array<T>) -> xp::Result<Array<i64>> {
     let offsets = points.slice(s![.., NewAxis])? - centres;
-    xp::argmin(xp::vecdot(&offsets, &offsets, ..)?, 1)
+    offsets.vecdot(&offsets, ..)?.argmin(1)
 }
 
 fn main() -> xp::Result<()> {

@@ -13,14 +13,14 @@ struct Pca<T> {
 
 /// The `k` directions in which the rows of `samples` vary most.
 fn pca<T: RealFloating>(samples: &Array<T>, k: usize) -> xp::Result<Pca<T>> {
-    let centred = samples - xp::mean(samples, 0)?;
+    let centred = samples - samples.mean(0)?;
     let Svd { s, vh, .. } = linalg::svd(&centred, linalg::full_matrices(false))?;
     let directions = vh.slice(s![..k])?;
     // The sign of a direction is arbitrary: make its largest element positive.
-    let largest = xp::argmax(xp::abs(&directions)?, xp::axis(1).keepdims(true))?;
-    let components = xp::sign(xp::take_along_axis(&directions, largest, 1)?)? * directions;
-    let variances = xp::square(s.slice(s![..k])?)? / (samples.shape()[0] - 1);
-    Ok(Pca { scores: xp::matmul(centred, components.t()?)?, components, variances })
+    let largest = directions.abs()?.argmax(xp::axis(1).keepdims(true))?;
+    let components = directions.take_along_axis(largest, 1)?.sign()? * directions;
+    let variances = s.slice(s![..k])?.square()? / (samples.shape()[0] - 1);
+    Ok(Pca { scores: centred.matmul(components.t()?)?, components, variances })
 }
 
 fn main() -> xp::Result<()> {

@@ -5,12 +5,13 @@
 //!
 //! let flags: Array<i16> = array![1i8, 2, 4] | array![[8u8], [128]]; // promotes and broadcasts
 //! assert_eq!(xp::sum(&flags, 0)?, array![138, 140, 144]);
-//! assert_eq!(xp::sum(flags.slice(s![0, 1..])?, ..)?.item()?, 22); // `..` is "the defaults"
+//! assert_eq!(flags.slice(s![0, 1..])?.sum(..)?.item()?, 22); // `..` is "the defaults"
 //! # Ok::<(), xp::Error>(())
 //! ```
 //!
-//! Start with [`Array`]. Functions have the standard's names, return [`Result`], and take all their
-//! keywords in one last argument: `..`, an axis, or a chain that starts with [`axis`]. [`s!`] writes
+//! Start with [`Array`]. Functions have the standard's names, or NumPy's for those in [`extra`], and
+//! most are methods too. They return [`Result`], and take all their keywords in one last argument:
+//! `..`, an axis, or a chain that starts with [`axis`]. [`s!`] writes
 //! an index, [`Array::lazy`] starts a fused expression, and [`operator!`] declares an operator of
 //! your own. Generic code needs one bound, such as [`RealFloating`].
 //!

@@ -41,8 +41,7 @@ pub(crate) unsafe fn map(program: &Program<'_>, outs: &[&Raw], order: &[usize]) 
 
 #[inline]
 fn require_one_device(program: &Program<'_>) -> Result<()> {
-    let is_scalar = |x: &Raw| x.device() == Device::HOST && x.ndim() == 0;
-    let mut arrays = program.inputs.iter().filter(|x| !is_scalar(x));
+    let mut arrays = program.inputs.iter().filter(|x| !x.is_scalar());
     arrays.try_for_each(|x| program.device.require_same(x.sound_device()?))
 }
 
@@ -141,7 +140,7 @@ pub(crate) fn scatter(
     let selection = select(Raw::clone(&target))?;
     let source = &selection.source;
     assert!(source.dtype() == target.dtype() && (source.is_borrowed() || source.size() == 0));
-    if values.device() != Device::HOST || values.ndim() > 0 {
+    if !values.is_scalar() {
         shared_device(&target, values)?;
     }
     match selection_device(&selection)? {

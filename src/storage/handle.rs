@@ -79,6 +79,12 @@ impl Raw {
         self.first.as_ptr()
     }
 
+    /// Whether it is one element on the host with no axes, which goes with any device.
+    #[inline]
+    pub(crate) fn is_scalar(&self) -> bool {
+        self.device == DeviceCode::HOST && self.ndim() == 0
+    }
+
     pub(crate) fn is_borrowed(&self) -> bool {
         self.buffer.is_none()
     }

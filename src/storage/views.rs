@@ -139,6 +139,12 @@ impl Raw {
         Ok(self)
     }
 
+    /// With length 1 on those of the first `axes` that are broadcast.
+    pub(crate) fn unbroadcast(&self, axes: usize) -> Raw {
+        let broadcast = (0..axes).filter(|&axis| self.strides[axis] == 0 && self.shape[axis] > 1);
+        broadcast.fold(self.clone(), |once, axis| once.narrowed(axis, 0..1))
+    }
+
     /// Each element once, where broadcast axes and sliding windows repeat it, perhaps more often
     /// than could be read. Of the axes with one stride, the first stands for all.
     pub(crate) fn without_repeats(&self) -> Raw {

@@ -27,14 +27,13 @@ fn scaffold() -> std::io::Result<PathBuf> {
     Ok(folder)
 }
 
-const MISTAKES: [(&str, &str); 9] = [
+const MISTAKES: [(&str, &str); 8] = [
     ("or_of_floats", "this operation takes integer or bool arrays, not `f32`"),
     ("signed_plus_unsigned", "arrays of `i64` and `u64` have no common dtype"),
     ("integer_times_float", "an array of `i8` does not take a scalar of type `{float}`"),
     ("own_operator_on_integers", "this operation takes real floating-point arrays, not `i32`"),
     ("result_as_argument", "is a `?` missing?"),
     ("result_on_the_right", "is a `?` missing?"),
-    ("result_on_the_left", "is a `?` missing?"),
     ("result_as_receiver", "use the `?` operator"),
     ("missing_bound", "consider restricting the type parameter"),
 ];

@@ -19,6 +19,8 @@ use crate::storage::{Device, Raw};
 
 /// The threads in a block, as in `numbers.cuh`.
 pub(super) const BLOCK: usize = 256;
+/// The threads in a warp.
+pub(super) const WARP: usize = 32;
 
 /// What every GPU takes as a kernel's arguments, less room for padding.
 const MOST_ARGUMENT_BYTES: usize = 3584;

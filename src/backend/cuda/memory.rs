@@ -106,8 +106,7 @@ fn bytes(x: &Raw) -> usize {
 
 /// A row-major copy on another device. One of the two is a GPU.
 pub(crate) fn transfer(x: &Raw, device: Device) -> Result<Raw> {
-    let broadcast = (0..x.ndim()).filter(|&axis| x.strides()[axis] == 0 && x.shape()[axis] > 1);
-    let once = broadcast.fold(x.clone(), |once, axis| once.narrowed(axis, 0..1));
+    let once = x.unbroadcast(x.ndim());
     if once.size() < x.size() {
         // What is repeated crosses the bus once.
         let mut out = crate::backend::unfilled(device, x.dtype(), x.shape())?;

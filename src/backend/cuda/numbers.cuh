@@ -54,3 +54,13 @@ DEVICE f16 to_f16(f32 x) {
   else magnitude = (word - 0x38000000u + 0xfffu + (word >> 13 & 1)) >> 13;
   return {(u16)((bits(x) >> 16 & 0x8000u) | magnitude)};
 }
+
+// Rounds a value to the type of its destination.
+template <class R, class X> DEVICE void deliver(R& result, X x) { result = (R)x; }
+template <class X> DEVICE void deliver(f16& result, X x) { result = to_f16((f32)x); }
+template <class X> DEVICE void deliver(bf16& result, X x) { result = to_bf16((f32)x); }
+template <class T> DEVICE void deliver(Complex<T>& result, c128 z) { result = {(T)z.re, (T)z.im}; }
+template <class T> DEVICE void deliver(Complex<T>& result, f64 x) { result = {(T)x, (T)0}; }
+
+// For a normal result.
+DEVICE f64 power_of_two(int n) { return from_bits(u64(1023 + n) << 52); }

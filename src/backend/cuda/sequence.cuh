@@ -54,16 +54,12 @@ struct Lines {
   DEVICE c128 at(i64 i) const { return {re.at(i), im.at(i)}; }
 };
 
-template <class T, class Value> DEVICE void set(T* out, Value x) { *out = (T)x; }
-template <class T> DEVICE void set(Complex<T>* out, f64 x) { *out = {(T)x, (T)0}; }
-template <class T> DEVICE void set(Complex<T>* out, c128 z) { *out = {(T)z.re, (T)z.im}; }
-
 template <int REPEATS, class Sequence, class T>
 DEVICE void tabulate(const Sequence& sequence, T* out, i64 count) {
   i64 first = blockIdx.x * (i64)(REPEATS * BLOCK) + threadIdx.x;
 #pragma unroll
   for (int repeat = 0; repeat < REPEATS; repeat++) {
     i64 i = first + repeat * BLOCK;
-    if (i < count) set(out + i, sequence.at(i));
+    if (i < count) deliver(out[i], sequence.at(i));
   }
 }

@@ -48,8 +48,7 @@ for_each_array!(unary(Neg neg negative Numeric));
 for_each_array!(unary(Not not bitwise_invert IntegerOrBool));
 
 macro_rules! binary {
-    (@ $(#[$hidden:meta])? [$($generics:tt)*] $left:ty, $right:ty, $Trait:ident $method:ident $function:ident $class:ident) => {
-        $(#[$hidden])?
+    (@ [$($generics:tt)*] $left:ty, $right:ty, $Trait:ident $method:ident $function:ident $class:ident) => {
         #[allow(clippy::extra_unused_lifetimes, clippy::needless_lifetimes)]
         impl<'a, 'b, T: ElementType, $($generics)*> ops::$Trait<$right> for $left
         where
@@ -66,8 +65,6 @@ macro_rules! binary {
     ($array:ty, ($Trait:ident $method:ident $function:ident $class:ident [$($scalar:ty),*])) => {
         binary!(@ [R: Operand] $array, R, $Trait $method $function $class);
         $(binary!(@ [] $scalar, $array, $Trait $method $function $class);)*
-        // It never applies, but its bound tells of the missing `?`.
-        binary!(@ #[doc(hidden)] [U] crate::Result<U>, $array, $Trait $method $function $class);
     };
 }
 

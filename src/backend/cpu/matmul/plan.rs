@@ -54,9 +54,7 @@ fn with_contiguous_rows(x: Raw) -> Result<Raw> {
     if last_two(x.shape())[1] == 1 || last_two(x.strides())[1] == 1 {
         return Ok(x);
     }
-    let repeated = (0..x.ndim() - 1).filter(|&axis| x.strides()[axis] == 0);
-    let distinct = repeated.fold(x.clone(), |x, axis| x.narrowed(axis, 0..1));
-    distinct.contiguous()?.broadcast_to(x.shape())
+    x.unbroadcast(x.ndim() - 1).contiguous()?.broadcast_to(x.shape())
 }
 
 /// The method, and operands with the same product that are laid out for it.

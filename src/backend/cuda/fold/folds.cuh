@@ -6,11 +6,6 @@ DEVICE f64 in_double(f32 x) { return x; }
 DEVICE f64 in_double(f64 x) { return x; }
 template <class T> DEVICE c128 in_double(Complex<T> z) { return {z.re, z.im}; }
 
-template <class R, class X> DEVICE void deliver(R& result, X x) { result = (R)x; }
-template <class X> DEVICE void deliver(f16& result, X x) { result = to_f16((f32)x); }
-template <class X> DEVICE void deliver(bf16& result, X x) { result = to_bf16((f32)x); }
-template <class T> DEVICE void deliver(Complex<T>& result, c128 z) { result = {(T)z.re, (T)z.im}; }
-
 DEVICE f64 not_a_number() { return from_bits(0x7ff8000000000000ull); }
 
 template <bool IS_PRODUCT> struct Wrapping {
@@ -51,12 +46,9 @@ template <class Sum> struct EachPart {
   static DEVICE c128 finish(State z, f64 divisor) { return {Sum::finish(z.re, divisor), Sum::finish(z.im, divisor)}; }
 };
 
-DEVICE f64 times(f64 a, f64 b) { return a * b; }
-DEVICE c128 times(c128 a, f64 b) { return {a.re * b, a.im * b}; }
-DEVICE c128 times(c128 a, c128 b) { return {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re}; }
+DEVICE c128 operator*(c128 a, f64 b) { return {a.re * b, a.im * b}; }
 DEVICE f64 largest_part(f64 x) { return fabs(x); }
 DEVICE f64 largest_part(c128 z) { return fabs(z.re) < fabs(z.im) ? fabs(z.im) : fabs(z.re); }
-DEVICE f64 power_of_two(i64 exponent) { return from_bits((u64)(1023 + exponent) << 52); }
 
 // The exponent is kept apart, or a thread that met only the large factors would overflow.
 template <class W> struct ScaledProduct {
@@ -67,19 +59,19 @@ template <class W> struct ScaledProduct {
   static DEVICE State moderate(W value, i64 exponent) {
     f64 size = largest_part(value);
     i64 shift = size > 0x1p+400 ? 700 : size < 0x1p-400 ? -700 : 0;
-    return {times(value, power_of_two(-shift)), exponent + shift};
+    return {value * power_of_two(-shift), exponent + shift};
   }
   template <class T> static DEVICE State lift(T factor, i64) { return moderate(in_double(factor), 0); }
   static DEVICE State merge(State a, State b) {
     if (a.exponent == NO_FACTOR) return b;
     if (b.exponent == NO_FACTOR) return a;
-    return moderate(times(a.value, b.value), a.exponent + b.exponent);
+    return moderate(a.value * b.value, a.exponent + b.exponent);
   }
   static DEVICE W finish(State state, f64) {
     i64 left = state.exponent == NO_FACTOR ? 0 : state.exponent;
     for (int i = 0; i < 3 && left != 0; i++) {
       i64 step = left < 0 ? -700 : 700;
-      state.value = times(state.value, power_of_two(step)), left -= step;
+      state.value = state.value * power_of_two(step), left -= step;
     }
     return state.value;
   }

@@ -2,7 +2,7 @@
 #![allow(unsafe_code)]
 
 use super::{FOLDS, room_for_states, widen_halves};
-use crate::backend::cuda::launch::{BLOCK, Header, Launch, header, type_name};
+use crate::backend::cuda::launch::{BLOCK, Header, Launch, WARP, header, type_name};
 use crate::backend::cuda::memory::{address, allocate_in_order};
 use crate::backend::cuda::source::Source;
 use crate::backend::cuda::walk::WALK;
@@ -18,7 +18,6 @@ const ENOUGH_BLOCKS: usize = 2048;
 /// The loads that a thread should have before a result is shared among more threads, or blocks.
 const LOADS_PER_THREAD: usize = 4;
 const LOADS_PER_PART: usize = 8;
-const WARP: usize = 32;
 
 pub(crate) fn reduce(reduction: Reduction<'_>) -> Result<Raw> {
     let Reduction { mut terms, shape, axes, fold, result } = reduction;

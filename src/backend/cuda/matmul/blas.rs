@@ -76,9 +76,7 @@ impl Operand {
         if let Some(operand) = Operand::in_place(x) {
             return Ok(operand);
         }
-        let repeated = (0..x.ndim() - 2).filter(|&axis| x.strides()[axis] == 0);
-        let once = repeated.fold(x.clone(), |once, axis| once.narrowed(axis, 0..1));
-        let stack = once.copy_as(x.dtype())?.broadcast_to(x.shape())?;
+        let stack = x.unbroadcast(x.ndim() - 2).copy_as(x.dtype())?.broadcast_to(x.shape())?;
         let leading = last_two(x.shape())[1] as i32;
         Ok(Operand { stack, operation: cublasOperation_t::CUBLAS_OP_N, leading })
     }

@@ -23,5 +23,5 @@ DEVICE void dots(const Starts& starts, const Sums& sums, const T* a, const T* b,
   for (i64 i = first + threadIdx.x % GROUP; i < end; i += GROUP)
     sum = plus_product(sum, factor(a[at[0] + i * sums.a_step]), factor(b[at[1] + i * sums.b_step]));
   if constexpr (GROUP > 1) sum = warp_total(sum);
-  if (threadIdx.x % GROUP == 0) store_sum(out + task, sum);
+  if (threadIdx.x % GROUP == 0) deliver(out[task], sum);
 }

@@ -2,7 +2,7 @@
 #![allow(unsafe_code)]
 
 use super::{TERMS, add_pieces, ring_name};
-use crate::backend::cuda::launch::{BLOCK, Header, Launch, header};
+use crate::backend::cuda::launch::{BLOCK, Header, Launch, WARP, header};
 use crate::backend::cuda::memory;
 use crate::backend::cuda::walk::{WALK, Walk};
 use crate::backend::products::PIECE;
@@ -13,7 +13,6 @@ use crate::storage::{Raw, Strides};
 
 const HEADERS: [Header; 3] = [WALK, TERMS, header!("dots.cuh")];
 
-const WARP: usize = 32;
 /// About as many threads as keep a large GPU busy.
 const ENOUGH_THREADS: usize = 1 << 17;
 /// The terms that each thread adds where there would otherwise be too few threads.

@@ -17,8 +17,3 @@ DEVICE f64 plus_product(f64 sum, f64 a, f64 b) { return fma(a, b, sum); }
 DEVICE c128 plus_product(c128 sum, c128 a, c128 b) {
   return {fma(-a.im, b.im, fma(a.re, b.re, sum.re)), fma(a.im, b.re, fma(a.re, b.im, sum.im))};
 }
-
-template <class T, class Sum> DEVICE void store_sum(T* to, Sum sum) { *to = (T)sum; }
-template <class T> DEVICE void store_sum(Complex<T>* to, c128 sum) { *to = {(T)sum.re, (T)sum.im}; }
-DEVICE void store_sum(f16* to, f64 sum) { *to = to_f16((f32)sum); }
-DEVICE void store_sum(bf16* to, f64 sum) { *to = to_bf16((f32)sum); }

@@ -56,6 +56,6 @@ DEVICE void tiles(const Starts& starts, const Side& rows, const Side& columns, i
     for (int j = 0; j < EACH; j++) {
       i64 row = top + y + i * TILE_THREADS, column = first_column + x + j * TILE_THREADS;
       if (row < rows.lines && column < columns.lines)
-        store_sum(out + (matrix * rows.lines + row) * columns.lines + column, sums[i][j]);
+        deliver(out[(matrix * rows.lines + row) * columns.lines + column], sums[i][j]);
     }
 }

@@ -24,9 +24,6 @@ __device__ __noinline__ f64 scalar_remainder(f64 a, f64 b) {
   return overshoots(rest, b) ? rest + b : copysign(rest, b);
 }
 
-// For a normal result.
-DEVICE f64 power_of_two(int n) { return from_bits(u64(1023 + n) << 52); }
-
 // The `n` for which `|x| / 2^n` is from 1/2 to 1, or 0 for zero. `x` is finite.
 DEVICE int binary_exponent(f64 x) {
   int lift = fabs(x) < 1 ? 64 : 0;

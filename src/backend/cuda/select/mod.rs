@@ -17,7 +17,7 @@ use crate::storage::{Device, Raw};
 /// Values to write, which are on the device already or else are a scalar.
 fn stored(values: &Raw, dtype: DType, device: Device) -> Result<Raw> {
     let values = values.cast(dtype)?;
-    if values.device() == Device::HOST && values.ndim() == 0 {
+    if values.is_scalar() {
         return backend::full(device, &values, &[]);
     }
     device.require_same(values.device()).map(|()| values)

@@ -4,14 +4,12 @@
 template <class T> DEVICE T plus(T a, T b) { return (T)((u64)a + (u64)b); }
 DEVICE f32 plus(f32 a, f32 b) { return a + b; }
 DEVICE f64 plus(f64 a, f64 b) { return a + b; }
-template <class T> DEVICE Complex<T> plus(Complex<T> a, Complex<T> b) { return {a.re + b.re, a.im + b.im}; }
+template <class T> DEVICE Complex<T> plus(Complex<T> a, Complex<T> b) { return a + b; }
 
 template <class T> DEVICE T times(T a, T b) { return (T)((u64)a * (u64)b); }
 DEVICE f32 times(f32 a, f32 b) { return a * b; }
 DEVICE f64 times(f64 a, f64 b) { return a * b; }
-template <class T> DEVICE Complex<T> times(Complex<T> a, Complex<T> b) {
-  return {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
-}
+template <class T> DEVICE Complex<T> times(Complex<T> a, Complex<T> b) { return a * b; }
 
 // -0 is less than 0.
 template <class T> DEVICE bool is_less(T a, T b) { return a < b; }

@@ -1,5 +1,0 @@
-use xparray::array;
-
-fn main() {
-    let _ = array![1.0f64].exp() * array![1.0f64];
-}
