@@ -10,8 +10,8 @@ use pyo3::exceptions::{
     PyValueError,
 };
 use pyo3::prelude::*;
-use xparray::__private::require_room;
-use xparray::{self as xp, Device, DynArray, ElementType, ErrorKind, Scalar};
+use xparray::__private::{cast_to, require_room};
+use xparray::{self as xp, DType, Device, DynArray, ElementType, ErrorKind, Scalar};
 
 use crate::array::{Access, Array};
 use crate::claims::{self, Claim, Span};
@@ -32,7 +32,7 @@ pub const LARGE: usize = 1 << 16;
 pub fn exception(error: xp::Error) -> PyErr {
     let message = error.to_string();
     match error.kind() {
-        ErrorKind::DType => PyTypeError::new_err(message),
+        ErrorKind::DType => PyTypeError::new_err(with_python_cast(message)),
         ErrorKind::Index => PyIndexError::new_err(message),
         ErrorKind::Overflow => PyOverflowError::new_err(message),
         ErrorKind::Allocation => PyMemoryError::new_err(message),
@@ -40,6 +40,14 @@ pub fn exception(error: xp::Error) -> PyErr {
         ErrorKind::LinAlg => LinAlgError::new_err(message),
         _ => PyValueError::new_err(message),
     }
+}
+
+/// Respells the cast with which a message may end.
+fn with_python_cast(message: String) -> String {
+    let respelt = DType::ALL.iter().find_map(|&dtype| {
+        message.strip_suffix(&cast_to(dtype)).map(|start| format!("{start}`.astype(xp.{dtype})`"))
+    });
+    respelt.unwrap_or(message)
 }
 
 /// A program can fill the memory with small arrays, one call at a time, and the refusal of a small

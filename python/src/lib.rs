@@ -18,6 +18,7 @@ mod methods;
 mod namespace;
 mod number;
 mod operand;
+mod print;
 mod quick;
 mod stream;
 mod table;
@@ -48,6 +49,7 @@ fn _xparray(module: &Bound<'_, PyModule>) -> PyResult<()> {
     deferral::register(module)?;
     dtype::register(module)?;
     functions::register(module)?;
+    print::register(module)?;
     table::register(module)?;
     submodule(module, "linalg")?.add("LinAlgError", module.py().get_type::<LinAlgError>())?;
     stream::register(&submodule(module, "stream")?)

@@ -107,14 +107,21 @@ impl RunningStats {
 /// What a RunningStats has seen. The variance is the population's.
 #[pyclass(module = "xparray.stream", frozen, get_all)]
 struct Stats {
+    /// How many values there were.
     count: Py<Array>,
+    /// Their sum.
     sum: Py<Array>,
     /// The exact sum of all values, if they are integers or bools.
     integer_sum: Option<i128>,
+    /// The least.
     min: Py<Array>,
+    /// The greatest.
     max: Py<Array>,
+    /// Their arithmetic mean.
     mean: Py<Array>,
+    /// Their variance.
     var: Py<Array>,
+    /// Their standard deviation.
     std: Py<Array>,
 }
 

@@ -88,7 +88,7 @@ def test_elements_are_read_and_written():
     assert (float(x[0]), int(x[0]), complex(x[0]), bool(x[0] > 2)) == (2.0, 2, 2 + 0j, False)
     assert "abc"[on_gpu(1)] == "b"
     assert f"{x[0]:.2f}" == "2.00"
-    assert repr(x) == "array([2.0, 1.0], dtype=float64, device=cuda:0)"
+    assert repr(x) == "array([2., 1.], device=cuda:0)"
     stats = RunningStats()
     stats.push(x)
     assert float(stats.finish().mean) == 1.5

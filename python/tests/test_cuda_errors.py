@@ -66,7 +66,7 @@ def test_no_driver():
     devices, refusal, pickled = output_of(code, STANDIN_WITHOUT="cuda").splitlines()
     assert devices == "(xparray.Device('cpu'),)"
     assert refusal.startswith("ValueError: ones: there is no CUDA driver")
-    assert pickled == "array([1.0], dtype=float64)"
+    assert pickled == "array([1.])"
 
 
 @needs_standin
@@ -81,7 +81,7 @@ def test_no_nvrtc_never_leaves_a_result_with_arbitrary_values():
     first, *later, operand = output_of(code, before=NO_WHEELS, STANDIN_WITHOUT="nvrtc").splitlines()
     assert first.startswith("ValueError: NVRTC") and "xparray[cuda]" in first
     assert len(later) == 4 and all("computing them on cuda:0 failed" in line for line in later)
-    assert operand == "[1.0]"
+    assert operand == "[1.]"
 
 
 @needs_gpu
@@ -122,7 +122,7 @@ def test_a_forked_child():
     """
     *refusals, on_cpu, parent = output_of(code).splitlines()
     assert len(refusals) == 2 and all("spawn the process" in line for line in refusals)
-    assert (on_cpu, parent) == ("[2.0]", "0 [1.0]")
+    assert (on_cpu, parent) == ("[2.]", "0 [1.]")
 
 
 def mock_wheel(path):
@@ -163,7 +163,7 @@ def test_the_newest_wheel_that_the_driver_runs_fills_in(tmp_path, files, hidden,
         import ctypes
         x = xp.asarray([1.0], device="cuda")
         ctypes.CDLL(None).puts(b"moved")
-        assert str(x + 1) == "[2.0]"
+        assert str(x + 1) == "[2.]"
     """
     before = f"{NO_WHEELS}sys.path.append({str(tmp_path)!r})"
     assert output_of(code, before=before, STANDIN_WITHOUT=hidden).split() == ["moved", *loaded]

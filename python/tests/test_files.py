@@ -16,13 +16,23 @@ ENTRIES = json.loads((SAMPLES / "expected.json").read_text())
 def test_every_sample_gives_its_values_or_its_refusal(entry):
     if "refusal" in entry:
         with pytest.raises(ValueError, match=entry["refusal"]):
-            xp.load(SAMPLES / entry["file"], entry["name"])
+            xp.load_masked(SAMPLES / entry["file"], entry["name"])
         return
     values, missing = xp.load_masked(SAMPLES / entry["file"], entry["name"])
     bits = np.where(missing, 0, np.asarray(xp.astype(values, xp.float64))).ravel().view("u8")
     assert (list(values.shape), values.dtype) == (entry["shape"], getattr(xp, entry["dtype"]))
     assert values.size - np.count_nonzero(missing) == entry["count"]
     assert (bits ^ bits >> 32) @ (2 * np.arange(bits.size, dtype="u8") + 1) == entry["digest"]
+
+
+@pytest.mark.parametrize("file", ["kinds-v3.zarr", "kinds-new.h5", "conventions-4.nc"])
+def test_a_file_of_several_arrays_gives_a_mapping(file):
+    arrays = xp.load(SAMPLES / file)
+    entries = [entry for entry in ENTRIES if entry["file"] == file and "shape" in entry]
+    assert entries
+    for entry in entries:
+        assert entry["name"] in arrays
+    assert list(arrays[entries[0]["name"]].shape) == entries[0]["shape"]
 
 
 def test_a_loaded_array_can_be_written_through_its_views():

@@ -12,9 +12,9 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 from random_programs import Program, values
-from xparray._xparray import _defer_from, _is_pending
 
 import xparray as xp
+from xparray._xparray import _defer_from, _is_pending
 
 LARGE = 100_000
 NEVER = 2**63
@@ -299,6 +299,8 @@ def peak():
         ),
         ("kept = [xp.full((50, 20_000), 1.0)[0] * i for i in range(100)]", 48),
         ("x = xp.ones(4000)\ny = xp.sum((x[:, None] - x) ** 2, axis=-1)", 8),
+        ("x = xp.ones(4000)\ny = ((x[:, None] - x) ** 2).sum(-1), (x[:, None] > x).mean()", 8),
+        ("x = xp.ones(10**7)\nxp.sqrt(x, out=x)\nxp.clip(x, 0, 1, out=x)\nxp.evaluate(x)", 88),
         ("x = xp.ones(10**7)\nx[:] = xp.sqrt(x * x + 1)\nx[::2] += x[1::2] * 2", 88),
         ("xp._xparray._defer_from(1); x = xp.ones(2)\nfor i in range(10**6): x = x * 1.0", 8),
     ],

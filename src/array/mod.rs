@@ -12,7 +12,7 @@ mod iter;
 pub(crate) mod lent;
 pub(crate) mod operand;
 pub(crate) mod owned;
-mod print;
+pub(crate) mod print;
 mod reading;
 mod rows;
 mod view;

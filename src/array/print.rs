@@ -2,11 +2,11 @@
 
 use std::fmt::{self, Debug, Display, Formatter};
 
-use super::{Array, View, ViewMut};
+use super::{Array, DynArray, View, ViewMut};
 use crate::backend;
 use crate::dtype::{DType, ElementType, Scalar};
 use crate::error::{Result, Tuple};
-use crate::storage::{Device, Dims, Raw, Strides};
+use crate::storage::{Device, Dims, Raw, Strides, memory};
 
 /// A larger array shows only its edges.
 const MOST_ELEMENTS: usize = 1000;
@@ -24,19 +24,20 @@ struct Printer<'a> {
 }
 
 /// How many indices to show at each end of an axis.
-struct Shown {
+pub struct Shown {
     head: usize,
     tail: usize,
     len: usize,
 }
 
 impl Shown {
-    fn has_gap(&self) -> bool {
+    /// Whether some are left out.
+    pub fn has_gap(&self) -> bool {
         self.head + self.tail < self.len
     }
 
     /// With `None` for the gap.
-    fn indices(&self) -> impl Iterator<Item = Option<usize>> {
+    pub fn indices(&self) -> impl Iterator<Item = Option<usize>> {
         let tail = (self.len - self.tail..self.len).map(Some);
         (0..self.head).map(Some).chain(self.has_gap().then_some(None)).chain(tail)
     }
@@ -59,13 +60,15 @@ fn fetch(raw: &Raw, shown: &[Shown]) -> Result<Raw> {
 }
 
 impl<'a> Printer<'a> {
-    fn new(raw: &'a Raw, abbreviate: bool, precision: Option<usize>) -> Result<Self> {
-        let abbreviate = abbreviate && raw.size() > MOST_ELEMENTS;
+    fn new(raw: &'a Raw, most: usize, edge: usize, precision: Option<usize>) -> Result<Self> {
+        let abbreviate = raw.size() > most;
+        let most_shown = MOST_SHOWN.max(most).max(edge.saturating_mul(2).saturating_pow(2));
+        let both_edges = edge.saturating_mul(2);
         let mut count = 1;
         let indices = |&len: &usize| {
             let (head, tail) = match len {
-                _ if abbreviate && len > 1 && count * len.min(2 * EDGE) > MOST_SHOWN => (1, 0),
-                _ if abbreviate && len > 2 * EDGE => (EDGE, EDGE),
+                _ if abbreviate && len > 1 && count * len.min(both_edges) > most_shown => (1, 0),
+                _ if abbreviate && len > both_edges => (edge, edge),
                 _ => (len, 0),
             };
             count *= head + tail;
@@ -92,13 +95,26 @@ impl<'a> Printer<'a> {
         }
     }
 
-    fn element(&self, index: &[usize]) -> String {
+    fn value(&self, index: &[usize]) -> Scalar {
         let places = || index.iter().zip(&self.shown).map(|(&i, shown)| shown.place_of(i));
-        let value = match &self.fetched {
+        match &self.fetched {
             Some(fetched) => fetched.get_scalar(&Dims::from_iter(places())),
             None => self.raw.get_scalar(index),
-        };
-        match value {
+        }
+    }
+
+    /// Visits the index of each shown element, in row-major order.
+    fn for_each_shown(&self, index: &mut Vec<usize>, visit: &mut impl FnMut(&[usize])) {
+        let Some(shown) = self.shown.get(index.len()) else { return visit(index) };
+        for i in shown.indices().flatten() {
+            index.push(i);
+            self.for_each_shown(index, visit);
+            index.pop();
+        }
+    }
+
+    fn element(&self, index: &[usize]) -> String {
+        match self.value(index) {
             Scalar::Real(value) => self.float(value),
             Scalar::Complex(z) => {
                 let sign = if z.im.is_sign_negative() && !z.im.is_nan() { '-' } else { '+' };
@@ -106,17 +122,6 @@ impl<'a> Printer<'a> {
             }
             other => other.to_string(),
         }
-    }
-
-    fn widest(&self, index: &mut Vec<usize>) -> usize {
-        let Some(shown) = self.shown.get(index.len()) else { return self.element(index).len() };
-        let widths = shown.indices().flatten().map(|i| {
-            index.push(i);
-            let width = self.widest(index);
-            index.pop();
-            width
-        });
-        widths.max().unwrap_or(0)
     }
 
     fn write(
@@ -154,8 +159,20 @@ impl<'a> Printer<'a> {
     }
 
     fn print(&self, f: &mut Formatter<'_>, margin: usize) -> fmt::Result {
-        self.write(f, &mut Vec::new(), margin, self.widest(&mut Vec::new()))
+        let mut width = 0;
+        self.for_each_shown(&mut Vec::new(), &mut |i| width = self.element(i).len().max(width));
+        self.write(f, &mut Vec::new(), margin, width)
     }
+}
+
+/// For a binding that prints in its own way: what is shown of each axis, and those elements in
+/// row-major order. Of more than `most`, that is `edge` at each end. An empty array has one axis.
+pub fn excerpt(x: &DynArray, most: usize, edge: usize) -> Result<(Vec<Shown>, Vec<Scalar>)> {
+    let printer = Printer::new(x.raw(), most, edge.max(1), None)?;
+    let count = printer.shown.iter().map(|shown| shown.head + shown.tail).product();
+    let mut values = memory::try_vec(count)?;
+    printer.for_each_shown(&mut Vec::new(), &mut |index| values.push(printer.value(index)));
+    Ok((printer.shown, values))
 }
 
 /// A device's failure is printed in place of the elements, since `format!` panics on an error.
@@ -168,7 +185,7 @@ fn print(printer: &Result<Printer<'_>>, f: &mut Formatter<'_>, margin: usize) ->
 
 fn debug(raw: &Raw, f: &mut Formatter<'_>) -> fmt::Result {
     // `dbg!` sets the alternate flag, so it cannot mean "everything" here.
-    let printer = Printer::new(raw, true, f.precision());
+    let printer = Printer::new(raw, MOST_ELEMENTS, EDGE, f.precision());
     f.write_str("array(")?;
     print(&printer, f, "array(".len())?;
     if printer.as_ref().map_or(true, Printer::hides_shape) {
@@ -187,7 +204,8 @@ macro_rules! printing {
         /// A precision, as in `{:.2}`, applies to each element.
         impl<T: ElementType> Display for $type {
             fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-                print(&Printer::new(self.raw(), !f.alternate(), f.precision()), f, 0)
+                let most = if f.alternate() { usize::MAX } else { MOST_ELEMENTS };
+                print(&Printer::new(self.raw(), most, EDGE, f.precision()), f, 0)
             }
         }
 

@@ -96,9 +96,16 @@ impl Class {
     /// The run-time form of a class bound, which `Dyn` arrays need.
     #[inline]
     pub(crate) fn require(self, dtype: DType) -> Result<()> {
-        if !self.contains(dtype) {
-            bail!(DType, "takes {} arrays, not {dtype}", self.described());
+        if self.contains(dtype) { Ok(()) } else { self.refuse(dtype) }
+    }
+
+    #[cold]
+    fn refuse(self, dtype: DType) -> Result<()> {
+        let refusal = format!("takes {} arrays, not {dtype}", self.described());
+        let widens = |wider: &DType| dtype.inexact() != dtype && self.contains(*wider);
+        match [DType::Int64, DType::Float64].into_iter().find(widens) {
+            Some(wider) => bail!(DType, "{refusal}; cast with {}", super::advice::cast_to(wider)),
+            None => bail!(DType, "{refusal}"),
         }
-        Ok(())
     }
 }

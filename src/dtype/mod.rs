@@ -1,5 +1,6 @@
 //! Element types, their classes, promotion and casts.
 
+pub(crate) mod advice;
 pub mod class;
 pub(crate) mod convert;
 mod element;

@@ -75,8 +75,15 @@ impl DType {
     pub(crate) fn promote(self, other: DType) -> Result<DType> {
         match COMMON[self as usize][other as usize] {
             Some(common) => Ok(common),
-            None => bail!(DType, "{self} and {other} have no common dtype; cast one with astype"),
+            None => self.refuse_mixing(other),
         }
+    }
+
+    #[cold]
+    fn refuse_mixing(self, other: DType) -> Result<DType> {
+        let [from, to] = self.by_generality(other);
+        let cast = super::advice::cast_to(to);
+        bail!(DType, "{self} and {other} have no common dtype; cast the {from} one with {cast}")
     }
 
     /// Whether promotion with `wider` gives `wider`.
@@ -87,7 +94,8 @@ impl DType {
     /// An error unless an array of this dtype holds every value of `given`.
     pub(crate) fn require_holding(self, given: DType) -> Result<()> {
         if !given.promotes_to(self) {
-            bail!(DType, "an array of {self} cannot hold {given} values; cast them with astype");
+            let cast = super::advice::cast_to(self);
+            bail!(DType, "an array of {self} cannot hold {given} values; cast them with {cast}");
         }
         Ok(())
     }

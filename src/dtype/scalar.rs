@@ -47,16 +47,25 @@ impl Scalar {
 
     #[inline]
     pub(crate) fn require_kind_of(self, dtype: DType) -> Result<()> {
-        let (kind, class) = match self {
-            Scalar::Bool(_) => ("bool", Class::Bool),
-            Scalar::Int(_) => ("integer", Class::Numeric),
-            Scalar::Real(_) => ("float", Class::Floating),
-            Scalar::Complex(_) => ("complex", Class::ComplexFloating),
+        let (kind, class, usual) = match self {
+            Scalar::Bool(_) => ("bool", Class::Bool, DType::Bool),
+            Scalar::Int(_) => ("integer", Class::Numeric, DType::Int64),
+            Scalar::Real(_) => ("float", Class::Floating, DType::Float64),
+            Scalar::Complex(_) => ("complex", Class::ComplexFloating, DType::Complex128),
         };
         if !class.contains(dtype) {
-            bail!(DType, "an array of {dtype} does not take the {kind} scalar {self}");
+            return self.refuse_kind(kind, dtype, usual);
         }
         Ok(())
+    }
+
+    #[cold]
+    fn refuse_kind(self, kind: &str, dtype: DType, usual: DType) -> Result<()> {
+        let refusal = format!("an array of {dtype} does not take the {kind} scalar {self}");
+        match usual {
+            DType::Bool => bail!(DType, "{refusal}"),
+            _ => bail!(DType, "{refusal}; cast the array with {}", super::advice::cast_to(usual)),
+        }
     }
 
     /// The value as an element, if its kind goes with `T` and it is in range.

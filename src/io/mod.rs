@@ -136,3 +136,14 @@ pub fn names(path: impl AsRef<Path>) -> Result<Vec<String>> {
     let names = fault::about(path, || container::sorted_names(&mut *format::open(path)?));
     names.map_err(|error| error.within("names"))
 }
+
+/// Whether a name is needed to choose an array. A table of text counts as one.
+#[doc(hidden)]
+pub fn holds_several(path: &Path) -> Result<bool> {
+    fault::about(path, || match format::recognise(path)? {
+        format::Recognised::Binary(mut file) => {
+            Ok(file.whole()?.is_none() && file.names()?.len() > 1)
+        }
+        format::Recognised::Other(_) => Ok(false),
+    })
+}

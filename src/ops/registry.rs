@@ -43,7 +43,7 @@ pub fn find(name: &str) -> Option<&'static Operator> {
 /// An array, an expression or a scalar, whichever it turns out to be at run time.
 ///
 /// Any elementwise function takes one beside a [`DynArray`] or another `Argument`.
-pub struct Argument<'a>(Arg<'a>);
+pub struct Argument<'a>(pub(crate) Arg<'a>);
 
 impl<'a> From<&'a DynArray> for Argument<'a> {
     fn from(array: &'a DynArray) -> Self {

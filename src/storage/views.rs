@@ -183,4 +183,38 @@ impl Raw {
         self.dtype = dtype;
         Ok(self.first.addr().get().is_multiple_of(dtype.real().size()).then_some(self))
     }
+
+    /// The same bytes as any dtype. The last axis makes up for another size of element.
+    pub(crate) fn reinterpreted(mut self, dtype: DType) -> Result<Raw> {
+        let (old, new) = (self.dtype.size(), dtype.size());
+        if old != new {
+            let Some((len, outer)) = self.shape.split_last_mut() else {
+                bail!(Shape, "a 0-d array of {} has no view of another size", self.dtype);
+            };
+            let is_empty = *len == 0 || outer.contains(&0);
+            let bytes = len.saturating_mul(old);
+            if !bytes.is_multiple_of(new) {
+                bail!(Shape, "the last axis has {bytes} bytes, which make no whole {dtype} values");
+            }
+            let is_adjacent = is_empty || *len == 1 || self.strides[outer.len()] == 1;
+            *len = bytes / new;
+            self.strides[outer.len()] = 1;
+            for (&len, stride) in outer.iter().zip(&mut self.strides) {
+                let bytes = if len > 1 && !is_empty { *stride * old as isize } else { 0 };
+                if bytes % new as isize != 0 {
+                    bail!(Layout, "rows lie no whole number of {dtype} values apart; copy first");
+                }
+                *stride = bytes / new as isize;
+            }
+            if !is_adjacent {
+                bail!(Layout, "the elements of the last axis are not adjacent; copy first");
+            }
+            layout::checked_size(&self.shape, dtype)?;
+        }
+        if !self.first.addr().get().is_multiple_of(dtype.real().size()) {
+            bail!(Layout, "the elements are not aligned for {dtype}; copy first");
+        }
+        self.dtype = dtype;
+        Ok(self)
+    }
 }

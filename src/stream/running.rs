@@ -76,6 +76,24 @@ pub struct Stats {
     pub std: Array<f64>,
 }
 
+/// For the command and the Python module, which report the same numbers.
+#[doc(hidden)]
+impl Stats {
+    pub const SCALARS: [&str; 6] = ["sum", "min", "max", "mean", "var", "std"];
+
+    /// The statistics of a whole array, in the order of `SCALARS`. Integers keep every digit.
+    pub fn scalars(&self) -> Result<[crate::Scalar; 6]> {
+        Ok([
+            self.integer_sum.map_or(self.sum.item()?.into(), crate::Scalar::Int),
+            self.min.item()?,
+            self.max.item()?,
+            self.mean.item()?.into(),
+            self.var.item()?.into(),
+            self.std.item()?.into(),
+        ])
+    }
+}
+
 impl RunningStats {
     /// Statistics over all values, whatever the shapes of the slabs.
     ///

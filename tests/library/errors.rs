@@ -60,12 +60,12 @@ fn run_time_dtypes_are_refused_as_compile_time_ones_are() {
     fails(
         xp::add(&signed, &unsigned),
         ErrorKind::DType,
-        "add: int64 and uint64 have no common dtype; cast one with astype",
+        "add: int64 and uint64 have no common dtype; cast the uint64 one with `.astype::<i64>()?`",
     );
     fails(
         xp::multiply(&signed, 2.5),
         ErrorKind::DType,
-        "multiply: an array of int64 does not take the float scalar 2.5",
+        "multiply: an array of int64 does not take the float scalar 2.5; cast the array with `.astype::<f64>()?`",
     );
     fails(
         Array::<f64>::try_from(float),

@@ -19,12 +19,21 @@ from . import extra as extra
 from . import fft as fft
 from . import linalg as linalg
 from . import stream as stream
+from ._files import Archive as Archive
+from ._files import load as load
+from ._files import save as save
+from ._files import savez as savez
+from ._files import savez_compressed as savez_compressed
+from ._printing import printoptions as printoptions
+from ._text import loadtxt as loadtxt
+from ._text import savetxt as savetxt
 
 _Device: TypeAlias = Device | str
 _DType: TypeAlias = DType | type | str | _NumPyDType
 _Index: TypeAlias = SupportsIndex | slice | EllipsisType | Array | list[int] | None
 _Ints: TypeAlias = int | tuple[int, ...] | list[int]
 _Kind: TypeAlias = _DType | tuple[_DType, ...]
+_Order: TypeAlias = Literal["C", "F"]
 _ArrayLike: TypeAlias = _SupportsArray | Sequence[Any]
 _Operand: TypeAlias = _ArrayLike | complex
 
@@ -88,11 +97,128 @@ class Array:
     @property
     def mT(self) -> Array: ...
     @property
+    def itemsize(self) -> int: ...
+    @property
+    def nbytes(self) -> int: ...
+    @property
+    def strides(self) -> tuple[int, ...]: ...
+    @property
+    def real(self) -> Array: ...
+    @property
+    def imag(self) -> Array: ...
+    @property
     def __cuda_array_interface__(self) -> dict[str, Any]: ...
+    def all(
+        self, axis: _Ints | None = None, out: Array | None = None, keepdims: _Bool = False
+    ) -> Array: ...
+    def any(
+        self, axis: _Ints | None = None, out: Array | None = None, keepdims: _Bool = False
+    ) -> Array: ...
+    def argmax(
+        self, axis: int | None = None, out: Array | None = None, keepdims: _Bool = False
+    ) -> Array: ...
+    def argmin(
+        self, axis: int | None = None, out: Array | None = None, keepdims: _Bool = False
+    ) -> Array: ...
+    def argsort(
+        self, axis: int | None = -1, kind: str | None = None, *, stable: _Bool | None = None
+    ) -> Array: ...
+    def astype(self, dtype: _DType, *, copy: _Bool = True) -> Array: ...
+    def clip(
+        self, min: _Operand | None = None, max: _Operand | None = None, out: Array | None = None
+    ) -> Array: ...
+    def conj(self) -> Array: ...
+    def conjugate(self) -> Array: ...
+    def copy(self, order: _Order = "C") -> Array: ...
+    def cumprod(
+        self, axis: int | None = None, dtype: _DType | None = None, out: Array | None = None
+    ) -> Array: ...
+    def cumsum(
+        self, axis: int | None = None, dtype: _DType | None = None, out: Array | None = None
+    ) -> Array: ...
+    def diagonal(self, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Array: ...
+    def dot(self, b: _Operand, /, out: Array | None = None) -> Array: ...
+    def fill(self, value: _Operand, /) -> None: ...
+    def flatten(self, order: _Order = "C") -> Array: ...
+    def item(self, *index: int | tuple[int, ...]) -> Any: ...
+    def max(
+        self, axis: _Ints | None = None, out: Array | None = None, keepdims: _Bool = False
+    ) -> Array: ...
+    def mean(
+        self,
+        axis: _Ints | None = None,
+        dtype: _DType | None = None,
+        out: Array | None = None,
+        keepdims: _Bool = False,
+    ) -> Array: ...
+    def min(
+        self, axis: _Ints | None = None, out: Array | None = None, keepdims: _Bool = False
+    ) -> Array: ...
+    def nonzero(self) -> tuple[Array, ...]: ...
+    def prod(
+        self,
+        axis: _Ints | None = None,
+        dtype: _DType | None = None,
+        out: Array | None = None,
+        keepdims: _Bool = False,
+    ) -> Array: ...
+    def ravel(self, order: _Order = "C") -> Array: ...
+    def repeat(self, repeats: _Operand, axis: int | None = None) -> Array: ...
+    def reshape(self, *shape: _Ints, order: _Order = "C", copy: _Bool | None = None) -> Array: ...
+    def round(self, decimals: int = 0, out: Array | None = None) -> Array: ...
+    def searchsorted(
+        self, v: _Operand, side: Literal["left", "right"] = "left", sorter: _Operand | None = None
+    ) -> Array: ...
+    def sort(
+        self, axis: int = -1, kind: str | None = None, *, stable: _Bool | None = None
+    ) -> None: ...
+    def squeeze(self, axis: _Ints | None = None) -> Array: ...
+    def std(
+        self,
+        axis: _Ints | None = None,
+        dtype: _DType | None = None,
+        out: Array | None = None,
+        ddof: float = 0.0,
+        keepdims: _Bool = False,
+    ) -> Array: ...
+    def sum(
+        self,
+        axis: _Ints | None = None,
+        dtype: _DType | None = None,
+        out: Array | None = None,
+        keepdims: _Bool = False,
+    ) -> Array: ...
+    def swapaxes(self, axis1: int, axis2: int, /) -> Array: ...
+    def take(
+        self, indices: _Operand, axis: int | None = None, out: Array | None = None
+    ) -> Array: ...
+    def to_numpy(self) -> Any: ...
+    def tobytes(self, order: _Order = "C") -> bytes: ...
+    def tolist(self) -> Any: ...
+    def trace(
+        self,
+        offset: int = 0,
+        axis1: int = 0,
+        axis2: int = 1,
+        dtype: _DType | None = None,
+        out: Array | None = None,
+    ) -> Array: ...
+    def transpose(self, *axes: _Ints | None) -> Array: ...
+    def var(
+        self,
+        axis: _Ints | None = None,
+        dtype: _DType | None = None,
+        out: Array | None = None,
+        ddof: float = 0.0,
+        keepdims: _Bool = False,
+    ) -> Array: ...
+    def view(self, dtype: _DType | None = None) -> Array: ...
     def to_device(self, device: _Device, /, *, stream: int | None = None) -> Array: ...
     def __array_namespace__(self, *, api_version: str | None = None) -> ModuleType: ...
     def __array__(self, dtype: Any = None, copy: _Bool | None = None) -> Any: ...
     def __array_ufunc__(self, ufunc: Any, method: str, /, *inputs: Any, **keywords: Any) -> Any: ...
+    def __array_function__(self, function: Any, types: Any, args: Any, keywords: Any, /) -> Any: ...
+    def __round__(self, ndigits: int | None = None, /) -> Any: ...
     def __buffer__(self, flags: int, /) -> memoryview: ...
     def __dlpack__(
         self,
@@ -175,19 +301,6 @@ class Info:
     ) -> dict[str, DType]: ...
 
 def __array_namespace_info__() -> Info: ...
-def load(
-    path: str | PathLike[str],
-    /,
-    name: str | None = None,
-    *,
-    columns: str | Sequence[str] | None = None,
-    separator: str | None = None,
-    decimal: str | None = None,
-    header: _Bool | None = None,
-    skip: int = 0,
-    rows: int | None = None,
-    missing: str | Sequence[str] | None = None,
-) -> Array: ...
 def load_masked(
     path: str | PathLike[str],
     /,
@@ -201,6 +314,28 @@ def load_masked(
     rows: int | None = None,
     missing: str | Sequence[str] | None = None,
 ) -> tuple[Array, Array]: ...
+def file_stats(
+    path: str | PathLike[str],
+    /,
+    name: str | None = None,
+    *,
+    columns: str | Sequence[str] | None = None,
+    separator: str | None = None,
+    decimal: str | None = None,
+    header: _Bool | None = None,
+    skip: int = 0,
+    rows: int | None = None,
+    missing: str | Sequence[str] | None = None,
+) -> dict[str, Any]: ...
+def list_arrays(path: str | PathLike[str], /) -> list[str]: ...
+def set_printoptions(
+    precision: int | None = None,
+    threshold: float | None = None,
+    edgeitems: int | None = None,
+    linewidth: float | None = None,
+    suppress: _Bool | None = None,
+) -> None: ...
+def get_printoptions() -> dict[str, Any]: ...
 def evaluate(*values: object) -> None: ...
 def empty_cache() -> None: ...
 def set_cache_limit(nbytes: int, /) -> None: ...
@@ -252,16 +387,16 @@ class UniqueInverseResult(NamedTuple):
     values: Array
     inverse_indices: Array
 
-def abs(x: _Operand, /) -> Array:
+def abs(x: _Operand, /, *, out: Array | None = None) -> Array:
     """abs(x), for each element."""
 
-def acos(x: _Operand, /) -> Array:
+def acos(x: _Operand, /, *, out: Array | None = None) -> Array:
     """acos(x), for each element."""
 
-def acosh(x: _Operand, /) -> Array:
+def acosh(x: _Operand, /, *, out: Array | None = None) -> Array:
     """acosh(x), for each element."""
 
-def add(x1: _Operand, x2: _Operand, /) -> Array:
+def add(x1: _Operand, x2: _Operand, /, *, out: Array | None = None) -> Array:
     """add(x1, x2), for each element."""
 
 def all(x: _Operand, /, *, axis: _Ints | None = None, keepdims: _Bool = False) -> Array:
@@ -306,10 +441,10 @@ def asarray(
     returned itself.
     """
 
-def asin(x: _Operand, /) -> Array:
+def asin(x: _Operand, /, *, out: Array | None = None) -> Array:
     """asin(x), for each element."""
 
-def asinh(x: _Operand, /) -> Array:
+def asinh(x: _Operand, /, *, out: Array | None = None) -> Array:
     """asinh(x), for each element."""
 
 def astype(
@@ -317,31 +452,31 @@ def astype(
 ) -> Array:
     """The values of x cast to dtype. Without copy, an array of that dtype is returned itself."""
 
-def atan(x: _Operand, /) -> Array:
+def atan(x: _Operand, /, *, out: Array | None = None) -> Array:
     """atan(x), for each element."""
 
-def atan2(x1: _Operand, x2: _Operand, /) -> Array:
+def atan2(x1: _Operand, x2: _Operand, /, *, out: Array | None = None) -> Array:
     """atan2(x1, x2), for each element."""
 
-def atanh(x: _Operand, /) -> Array:
+def atanh(x: _Operand, /, *, out: Array | None = None) -> Array:
     """atanh(x), for each element."""
 
-def bitwise_and(x1: _Operand, x2: _Operand, /) -> Array:
+def bitwise_and(x1: _Operand, x2: _Operand, /, *, out: Array | None = None) -> Array:
     """bitwise_and(x1, x2), for each element."""
 
-def bitwise_invert(x: _Operand, /) -> Array:
+def bitwise_invert(x: _Operand, /, *, out: Array | None = None) -> Array:
     """bitwise_invert(x), for each element."""
 
-def bitwise_left_shift(x1: _Operand, x2: _Operand, /) -> Array:
+def bitwise_left_shift(x1: _Operand, x2: _Operand, /, *, out: Array | None = None) -> Array:
     """bitwise_left_shift(x1, x2), for each element."""
 
-def bitwise_or(x1: _Operand, x2: _Operand, /) -> Array:
+def bitwise_or(x1: _Operand, x2: _Operand, /, *, out: Array | None = None) -> Array:
     """bitwise_or(x1, x2), for each element."""
 
-def bitwise_right_shift(x1: _Operand, x2: _Operand, /) -> Array:
+def bitwise_right_shift(x1: _Operand, x2: _Operand, /, *, out: Array | None = None) -> Array:
     """bitwise_right_shift(x1, x2), for each element."""
 
-def bitwise_xor(x1: _Operand, x2: _Operand, /) -> Array:
+def bitwise_xor(x1: _Operand, x2: _Operand, /, *, out: Array | None = None) -> Array:
     """bitwise_xor(x1, x2), for each element."""
 
 def broadcast_arrays(*arrays: _Operand) -> tuple[Array, ...]:
@@ -356,25 +491,32 @@ def broadcast_to(x: _Operand, /, shape: _Ints) -> Array:
 def can_cast(from_: _DType | _SupportsArray, to: _DType, /) -> _Bool:
     """Whether the promotion rules lead from the first dtype to the second."""
 
-def ceil(x: _Operand, /) -> Array:
+def ceil(x: _Operand, /, *, out: Array | None = None) -> Array:
     """ceil(x), for each element."""
 
-def clip(x: _Operand, /, min: _Operand | None = None, max: _Operand | None = None) -> Array:
+def clip(
+    x: _Operand,
+    /,
+    min: _Operand | None = None,
+    max: _Operand | None = None,
+    *,
+    out: Array | None = None,
+) -> Array:
     """Limits each element of x to the range from min to max."""
 
 def concat(arrays: Sequence[_Operand], /, *, axis: int | None = 0) -> Array:
     """Joins arrays along an axis that they have, or flattened if axis is None."""
 
-def conj(x: _Operand, /) -> Array:
+def conj(x: _Operand, /, *, out: Array | None = None) -> Array:
     """conj(x), for each element."""
 
-def copysign(x1: _Operand, x2: _Operand, /) -> Array:
+def copysign(x1: _Operand, x2: _Operand, /, *, out: Array | None = None) -> Array:
     """copysign(x1, x2), for each element."""
 
-def cos(x: _Operand, /) -> Array:
+def cos(x: _Operand, /, *, out: Array | None = None) -> Array:
     """cos(x), for each element."""
 
-def cosh(x: _Operand, /) -> Array:
+def cosh(x: _Operand, /, *, out: Array | None = None) -> Array:
     """cosh(x), for each element."""
 
 def count_nonzero(x: _Operand, /, *, axis: _Ints | None = None, keepdims: _Bool = False) -> Array:
@@ -411,7 +553,7 @@ def diff(
 ) -> Array:
     """The differences between neighbours along an axis, taken n times over."""
 
-def divide(x1: _Operand, x2: _Operand, /) -> Array:
+def divide(x1: _Operand, x2: _Operand, /, *, out: Array | None = None) -> Array:
     """divide(x1, x2), for each element."""
 
 def empty(shape: _Ints, *, dtype: _DType | None = None, device: _Device | None = None) -> Array:
@@ -422,16 +564,16 @@ def empty_like(
 ) -> Array:
     """An array of arbitrary values with the shape of x."""
 
-def equal(x1: _Operand, x2: _Operand, /) -> Array:
+def equal(x1: _Operand, x2: _Operand, /, *, out: Array | None = None) -> Array:
     """equal(x1, x2), for each element."""
 
-def exp(x: _Operand, /) -> Array:
+def exp(x: _Operand, /, *, out: Array | None = None) -> Array:
     """exp(x), for each element."""
 
 def expand_dims(x: _Operand, /, axis: _Ints) -> Array:
     """x with a new axis of length 1 at each place named."""
 
-def expm1(x: _Operand, /) -> Array:
+def expm1(x: _Operand, /, *, out: Array | None = None) -> Array:
     """expm1(x), for each element."""
 
 def eye(
@@ -451,10 +593,10 @@ def finfo(type: _DType | _SupportsArray, /) -> FloatInfo:
 def flip(x: _Operand, /, *, axis: _Ints | None = None) -> Array:
     """x reversed along some axes, by default all."""
 
-def floor(x: _Operand, /) -> Array:
+def floor(x: _Operand, /, *, out: Array | None = None) -> Array:
     """floor(x), for each element."""
 
-def floor_divide(x1: _Operand, x2: _Operand, /) -> Array:
+def floor_divide(x1: _Operand, x2: _Operand, /, *, out: Array | None = None) -> Array:
     """floor_divide(x1, x2), for each element."""
 
 def from_dlpack(x: object, /, *, device: _Device | None = None, copy: _Bool | None = None) -> Array:
@@ -475,13 +617,13 @@ def full_like(
 ) -> Array:
     """An array with the shape of x whose elements are all fill_value."""
 
-def greater(x1: _Operand, x2: _Operand, /) -> Array:
+def greater(x1: _Operand, x2: _Operand, /, *, out: Array | None = None) -> Array:
     """greater(x1, x2), for each element."""
 
-def greater_equal(x1: _Operand, x2: _Operand, /) -> Array:
+def greater_equal(x1: _Operand, x2: _Operand, /, *, out: Array | None = None) -> Array:
     """greater_equal(x1, x2), for each element."""
 
-def hypot(x1: _Operand, x2: _Operand, /) -> Array:
+def hypot(x1: _Operand, x2: _Operand, /, *, out: Array | None = None) -> Array:
     """hypot(x1, x2), for each element."""
 
 def iinfo(type: _DType | _SupportsArray, /) -> IntInfo:
@@ -493,22 +635,22 @@ def imag(x: _Operand, /) -> Array:
 def isdtype(dtype: _DType, kind: str | _DType | tuple[str | _DType, ...]) -> _Bool:
     """Whether dtype is of a kind such as "real floating", or of any in a tuple."""
 
-def isfinite(x: _Operand, /) -> Array:
+def isfinite(x: _Operand, /, *, out: Array | None = None) -> Array:
     """isfinite(x), for each element."""
 
 def isin(x1: _Operand, x2: _Operand, /, *, invert: _Bool = False) -> Array:
     """Whether each element of x1 is among those of x2."""
 
-def isinf(x: _Operand, /) -> Array:
+def isinf(x: _Operand, /, *, out: Array | None = None) -> Array:
     """isinf(x), for each element."""
 
-def isnan(x: _Operand, /) -> Array:
+def isnan(x: _Operand, /, *, out: Array | None = None) -> Array:
     """isnan(x), for each element."""
 
-def less(x1: _Operand, x2: _Operand, /) -> Array:
+def less(x1: _Operand, x2: _Operand, /, *, out: Array | None = None) -> Array:
     """less(x1, x2), for each element."""
 
-def less_equal(x1: _Operand, x2: _Operand, /) -> Array:
+def less_equal(x1: _Operand, x2: _Operand, /, *, out: Array | None = None) -> Array:
     """less_equal(x1, x2), for each element."""
 
 def linspace(
@@ -523,31 +665,31 @@ def linspace(
 ) -> Array:
     """num evenly spaced values from start to stop."""
 
-def log(x: _Operand, /) -> Array:
+def log(x: _Operand, /, *, out: Array | None = None) -> Array:
     """log(x), for each element."""
 
-def log10(x: _Operand, /) -> Array:
+def log10(x: _Operand, /, *, out: Array | None = None) -> Array:
     """log10(x), for each element."""
 
-def log1p(x: _Operand, /) -> Array:
+def log1p(x: _Operand, /, *, out: Array | None = None) -> Array:
     """log1p(x), for each element."""
 
-def log2(x: _Operand, /) -> Array:
+def log2(x: _Operand, /, *, out: Array | None = None) -> Array:
     """log2(x), for each element."""
 
-def logaddexp(x1: _Operand, x2: _Operand, /) -> Array:
+def logaddexp(x1: _Operand, x2: _Operand, /, *, out: Array | None = None) -> Array:
     """logaddexp(x1, x2), for each element."""
 
-def logical_and(x1: _Operand, x2: _Operand, /) -> Array:
+def logical_and(x1: _Operand, x2: _Operand, /, *, out: Array | None = None) -> Array:
     """logical_and(x1, x2), for each element."""
 
-def logical_not(x: _Operand, /) -> Array:
+def logical_not(x: _Operand, /, *, out: Array | None = None) -> Array:
     """logical_not(x), for each element."""
 
-def logical_or(x1: _Operand, x2: _Operand, /) -> Array:
+def logical_or(x1: _Operand, x2: _Operand, /, *, out: Array | None = None) -> Array:
     """logical_or(x1, x2), for each element."""
 
-def logical_xor(x1: _Operand, x2: _Operand, /) -> Array:
+def logical_xor(x1: _Operand, x2: _Operand, /, *, out: Array | None = None) -> Array:
     """logical_xor(x1, x2), for each element."""
 
 def matmul(x1: _Operand, x2: _Operand, /) -> Array:
@@ -559,7 +701,7 @@ def matrix_transpose(x: _Operand, /) -> Array:
 def max(x: _Operand, /, *, axis: _Ints | None = None, keepdims: _Bool = False) -> Array:
     """The greatest element, or NaN if there is one."""
 
-def maximum(x1: _Operand, x2: _Operand, /) -> Array:
+def maximum(x1: _Operand, x2: _Operand, /, *, out: Array | None = None) -> Array:
     """maximum(x1, x2), for each element."""
 
 def mean(x: _Operand, /, *, axis: _Ints | None = None, keepdims: _Bool = False) -> Array:
@@ -571,25 +713,25 @@ def meshgrid(*arrays: _Operand, indexing: Literal["xy", "ij"] = "xy") -> tuple[A
 def min(x: _Operand, /, *, axis: _Ints | None = None, keepdims: _Bool = False) -> Array:
     """The least element, or NaN if there is one."""
 
-def minimum(x1: _Operand, x2: _Operand, /) -> Array:
+def minimum(x1: _Operand, x2: _Operand, /, *, out: Array | None = None) -> Array:
     """minimum(x1, x2), for each element."""
 
 def moveaxis(x: _Operand, source: _Ints, destination: _Ints, /) -> Array:
     """x with some axes moved to new places, and the others in their order."""
 
-def multiply(x1: _Operand, x2: _Operand, /) -> Array:
+def multiply(x1: _Operand, x2: _Operand, /, *, out: Array | None = None) -> Array:
     """multiply(x1, x2), for each element."""
 
-def negative(x: _Operand, /) -> Array:
+def negative(x: _Operand, /, *, out: Array | None = None) -> Array:
     """negative(x), for each element."""
 
-def nextafter(x1: _Operand, x2: _Operand, /) -> Array:
+def nextafter(x1: _Operand, x2: _Operand, /, *, out: Array | None = None) -> Array:
     """nextafter(x1, x2), for each element."""
 
 def nonzero(x: _Operand, /) -> tuple[Array, ...]:
     """The indices of the elements that are not zero, an array for each axis."""
 
-def not_equal(x1: _Operand, x2: _Operand, /) -> Array:
+def not_equal(x1: _Operand, x2: _Operand, /, *, out: Array | None = None) -> Array:
     """not_equal(x1, x2), for each element."""
 
 def ones(shape: _Ints, *, dtype: _DType | None = None, device: _Device | None = None) -> Array:
@@ -603,10 +745,10 @@ def ones_like(
 def permute_dims(x: _Operand, /, axes: _Ints) -> Array:
     """x with its axes in another order."""
 
-def positive(x: _Operand, /) -> Array:
+def positive(x: _Operand, /, *, out: Array | None = None) -> Array:
     """positive(x), for each element."""
 
-def pow(x1: _Operand, x2: _Operand, /) -> Array:
+def pow(x1: _Operand, x2: _Operand, /, *, out: Array | None = None) -> Array:
     """pow(x1, x2), for each element."""
 
 def prod(
@@ -622,10 +764,10 @@ def prod(
 def real(x: _Operand, /) -> Array:
     """A view of the real part of each element."""
 
-def reciprocal(x: _Operand, /) -> Array:
+def reciprocal(x: _Operand, /, *, out: Array | None = None) -> Array:
     """reciprocal(x), for each element."""
 
-def remainder(x1: _Operand, x2: _Operand, /) -> Array:
+def remainder(x1: _Operand, x2: _Operand, /, *, out: Array | None = None) -> Array:
     """remainder(x1, x2), for each element."""
 
 def repeat(x: _Operand, repeats: _Operand | int, /, *, axis: int | None = None) -> Array:
@@ -643,7 +785,7 @@ def result_type(*arrays_and_dtypes: complex | _DType | _SupportsArray) -> DType:
 def roll(x: _Operand, /, shift: _Ints, *, axis: _Ints | None = None) -> Array:
     """Shifts elements along axes, or along the flattened array. Those that fall off come back in."""
 
-def round(x: _Operand, /) -> Array:
+def round(x: _Operand, /, *, out: Array | None = None) -> Array:
     """round(x), for each element."""
 
 def searchsorted(
@@ -656,16 +798,16 @@ def searchsorted(
 ) -> Array:
     """Where each value of x2 would go in the sorted x1."""
 
-def sign(x: _Operand, /) -> Array:
+def sign(x: _Operand, /, *, out: Array | None = None) -> Array:
     """sign(x), for each element."""
 
-def signbit(x: _Operand, /) -> Array:
+def signbit(x: _Operand, /, *, out: Array | None = None) -> Array:
     """signbit(x), for each element."""
 
-def sin(x: _Operand, /) -> Array:
+def sin(x: _Operand, /, *, out: Array | None = None) -> Array:
     """sin(x), for each element."""
 
-def sinh(x: _Operand, /) -> Array:
+def sinh(x: _Operand, /, *, out: Array | None = None) -> Array:
     """sinh(x), for each element."""
 
 def sort(
@@ -673,10 +815,10 @@ def sort(
 ) -> Array:
     """x sorted along an axis. NaN is greater than every number."""
 
-def sqrt(x: _Operand, /) -> Array:
+def sqrt(x: _Operand, /, *, out: Array | None = None) -> Array:
     """sqrt(x), for each element."""
 
-def square(x: _Operand, /) -> Array:
+def square(x: _Operand, /, *, out: Array | None = None) -> Array:
     """square(x), for each element."""
 
 def squeeze(x: _Operand, /, axis: _Ints) -> Array:
@@ -690,7 +832,7 @@ def std(
 ) -> Array:
     """The standard deviation, dividing by the count less correction."""
 
-def subtract(x1: _Operand, x2: _Operand, /) -> Array:
+def subtract(x1: _Operand, x2: _Operand, /, *, out: Array | None = None) -> Array:
     """subtract(x1, x2), for each element."""
 
 def sum(
@@ -709,10 +851,10 @@ def take(x: _Operand, indices: _Operand, /, *, axis: int | None = None) -> Array
 def take_along_axis(x: _Operand, indices: _Operand, /, *, axis: int = -1) -> Array:
     """The elements of each line of x at the indices in the matching line of indices."""
 
-def tan(x: _Operand, /) -> Array:
+def tan(x: _Operand, /, *, out: Array | None = None) -> Array:
     """tan(x), for each element."""
 
-def tanh(x: _Operand, /) -> Array:
+def tanh(x: _Operand, /, *, out: Array | None = None) -> Array:
     """tanh(x), for each element."""
 
 def tensordot(x1: _Operand, x2: _Operand, /, *, axes: tuple[_Ints, _Ints] | int = 2) -> Array:
@@ -727,7 +869,7 @@ def tril(x: _Operand, /, *, k: int = 0) -> Array:
 def triu(x: _Operand, /, *, k: int = 0) -> Array:
     """Each matrix of x with zeros below diagonal k."""
 
-def trunc(x: _Operand, /) -> Array:
+def trunc(x: _Operand, /, *, out: Array | None = None) -> Array:
     """trunc(x), for each element."""
 
 def unique_all(x: _Operand, /) -> UniqueAllResult:

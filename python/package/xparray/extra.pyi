@@ -4,7 +4,7 @@ from typing import Literal
 
 from . import Array, _Ints, _Operand
 
-def bitwise_count(x: _Operand, /) -> Array:
+def bitwise_count(x: _Operand, /, *, out: Array | None = None) -> Array:
     """The number of 1 bits in the absolute value of each element, in the dtype of x."""
 
 def isclose(

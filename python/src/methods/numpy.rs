@@ -64,19 +64,55 @@ pub(super) fn call_ufunc<'py>(
     inputs: &Bound<'py, PyTuple>,
     keywords: Option<&Bound<'py, PyDict>>,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let py = ufunc.py();
     if method == "__call__"
         && keywords.is_none_or(|keywords| keywords.is_empty())
         && let Some(answer) = reflect(ufunc, inputs)?
     {
         return Ok(answer);
     }
-    let converted = PyDict::new(py);
+    let (inputs, keywords) = all_with_ndarrays(inputs, keywords)?;
+    ufunc.call_method(method, inputs, Some(&keywords))
+}
+
+/// Leaves a function to NumPy, on our memory. Without this hook `np.sum(x)` would call `x.sum`, with
+/// keywords that it lacks, and give an array of ours.
+pub(super) fn call_function<'py>(
+    function: &Bound<'py, PyAny>,
+    types: &Bound<'py, PyAny>,
+    args: &Bound<'py, PyTuple>,
+    keywords: &Bound<'py, PyDict>,
+) -> PyResult<Bound<'py, PyAny>> {
+    let py = function.py();
+    let hook = intern!(py, "__array_function__");
+    let numpys_hook = py.import(intern!(py, "numpy"))?.getattr("ndarray")?.getattr(hook)?;
+    let mut is_numpys_alone = true;
+    for class in types.try_iter()? {
+        let class = class?;
+        is_numpys_alone &=
+            class.is(py.get_type::<Array>()) || class.getattr(hook)?.is(&numpys_hook);
+    }
+    let body = function.getattr_opt(intern!(py, "_implementation"))?;
+    let Some(body) = body.filter(|_| is_numpys_alone) else {
+        return Ok(py.NotImplemented().into_bound(py));
+    };
+    // These need no elements, and sharing them would end the fusion of calls on the array.
+    let name = function.getattr(intern!(py, "__name__"))?;
+    if matches!(name.extract()?, "ndim" | "shape" | "size") {
+        return body.call(args, Some(keywords));
+    }
+    let (args, keywords) = all_with_ndarrays(args, Some(keywords))?;
+    body.call(args, Some(&keywords))
+}
+
+fn all_with_ndarrays<'py>(
+    args: &Bound<'py, PyTuple>,
+    keywords: Option<&Bound<'py, PyDict>>,
+) -> PyResult<(Bound<'py, PyTuple>, Bound<'py, PyDict>)> {
+    let converted = PyDict::new(args.py());
     for (name, value) in keywords.into_iter().flatten() {
         converted.set_item(name, with_ndarrays(value)?)?;
     }
-    let inputs = with_ndarrays(inputs.clone().into_any())?.cast_into::<PyTuple>()?;
-    ufunc.call_method(method, inputs, Some(&converted))
+    Ok((with_ndarrays(args.clone().into_any())?.cast_into()?, converted))
 }
 
 /// Our answer, if this is an operator with NumPy's array or scalar on the left and ours on the right.

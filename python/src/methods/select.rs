@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use pyo3::IntoPyObjectExt;
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use xparray::foreign::shared;
 use xparray::{self as xp, Index, s};
@@ -13,8 +14,32 @@ use crate::index::Key;
 use crate::input::Input;
 use crate::quick;
 
+#[pymethods]
+impl Array {
+    fn __getitem__<'py>(&self, key: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+        select(self, key)
+    }
+
+    fn __setitem__(&self, key: &Bound<'_, PyAny>, value: &Bound<'_, PyAny>) -> PyResult<()> {
+        self.assign(key, value)
+    }
+
+    fn __delitem__(&self, _key: &Bound<'_, PyAny>) -> PyResult<()> {
+        Err(PyTypeError::new_err("the elements of an array cannot be deleted"))
+    }
+
+    fn __len__(&self) -> PyResult<usize> {
+        let len = self.lengths().first().copied();
+        len.ok_or_else(|| PyTypeError::new_err("a 0-d array has no length and no items"))
+    }
+
+    fn __iter__(this: Bound<'_, Self>) -> PyResult<ArrayIterator> {
+        Ok(ArrayIterator { len: this.get().__len__()?, next: 0.into(), array: this.unbind() })
+    }
+}
+
 #[inline(always)]
-pub(super) fn select<'py>(whole: &Array, key: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+fn select<'py>(whole: &Array, key: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
     quick::get(whole, key).unwrap_or_else(|| select_any(whole, key)?.into_bound_py_any(key.py()))
 }
 
@@ -42,10 +67,10 @@ fn part(py: Python<'_>, whole: &Array, index: &[Index], has_ellipsis: bool) -> P
 
 /// Goes along an array's first axis.
 #[pyclass(module = "xparray", frozen)]
-pub(super) struct ArrayIterator {
-    pub array: Py<Array>,
-    pub len: usize,
-    pub next: AtomicUsize,
+struct ArrayIterator {
+    array: Py<Array>,
+    len: usize,
+    next: AtomicUsize,
 }
 
 #[pymethods]

@@ -44,7 +44,7 @@ fn write(
 impl Array {
     /// The handle, on elements that are distinct and may be written.
     #[inline]
-    fn target(&self, py: Python<'_>) -> PyResult<&DynArray> {
+    pub fn target(&self, py: Python<'_>) -> PyResult<&DynArray> {
         let message = "the array is read-only; write to asarray(x, copy=True) instead";
         if self.is_writable() { self.handle(py) } else { Err(PyValueError::new_err(message)) }
     }
@@ -52,6 +52,11 @@ impl Array {
     #[inline]
     pub(super) fn assign(&self, key: &Bound<'_, PyAny>, value: &Bound<'_, PyAny>) -> PyResult<()> {
         quick::set(self, key, value).map_or_else(|| self.assign_any(key, value), Ok)
+    }
+
+    /// `self[...] = value`
+    pub fn overwrite(&self, value: &Bound<'_, PyAny>) -> PyResult<()> {
+        self.assign_any(value.py().Ellipsis().bind(value.py()), value)
     }
 
     fn assign_any(&self, object: &Bound<'_, PyAny>, value: &Bound<'_, PyAny>) -> PyResult<()> {

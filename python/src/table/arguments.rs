@@ -208,7 +208,8 @@ impl<'a, 'py> Arguments<'a, 'py> {
             return Ok(());
         }
         let device = self.values.iter().find_map(Value::gpu).unwrap_or_default();
-        for (parameter, item) in std::mem::take(&mut self.listed) {
+        let listed = std::mem::take(&mut self.listed);
+        for (parameter, item) in listed.into_iter().filter(|_| device != Device::Cpu) {
             if let Value::Array(x) = self.value_at(parameter, item) {
                 *x.to_mut() =
                     Input::new((**x).clone(), false).brought_to(py, device)?.into_handle();

@@ -9,7 +9,7 @@ use xparray::dynamic::Function;
 use xparray::dynamic::binding::{Kind, Returns, Source};
 
 use super::arguments::Arguments;
-use super::{dispatch, objects};
+use super::{dispatch, objects, out};
 use crate::quick;
 
 pub struct Binding {
@@ -19,6 +19,7 @@ pub struct Binding {
     /// The named tuple that the function returns.
     record: Option<Py<PyAny>>,
     on_object: Option<objects::Handler>,
+    takes_out: bool,
 }
 
 impl Binding {
@@ -31,7 +32,8 @@ impl Binding {
             Returns::Record(name, fields) => Some(record_class(root, name, fields)?.unbind()),
             _ => None,
         };
-        Ok(Binding { function, names: names.collect(), record, on_object })
+        let takes_out = out::is_taken_by(function);
+        Ok(Binding { function, names: names.collect(), record, on_object, takes_out })
     }
 
     /// `objects` has the positional arguments, and then the value for each of the `keywords`.
@@ -49,8 +51,10 @@ impl Binding {
             return result;
         }
         let (positional, named) = objects.split_at(objects.len() - keywords.map_or(0, |k| k.len()));
-        let places = keywords.into_iter().flat_map(|names| names.iter_borrowed());
-        let sources = function.bind(positional.len(), places.map(|name| self.place_of(&name)));
+        let names = || keywords.into_iter().flat_map(|names| names.iter_borrowed());
+        let out_at = self.takes_out.then(|| names().position(|name| is_out(&name))).flatten();
+        let others = names().enumerate().filter(|&(at, _)| Some(at) != out_at);
+        let sources = function.bind(positional.len(), others.map(|(_, name)| self.place_of(&name)));
         let sources = sources.map_err(|error| PyTypeError::new_err(error.to_string()))?;
 
         let mut arguments = Arguments::of(function);
@@ -61,12 +65,19 @@ impl Binding {
                     Source::Default => &[],
                     Source::Position => &positional[place..=place],
                     Source::Remainder => &positional[place..],
-                    Source::Keyword(number) => &named[number.into()..=number.into()],
+                    Source::Keyword(number) => {
+                        let at = usize::from(number);
+                        let at = at + usize::from(out_at.is_some_and(|out_at| out_at <= at));
+                        &named[at..=at]
+                    }
                 },
             )?;
         }
         arguments.settle(py, function)?;
 
+        if let Some(out) = out_at.map(|at| &named[at]).filter(|out| !out.is_none()) {
+            return out::call(function, &mut arguments, out).map(|()| out.clone());
+        }
         if let Some(handler) = self.on_object
             && let Some(array) = handler(&positional[0], &arguments.values)?
         {
@@ -91,6 +102,11 @@ impl Binding {
             None => self.function.place_of(&keyword.to_string()),
         }
     }
+}
+
+fn is_out(keyword: &Bound<'_, PyAny>) -> bool {
+    let out = intern!(keyword.py(), "out");
+    keyword.is(out) || keyword.eq(out).unwrap_or(false)
 }
 
 /// The class of this name in the root module, where the first call puts it.

@@ -14,6 +14,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
 use super::binding::Binding;
+use super::out;
 use crate::call;
 use crate::namespace::module_of;
 
@@ -21,12 +22,17 @@ use crate::namespace::module_of;
 pub fn new(py: Python<'_>, binding: Binding) -> PyResult<Bound<'_, PyAny>> {
     let leak = |text: String| -> PyResult<*const c_char> { Ok(CString::new(text)?.into_raw()) };
     let (function, name) = (binding.function, binding.function.short_name());
+    let signature = out::added_to(function.signature(), function, "out=None");
+    let about_out = match out::is_taken_by(function) {
+        true => "\n\nGiven `out`, writes the result to that array, and returns it.",
+        false => "",
+    };
     let method = PyMethodDef {
         ml_name: leak(name.into())?,
         ml_meth: PyMethodDefPointer { PyCFunctionFastWithKeywords: enter },
         ml_flags: ffi::METH_FASTCALL | ffi::METH_KEYWORDS,
         // `inspect` reads the signature from a docstring that starts in this way.
-        ml_doc: leak(format!("{name}({})\n--\n\n{}", function.signature(), function.doc()))?,
+        ml_doc: leak(format!("{name}({signature})\n--\n\n{}{about_out}", function.doc()))?,
     };
     let definition = PyModuleDef {
         m_base: ffi::PyModuleDef_HEAD_INIT,

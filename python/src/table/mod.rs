@@ -4,8 +4,10 @@
 mod arguments;
 mod binding;
 mod builtin;
+pub mod direct;
 pub mod dispatch;
 mod objects;
+pub mod out;
 mod output;
 mod stubs;
 

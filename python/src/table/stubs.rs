@@ -37,6 +37,7 @@ fn definition(function: &Function) -> String {
             let default = default_text.map(|text| format!(" = {text}")).unwrap_or_default();
             format!("{name}: {}{default}", annotation(*kind, choices))
         });
+    let signature = super::out::added_to(signature, function, "out: Array | None = None");
     let result = match function.returns() {
         Returns::Array | Returns::View | Returns::ReadOnlyView | Returns::ViewOrCopy => "Array",
         Returns::Arrays | Returns::Views | Returns::ReadOnlyViews => "tuple[Array, ...]",

@@ -85,15 +85,28 @@ impl<'a> Target<'a> {
             {
                 return Ok(None);
             }
-            let signature = Signature::of(operator, &args)?;
-            require_fit(signature.result, &signature.shape, current)?;
-            check_values(operator, &signature, &mut args)?;
-            let mut program = record(operator, &signature, &args)?;
-            program.then_cast(current.dtype())?;
-            self.write(&program)
+            self.write_call(operator, &mut args)
         })?;
         self.finish(replacement);
         Ok(())
+    }
+
+    /// Stores the operator's result, which must broadcast and promote to the target.
+    pub(crate) fn apply(self, operator: &Operator, args: &mut [Arg<'_>]) -> Result<()> {
+        let replacement = named(operator.name(), || self.write_call(operator, args))?;
+        self.finish(replacement);
+        Ok(())
+    }
+
+    fn write_call(&self, operator: &Operator, args: &mut [Arg<'_>]) -> Result<Option<Raw>> {
+        let (current, mut signature) = (self.current(), Signature::of(operator, args)?);
+        require_fit(signature.result, &signature.shape, current)?;
+        current.device().require_same(signature.device)?;
+        signature.shape = current.shape().into();
+        check_values(operator, &signature, args)?;
+        let mut program = record(operator, &signature, args)?;
+        program.then_cast(current.dtype())?;
+        self.write(&program)
     }
 }
 

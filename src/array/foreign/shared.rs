@@ -9,6 +9,8 @@ use std::any::Any;
 use std::borrow::Cow;
 use std::ops::Range;
 
+use smallvec::SmallVec;
+
 pub use super::abi::{device_of_dlpack, dlpack_device};
 pub use super::dlpack::Grant;
 pub use super::loans::{Lender, Waiter};
@@ -21,6 +23,7 @@ use crate::backend::host::swap_bytes;
 use crate::backend::shortcut;
 use crate::dtype::{Class, DType};
 use crate::error::{Result, named};
+use crate::program::kernel::MAX_OPERANDS;
 use crate::program::operand::Arg;
 use crate::program::operator::Operator;
 use crate::storage::{Raw, layout};
@@ -92,6 +95,14 @@ pub fn imag(x: &DynArray) -> Result<DynArray> {
     Array::produce("imag", || {
         Class::ComplexFloating.require(x.dtype()).map(|()| x.raw().clone().component(1))
     })
+}
+
+/// The same bytes as another dtype, where they lie.
+///
+/// # Safety
+/// If either dtype is `bool`, this module's rules for bools apply to both arrays.
+pub unsafe fn reinterpret(x: &DynArray, dtype: DType) -> Result<DynArray> {
+    Array::produce("view", || x.raw().clone().reinterpreted(dtype))
 }
 
 /// Like [`from_raw_parts`](super::from_raw_parts), but bools are shared whatever their bytes.
@@ -189,10 +200,32 @@ pub unsafe fn assign(target: &DynArray, index: &[Index], value: impl Operand) ->
 /// # Safety
 /// As for [`assign`].
 pub unsafe fn update(target: &DynArray, operator: &Operator, other: impl Operand) -> Result<()> {
-    let (target, other) = (target.raw(), other.into_arg());
-    let other = if is_same_view(&other, target) { other } else { apart_from(target, other)? };
+    let target = target.raw();
+    let other = in_step_with(target, other.into_arg())?;
     // SAFETY: the caller's promise, and the operand overlaps the target only element for element.
     Target::View(unsafe { target.assume_exclusive() }).update(operator, [other])
+}
+
+/// `target[...] = operator(operands)` in one pass, as if the operands were copied first.
+///
+/// # Safety
+/// As for [`assign`].
+pub unsafe fn apply_into(
+    target: &DynArray,
+    operator: &Operator,
+    operands: impl IntoIterator<Item = impl Operand>,
+) -> Result<()> {
+    let target = target.raw();
+    let args = operands.into_iter().map(|operand| in_step_with(target, operand.into_arg()));
+    let mut args = args.collect::<Result<SmallVec<[_; MAX_OPERANDS]>>>()?;
+    // SAFETY: as in `update`.
+    Target::View(unsafe { target.assume_exclusive() }).apply(operator, &mut args)
+}
+
+/// The operand, such that it overlaps `target` element for element or not at all.
+#[inline]
+fn in_step_with<'a>(target: &Raw, operand: Arg<'a>) -> Result<Arg<'a>> {
+    if is_same_view(&operand, target) { Ok(operand) } else { apart_from(target, operand) }
 }
 
 fn is_same_view(operand: &Arg<'_>, target: &Raw) -> bool {

@@ -61,8 +61,8 @@ fn report(args: &Args) -> xp::Result<String> {
     let count = stats.as_ref().map_or(Ok(0), |stats| stats.count.item())?;
     let mut fields =
         vec![("shape", format!("{shape:?}")), ("dtype", dtype), ("count", count.to_string())];
-    let values = stats.as_ref().map(values).transpose()?;
-    for (place, key) in ["sum", "min", "max", "mean", "var", "std"].into_iter().enumerate() {
+    let values = stats.as_ref().map(Stats::scalars).transpose()?;
+    for (place, key) in Stats::SCALARS.into_iter().enumerate() {
         fields.push((key, number(values.map(|values| values[place]), args.json)));
     }
     Ok(if args.json {
@@ -73,17 +73,6 @@ fn report(args: &Args) -> xp::Result<String> {
         let lines: Vec<_> = fields.iter().map(|(key, text)| format!("{key:<6} {text}")).collect();
         lines.join("\n")
     })
-}
-
-fn values(stats: &Stats) -> xp::Result<[Scalar; 6]> {
-    Ok([
-        stats.integer_sum.map_or(stats.sum.item()?.into(), Scalar::Int),
-        stats.min.item()?,
-        stats.max.item()?,
-        stats.mean.item()?.into(),
-        stats.var.item()?.into(),
-        stats.std.item()?.into(),
-    ])
 }
 
 /// Integers keep every digit. JSON has no NaN or infinity and `null` means no values, so those

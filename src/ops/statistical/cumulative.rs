@@ -1,6 +1,8 @@
 //! Running sums and products.
 
 use super::options::{CumulativeOptions, ReduceOptions, SumType, sum_dtypes};
+#[cfg(feature = "dynamic")]
+use super::widening::counted;
 use crate::array::{Array, ArrayLike};
 use crate::backend;
 use crate::dtype::{DType, class};
@@ -80,7 +82,8 @@ crate::ops::signature::functions! {
         x: Array, /, *,
         axis: Option<i64> = None, dtype: Option<DType> = None, include_initial: bool = False,
     ) -> Array {
-        xp::cumulative_prod(x, xp::axis(axis).dtype_of(dtype).include_initial(include_initial))
+        let options = xp::axis(axis).dtype_of(dtype).include_initial(include_initial);
+        xp::cumulative_prod(counted(x.into())?, options)
     }
 
     /// The running sum along an axis.
@@ -88,6 +91,7 @@ crate::ops::signature::functions! {
         x: Array, /, *,
         axis: Option<i64> = None, dtype: Option<DType> = None, include_initial: bool = False,
     ) -> Array {
-        xp::cumulative_sum(x, xp::axis(axis).dtype_of(dtype).include_initial(include_initial))
+        let options = xp::axis(axis).dtype_of(dtype).include_initial(include_initial);
+        xp::cumulative_sum(counted(x.into())?, options)
     }
 }

@@ -7,6 +7,8 @@ pub(crate) mod options;
 mod reduced;
 mod reducing;
 mod reductions;
+#[cfg(feature = "dynamic")]
+mod widening;
 
 pub use cumulative::{cumulative_prod, cumulative_sum};
 pub use diff::{DiffOptions, diff};

@@ -2,6 +2,8 @@
 
 use super::options::{ReduceOptions, SumOptions, SumType, VarianceOptions};
 use super::reducing::{Reducing, place, spread};
+#[cfg(feature = "dynamic")]
+use super::widening::{counted, inexact, is_mask};
 use crate::array::{Array, ArrayLike};
 use crate::dtype::{ElementType, class};
 use crate::error::Result;
@@ -220,7 +222,7 @@ crate::ops::signature::functions! {
 
     /// The arithmetic mean.
     fn mean(x: Terms, /, *, axis: Axes = None, keepdims: bool = False) -> Array {
-        xp::mean(x, xp::axis(axis).keepdims(keepdims))
+        xp::mean(inexact(x)?, xp::axis(axis).keepdims(keepdims))
     }
 
     /// The least element, or NaN if there is one.
@@ -232,40 +234,44 @@ crate::ops::signature::functions! {
     fn prod(
         x: Terms, /, *, axis: Axes = None, dtype: Option<DType> = None, keepdims: bool = False,
     ) -> Array {
-        xp::prod(x, xp::axis(axis).keepdims(keepdims).dtype_of(dtype))
+        xp::prod(counted(x)?, xp::axis(axis).keepdims(keepdims).dtype_of(dtype))
     }
 
     /// The sum of the elements. Narrow integers are widened to 64 bits.
     fn sum(
         x: Terms, /, *, axis: Axes = None, dtype: Option<DType> = None, keepdims: bool = False,
     ) -> Array {
-        xp::sum(x, xp::axis(axis).keepdims(keepdims).dtype_of(dtype))
+        let along = xp::axis(axis).keepdims(keepdims);
+        match dtype {
+            None if is_mask(&x) => xp::count_nonzero(x, along).map(xp::Array::into_dyn),
+            _ => xp::sum(counted(x)?, along.dtype_of(dtype)),
+        }
     }
 
     /// The standard deviation, dividing by the count less correction.
     fn std(
         x: Terms, /, *, axis: Axes = None, correction: f64 = 0.0, keepdims: bool = False,
     ) -> Array {
-        xp::std(x, xp::axis(axis).keepdims(keepdims).correction(correction))
+        xp::std(inexact(x)?, xp::axis(axis).keepdims(keepdims).correction(correction))
     }
 
     /// The variance, dividing by the count less correction.
     fn var(
         x: Terms, /, *, axis: Axes = None, correction: f64 = 0.0, keepdims: bool = False,
     ) -> Array {
-        xp::var(x, xp::axis(axis).keepdims(keepdims).correction(correction))
+        xp::var(inexact(x)?, xp::axis(axis).keepdims(keepdims).correction(correction))
     }
 
     chapter searching;
 
     /// The index of the first greatest element, or of the first NaN.
     fn argmax(x: Terms, /, *, axis: Axes = None, keepdims: bool = False) -> Array {
-        xp::argmax(x, xp::axis(axis).keepdims(keepdims))
+        xp::argmax(counted(x)?, xp::axis(axis).keepdims(keepdims))
     }
 
     /// The index of the first least element, or of the first NaN.
     fn argmin(x: Terms, /, *, axis: Axes = None, keepdims: bool = False) -> Array {
-        xp::argmin(x, xp::axis(axis).keepdims(keepdims))
+        xp::argmin(counted(x)?, xp::axis(axis).keepdims(keepdims))
     }
 
     /// How many elements are not zero or false.
