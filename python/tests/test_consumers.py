@@ -4,7 +4,7 @@ import natural_compression
 import numpy as np
 import pytest
 import sklearn
-from scipy import ndimage, special, stats
+from scipy import ndimage, signal, special, stats
 from scipy.cluster import hierarchy, vq
 from sklearn import metrics, preprocessing
 from sklearn.decomposition import PCA
@@ -42,6 +42,10 @@ CALLS = {
     "normalizer": lambda x, y, c, g: preprocessing.Normalizer().fit_transform(x),
     "accuracy": lambda x, y, c, g: metrics.accuracy_score(c, g),
     "f1": lambda x, y, c, g: metrics.f1_score(c, g, average="macro"),
+    "median error": lambda x, y, c, g: metrics.median_absolute_error(y, x[:, 3]),
+    "weighted f1": lambda x, y, c, g: metrics.f1_score(c, g, average="macro", sample_weight=y * y),
+    "polynomial": lambda x, y, c, g: signal.zpk2tf(y[:3], y[3:6], 2.0)[1],
+    "smoothing": lambda x, y, c, g: signal.savgol_filter(y, 7, 2),
     "r2": lambda x, y, c, g: metrics.r2_score(y, x[:, 3]),
     "squared error": lambda x, y, c, g: metrics.mean_squared_error(y, x[:, 3]),
     "rbf kernel": lambda x, y, c, g: metrics.pairwise.rbf_kernel(x),

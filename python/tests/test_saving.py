@@ -148,3 +148,16 @@ def test_loadtxt_takes_names_and_gaps_and_says_what_it_cannot():
     ]:
         with pytest.raises(ValueError, match=message):
             xp.loadtxt(lines, **options)
+
+
+def test_a_spreadsheets_error_is_no_comment():
+    lines = ["1,2,3 # first", "4,#N/A,6"]
+    with pytest.raises(ValueError, match='has "#N/A"'):
+        xp.loadtxt(lines)
+    assert_same(xp.loadtxt(lines, missing="#N/A")[1], np.array([4, np.nan, 6]))
+
+
+@pytest.mark.parametrize("save", [xp.save, xp.savez, xp.savetxt])
+def test_the_file_comes_first(save):
+    with pytest.raises(TypeError, match="a path or an open file first"):
+        save(xp.ones(2), xp.ones(2))

@@ -125,7 +125,8 @@ def test_elements_stack_by_the_rules_for_arrays():
     assert memoryview(xp.stack([x[1], x[0] + 4, x[0, ...]])).tolist() == [2, 5, 1]
     assert xp.stack((narrow, narrow)).dtype == xp.int8
     assert xp.stack([narrow, x[0]]).dtype == xp.int64
-    for items in [[1, 2], [x[0], 2], [x[0], xp.asarray(2.0)]]:
+    assert xp.stack([x[0], 2]).tolist() == xp.stack([1, 2]).tolist() == [1, 2]
+    for items in [[x[0], 2.0], [x[0], xp.asarray(2.0)]]:
         with pytest.raises(TypeError):
             xp.stack(items)
 

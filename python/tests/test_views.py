@@ -109,7 +109,7 @@ def test_a_result_is_independent(code):
 
 
 SHARING = """asarray broadcast_arrays broadcast_to diagonal expand_dims flip from_dlpack imag
-matrix_transpose moveaxis permute_dims real reshape squeeze unstack"""
+matrix_transpose moveaxis permute_dims real reshape sliding_window_view squeeze unstack"""
 
 
 @pytest.mark.parametrize("module", [xp, xp.fft, xp.linalg], ids=lambda module: module.__name__)

@@ -105,6 +105,7 @@ def load(
 
     if isinstance(file, str | os.PathLike):
         return read(os.fspath(file), Archive)
+    require_open(file, "read")
     with TemporaryDirectory() as folder:
         path = os.path.join(folder, "file")
         with open(path, "w+b") as copy:
@@ -119,6 +120,11 @@ def load(
     return result
 
 
+def require_open(file: object, method: str) -> None:
+    if not hasattr(file, method):
+        raise TypeError(f"expected a path or an open file first, not {type(file).__name__}")
+
+
 def npy_header_size(start: bytes) -> int:
     prefix = 10 if start[len(NPY_MAGIC)] == 1 else 12
     return prefix + int.from_bytes(start[8:prefix], "little")
@@ -129,6 +135,7 @@ def write(file: File, extensions: tuple[str, ...], writer: Callable[[str], None]
     if isinstance(file, str | os.PathLike):
         path = os.fspath(file)
         return writer(path if path.lower().endswith(extensions) else path + extensions[0])
+    require_open(file, "write")
     with TemporaryDirectory() as folder:
         path = os.path.join(folder, "file" + extensions[0])
         writer(path)

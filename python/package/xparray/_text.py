@@ -12,7 +12,7 @@ from contextlib import ExitStack, contextmanager
 from tempfile import TemporaryDirectory
 from typing import IO, TYPE_CHECKING, Any, SupportsIndex
 
-from ._files import Names, Path
+from ._files import Names, Path, require_open
 from ._xparray import _load, _replace, asarray, astype, isdtype, stack
 
 if TYPE_CHECKING:
@@ -31,6 +31,8 @@ SETTLED_DOUBTS = [
 ]
 # The start of a cell that a spreadsheet would run as a formula.
 FORMULA = re.compile(r'((?:^|[,;\t\r\n])[ "]*)(?=[=+\-@])')
+# Spreadsheets' #N/A and #DIV/0! are cells, and start no comment.
+NO_ERROR_CELL = "(?!N/A|[A-Z/0]+[!?])"
 TRAILING_COMMENT = re.compile(rb"(?m)^[ \t]*[^#\s][^#\n]*#")
 ELEMENTS_AT_ONCE = 1 << 16
 
@@ -105,9 +107,13 @@ def plain_file(source: Any, comments: Names, encoding: str | None) -> Iterator[s
     if is_path and not encoding and (not marks or (marks == ["#"] and comments_lead(source))):
         yield os.fspath(source)
         return
-    comment = re.compile("|".join(re.escape(mark) for mark in marks if mark) or "(?!)")
+    comment = re.compile(
+        "|".join(re.escape(mark) + NO_ERROR_CELL for mark in marks if mark) or "(?!)"
+    )
 
     def plain(line: str | bytes) -> str:
+        if not isinstance(line, str | bytes):
+            raise TypeError(f"loadtxt: expected lines of text, not {type(line).__name__}")
         text = line.decode(encoding or "utf-8") if isinstance(line, bytes) else line
         values, *remark = comment.split(text.removeprefix("\ufeff").rstrip("\r\n"), 1)
         return f"#{remark[0]}\n" if remark and not values.strip() else f"{values}\n"
@@ -200,14 +206,16 @@ def savetxt(
     blocks = (table[start : start + step] for start in range(0, len(table), step))
     rows = (row * len(block) % tuple(block.ravel().tolist()) for block in blocks)
     text = "".join([remark(header), *rows, remark(footer)])
-    if hasattr(fname, "encoding"):
-        fname.write(text)  # type: ignore[union-attr, arg-type]
-        return
-    contents = text.encode(encoding or "utf-8")
-    if isinstance(fname, str | os.PathLike):
+    write_text(fname, text, encoding or "utf-8")
+
+
+def write_text(file: Any, text: str, encoding: str) -> None:
+    if isinstance(file, str | os.PathLike):
+        path, contents = os.fspath(file), text.encode(encoding)
         _replace(path, gzip.compress(contents) if path.endswith(".gz") else contents)
     else:
-        fname.write(contents)  # type: ignore[arg-type]
+        require_open(file, "write")
+        file.write(text if hasattr(file, "encoding") else text.encode(encoding))
 
 
 def row_format(fmt: str | Sequence[str], delimiter: str, width: int) -> str:
