@@ -373,6 +373,10 @@ class SlogdetResult(NamedTuple):
     sign: Array
     logabsdet: Array
 
+class TopKResult(NamedTuple):
+    values: Array
+    indices: Array
+
 class UniqueAllResult(NamedTuple):
     values: Array
     indices: Array
@@ -906,7 +910,28 @@ def zeros_like(
 ) -> Array:
     """An array of zeros with the shape of x."""
 
+argpartition = extra.argpartition
 bitwise_count = extra.bitwise_count
+erf = extra.erf
 isclose = extra.isclose
+lexsort = extra.lexsort
 logsumexp = extra.logsumexp
+median = extra.median
+nan_to_num = extra.nan_to_num
+nanargmax = extra.nanargmax
+nanargmin = extra.nanargmin
+nanmax = extra.nanmax
+nanmean = extra.nanmean
+nanmedian = extra.nanmedian
+nanmin = extra.nanmin
+nanpercentile = extra.nanpercentile
+nanquantile = extra.nanquantile
+nanstd = extra.nanstd
+nansum = extra.nansum
+nanvar = extra.nanvar
+partition = extra.partition
+percentile = extra.percentile
+quantile = extra.quantile
 sliding_window_view = extra.sliding_window_view
+softmax = extra.softmax
+top_k = extra.top_k

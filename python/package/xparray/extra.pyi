@@ -1,11 +1,24 @@
 # From here on, tools/write_stubs.py writes this file from the table of functions.
 
+from collections.abc import Sequence
 from typing import Literal
 
-from . import Array, _Ints, _Operand
+from . import (
+    Array,
+    TopKResult,
+    _DType,
+    _Ints,
+    _Operand,
+)
+
+def argpartition(a: _Operand, kth: _Ints, axis: int | None = -1) -> Array:
+    """The indices that partition a, with the same arguments."""
 
 def bitwise_count(x: _Operand, /, *, out: Array | None = None) -> Array:
     """The number of 1 bits in the absolute value of each element, in the dtype of x."""
+
+def erf(x: _Operand, /, *, out: Array | None = None) -> Array:
+    """The error function of each element, within 1 ULP."""
 
 def isclose(
     x1: _Operand,
@@ -18,13 +31,214 @@ def isclose(
 ) -> Array:
     """Whether abs(x1 - x2) <= atol + rtol * abs(x2). An infinity is close only to itself."""
 
+def lexsort(keys: Sequence[_Operand] | _Operand, axis: int = -1) -> Array:
+    """The indices that sort along an axis by the last of the keys, then among its ties by the one
+    before, and so on. keys is a sequence of arrays of one shape and any real dtypes, or an array
+    with a key in each row.
+    """
+
 def logsumexp(x: _Operand, /, *, axis: _Ints | None = None, keepdims: bool = False) -> Array:
     """The logarithm of the sum of the exponentials, without overflow."""
+
+def median(a: _Operand, axis: _Ints | None = None, *, keepdims: bool = False) -> Array:
+    """The middle element along some axes or all, or the mean of the middle two. It is NaN
+    if any element is. keepdims leaves the axes with length 1.
+    """
+
+def nan_to_num(
+    x: _Operand, *, nan: float = 0.0, posinf: float | None = None, neginf: float | None = None
+) -> Array:
+    """A copy of x with nan in place of NaN, and posinf and neginf in place of the infinities: by
+    default the greatest and least finite numbers. Each part of a complex number is replaced by
+    itself.
+    """
+
+def nanargmax(a: _Operand, axis: int | None = None, *, keepdims: bool = False) -> Array:
+    """The index of the first greatest element that is not NaN, along an axis or in the flattened
+    array. keepdims leaves the axis with length 1. A slice that is all NaN is an error.
+    """
+
+def nanargmin(a: _Operand, axis: int | None = None, *, keepdims: bool = False) -> Array:
+    """The index of the first least element that is not NaN, along an axis or in the flattened
+    array. keepdims leaves the axis with length 1. A slice that is all NaN is an error.
+    """
+
+def nanmax(a: _Operand, axis: _Ints | None = None, *, keepdims: bool = False) -> Array:
+    """The greatest element that is not NaN, or NaN if there is none, along some axes or all.
+    keepdims leaves them with length 1.
+    """
+
+def nanmean(
+    a: _Operand, axis: _Ints | None = None, dtype: _DType | None = None, *, keepdims: bool = False
+) -> Array:
+    """The mean of the elements that are not NaN, or NaN if there is none, along some axes or all.
+    They are first cast to dtype, if it is given. keepdims leaves the axes with length 1.
+    """
+
+def nanmedian(a: _Operand, axis: _Ints | None = None, *, keepdims: bool = False) -> Array:
+    """The median of the elements that are not NaN, or NaN if there is none, along some
+    axes or all. keepdims leaves them with length 1.
+    """
+
+def nanmin(a: _Operand, axis: _Ints | None = None, *, keepdims: bool = False) -> Array:
+    """The least element that is not NaN, or NaN if there is none, along some axes or all.
+    keepdims leaves them with length 1.
+    """
+
+def nanpercentile(
+    a: _Operand,
+    q: _Operand,
+    axis: _Ints | None = None,
+    *,
+    method: Literal[
+        "inverted_cdf",
+        "averaged_inverted_cdf",
+        "closest_observation",
+        "interpolated_inverted_cdf",
+        "hazen",
+        "weibull",
+        "linear",
+        "median_unbiased",
+        "normal_unbiased",
+        "lower",
+        "higher",
+        "midpoint",
+        "nearest",
+    ] = "linear",
+    keepdims: bool = False,
+) -> Array:
+    """The value below which q percent of the elements that are not NaN lie, along some axes or all.
+    q is a number, a list or an array, whose axes come first in the result. method
+    says how to pick or interpolate between elements. keepdims leaves the reduced
+    axes with length 1.
+    """
+
+def nanquantile(
+    a: _Operand,
+    q: _Operand,
+    axis: _Ints | None = None,
+    *,
+    method: Literal[
+        "inverted_cdf",
+        "averaged_inverted_cdf",
+        "closest_observation",
+        "interpolated_inverted_cdf",
+        "hazen",
+        "weibull",
+        "linear",
+        "median_unbiased",
+        "normal_unbiased",
+        "lower",
+        "higher",
+        "midpoint",
+        "nearest",
+    ] = "linear",
+    keepdims: bool = False,
+) -> Array:
+    """The value below which a share q of the elements that are not NaN lies, along some axes or all.
+    q is a number, a list or an array, whose axes come first in the result. method
+    says how to pick or interpolate between elements. keepdims leaves the reduced
+    axes with length 1.
+    """
+
+def nanstd(
+    a: _Operand,
+    axis: _Ints | None = None,
+    dtype: _DType | None = None,
+    *,
+    ddof: float = 0,
+    keepdims: bool = False,
+    correction: float | None = None,
+) -> Array:
+    """The square root of nanvar, which has the same arguments."""
+
+def nansum(
+    a: _Operand, axis: _Ints | None = None, dtype: _DType | None = None, *, keepdims: bool = False
+) -> Array:
+    """The sum of the elements that are not NaN, along some axes or all. They are first cast to
+    dtype, if it is given. keepdims leaves the axes with length 1.
+    """
+
+def nanvar(
+    a: _Operand,
+    axis: _Ints | None = None,
+    dtype: _DType | None = None,
+    *,
+    ddof: float = 0,
+    keepdims: bool = False,
+    correction: float | None = None,
+) -> Array:
+    """The variance of the elements that are not NaN, along some axes or all. It divides by their
+    count less ddof, or less correction, and is NaN unless that is positive. The elements are
+    first cast to dtype, if it is given. keepdims leaves the axes with length 1.
+    """
+
+def partition(a: _Operand, kth: _Ints, axis: int | None = -1) -> Array:
+    """A copy in which element kth along the axis is where a sort would put it, with nothing greater
+    before it and nothing less after it. kth is one index or several, and may count from the end.
+    With no axis, a is flattened.
+    """
+
+def percentile(
+    a: _Operand,
+    q: _Operand,
+    axis: _Ints | None = None,
+    *,
+    method: Literal[
+        "inverted_cdf",
+        "averaged_inverted_cdf",
+        "closest_observation",
+        "interpolated_inverted_cdf",
+        "hazen",
+        "weibull",
+        "linear",
+        "median_unbiased",
+        "normal_unbiased",
+        "lower",
+        "higher",
+        "midpoint",
+        "nearest",
+    ] = "linear",
+    keepdims: bool = False,
+) -> Array:
+    """The value below which q percent of the elements lie, along some axes or all; NaN if any is.
+    q is a number, a list or an array, whose axes come first in the result. method
+    says how to pick or interpolate between elements. keepdims leaves the reduced
+    axes with length 1.
+    """
 
 def put(x: _Operand, indices: _Operand, values: _Operand, /, *, axis: int | None = None) -> Array:
     """A copy of x with values at the elements that take would read.
 
     Where an index repeats, the last value stays.
+    """
+
+def quantile(
+    a: _Operand,
+    q: _Operand,
+    axis: _Ints | None = None,
+    *,
+    method: Literal[
+        "inverted_cdf",
+        "averaged_inverted_cdf",
+        "closest_observation",
+        "interpolated_inverted_cdf",
+        "hazen",
+        "weibull",
+        "linear",
+        "median_unbiased",
+        "normal_unbiased",
+        "lower",
+        "higher",
+        "midpoint",
+        "nearest",
+    ] = "linear",
+    keepdims: bool = False,
+) -> Array:
+    """The value below which a share q of the elements lies, along some axes or all; NaN if any is.
+    q is a number, a list or an array, whose axes come first in the result. method
+    says how to pick or interpolate between elements. keepdims leaves the reduced
+    axes with length 1.
     """
 
 def scatter(
@@ -44,3 +258,15 @@ def scatter(
 
 def sliding_window_view(x: _Operand, window_shape: _Ints, /, *, axis: _Ints | None = None) -> Array:
     """A read-only view of every window of a shape along some axes, by default all."""
+
+def softmax(x: _Operand, axis: _Ints | None = None) -> Array:
+    """exp(x) / sum(exp(x)) along an axis or a tuple of them, by default all, without overflow.
+    An element of -inf gets 0. A lane with NaN or +inf, or with only -inf, is NaN throughout.
+    """
+
+def top_k(
+    a: _Operand, k: int, /, *, axis: int = -1, mode: Literal["largest", "smallest"] = "largest"
+) -> TopKResult:
+    """The k largest or smallest elements along an axis, from the most extreme, and their indices.
+    Of ties the lowest index comes first. NaN is greater than every number.
+    """
