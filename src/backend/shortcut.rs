@@ -126,13 +126,18 @@ pub(crate) fn argpartition(x: &Raw, places: &[i64], descending: bool) -> Result<
     if on_host([x]) { cpu::sort::argpartition(x, places, descending) } else { Ok(None) }
 }
 
-/// The extreme elements along `axes` that are not NaN, of an array that is not empty. They are NaN
-/// where there is none.
+fn has_host_floats(x: &Raw) -> bool {
+    on_host([x]) && matches!(x.dtype(), DType::Float32 | DType::Float64) && x.size() > 0
+}
+
+/// The extreme elements along `axes` that are not NaN, or NaN where there is none.
 pub(crate) fn extreme_number(x: &Raw, axes: &[usize], end: End) -> Result<Option<Raw>> {
-    if on_host([x]) && matches!(x.dtype(), DType::Float32 | DType::Float64) {
-        return cpu::reduce::extreme_number(x, axes, end).map(Some);
-    }
-    Ok(None)
+    has_host_floats(x).then(|| cpu::reduce::extreme_number(x, axes, end)).transpose()
+}
+
+/// The `f64` variance along `axes` of the elements that are not NaN, in one pass.
+pub(crate) fn variance_of_numbers(x: &Raw, axes: &[usize], correction: f64) -> Result<Option<Raw>> {
+    has_host_floats(x).then(|| cpu::reduce::variance_of_numbers(x, axes, correction)).transpose()
 }
 
 /// The distinct elements of a vector, with no sorting.

@@ -18,7 +18,7 @@ use std::borrow::Cow;
 use num_complex::Complex;
 
 use self::extrema::{Extreme, Place};
-use self::moments::Variance;
+use self::moments::{Variance, VarianceOfNumbers};
 use self::numbers::ExtremeNumber;
 use self::products::{FloatProduct, IntegerProduct};
 use self::reducer::Reducer;
@@ -50,6 +50,12 @@ pub(crate) fn extreme_number(x: &Raw, axes: &[usize], end: End) -> Result<Raw> {
         End::Least => of::<ExtremeNumber<T, false>>(),
     });
     driver::drive(methods, &mut Program::reading(x, x.dtype())?, x.shape(), axes, 1.0)
+}
+
+/// The `f64` variance of the `f32` or `f64` elements that are not NaN.
+pub(crate) fn variance_of_numbers(x: &Raw, axes: &[usize], correction: f64) -> Result<Raw> {
+    let methods = with_element!(x.dtype(), [Float32 Float64], T => of::<VarianceOfNumbers<T>>());
+    driver::drive(methods, &mut Program::reading(x, x.dtype())?, x.shape(), axes, correction)
 }
 
 /// Whether the order of the terms makes no difference.

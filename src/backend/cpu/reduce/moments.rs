@@ -1,5 +1,6 @@
 //! The variance, which a large offset in the data does not disturb.
 
+use std::hint::select_unpredictable;
 use std::marker::PhantomData;
 
 use super::reducer::Reducer;
@@ -35,7 +36,13 @@ impl<T> Variance<T> {
 }
 
 #[inline(always)]
-fn deviations<T: Element>(elements: &[T], origin: f64) -> [f64; 2] {
+fn deviation<T: Element, const SKIPS_NAN: bool>(element: T, origin: f64) -> f64 {
+    let element = cast::<T, f64>(element);
+    if SKIPS_NAN && element.is_nan() { 0.0 } else { element - origin }
+}
+
+#[inline(always)]
+fn deviations<T: Element, const SKIPS_NAN: bool>(elements: &[T], origin: f64) -> [f64; 2] {
     const LANES: usize = 32;
     let (mut sums, mut squares) = ([0.0; LANES], [0.0; LANES]);
     let (groups, rest) = elements.as_chunks::<LANES>();
@@ -43,23 +50,23 @@ fn deviations<T: Element>(elements: &[T], origin: f64) -> [f64; 2] {
     for group in groups {
         read_ahead.of(group);
         for lane in 0..LANES {
-            let deviation = cast::<T, f64>(group[lane]) - origin;
+            let deviation = deviation::<T, SKIPS_NAN>(group[lane], origin);
             sums[lane] += deviation;
             squares[lane] += deviation * deviation;
         }
     }
     let [[a, b], [c, d]] = [fold_lanes(sums), fold_lanes(squares)];
-    few_deviations(rest, origin, [a + b, c + d])
+    few_deviations::<T, SKIPS_NAN>(rest, origin, [a + b, c + d])
 }
 
 #[inline(always)]
-fn few_deviations<T: Element>(
+fn few_deviations<T: Element, const SKIPS_NAN: bool>(
     elements: &[T],
     origin: f64,
     [mut sum, mut squares]: [f64; 2],
 ) -> [f64; 2] {
     for &element in elements {
-        let deviation = cast::<T, f64>(element) - origin;
+        let deviation = deviation::<T, SKIPS_NAN>(element, origin);
         sum += deviation;
         squares += deviation * deviation;
     }
@@ -94,8 +101,8 @@ impl<T: Element> Reducer for Variance<T> {
     #[inline(always)]
     fn of_group<const N: usize>(elements: [T; N], _: usize) -> Self {
         let (first, count) = (cast(elements[0]), N as f64);
-        let origin = first + few_deviations(&elements, first, [0.0; 2])[0] / count;
-        Self::around(origin, count, few_deviations(&elements, origin, [0.0; 2]))
+        let origin = first + few_deviations::<T, false>(&elements, first, [0.0; 2])[0] / count;
+        Self::around(origin, count, few_deviations::<T, false>(&elements, origin, [0.0; 2]))
     }
 
     #[inline(always)]
@@ -106,9 +113,9 @@ impl<T: Element> Reducer for Variance<T> {
             self.origin + self.mean
         } else {
             let first = cast(elements[0]);
-            first + deviations(elements, first)[0] / count
+            first + deviations::<T, false>(elements, first)[0] / count
         };
-        self.merge(Self::around(origin, count, deviations(elements, origin)))
+        self.merge(Self::around(origin, count, deviations::<T, false>(elements, origin)))
     }
 
     fn finish(self, divisor: f64) -> f64 {
@@ -117,5 +124,81 @@ impl<T: Element> Reducer for Variance<T> {
             ..0.0 => 0.0,
             squares => squares / divisor,
         }
+    }
+}
+
+/// The variance of the elements that are not NaN. It counts them itself, so its divisor is only the
+/// correction.
+#[derive(Clone, Copy)]
+pub(super) struct VarianceOfNumbers<T>(Variance<T>);
+
+impl<T: Element> VarianceOfNumbers<T> {
+    #[inline(always)]
+    fn is_number(element: T) -> bool {
+        !cast::<T, f64>(element).is_nan()
+    }
+
+    /// Field by field, which vectorises.
+    #[inline(always)]
+    fn either(condition: bool, yes: Variance<T>, no: Variance<T>) -> Self {
+        VarianceOfNumbers(Variance {
+            count: select_unpredictable(condition, yes.count, no.count),
+            origin: select_unpredictable(condition, yes.origin, no.origin),
+            mean: select_unpredictable(condition, yes.mean, no.mean),
+            squares: select_unpredictable(condition, yes.squares, no.squares),
+            element: PhantomData,
+        })
+    }
+}
+
+impl<T: Element> Reducer for VarianceOfNumbers<T> {
+    type In = T;
+    type Out = f64;
+    const EMPTY: Self = VarianceOfNumbers(Variance::EMPTY);
+    const MERGES_SLOWLY: bool = true;
+
+    #[inline(always)]
+    fn of(element: T, index: usize) -> Self {
+        Self::either(Self::is_number(element), Variance::of(element, index), Variance::EMPTY)
+    }
+
+    #[inline(always)]
+    fn merge(self, later: Self) -> Self {
+        Self::either(later.0.count > 0.0, self.0.merge(later.0), self.0)
+    }
+
+    #[inline(always)]
+    fn of_group<const N: usize>(elements: [T; N], _: usize) -> Self {
+        let (mut any, mut count) = (0.0, 0.0);
+        for element in elements {
+            any = select_unpredictable(Self::is_number(element), cast(element), any);
+            count += select_unpredictable(Self::is_number(element), 1.0, 0.0);
+        }
+        let origin = any + few_deviations::<T, true>(&elements, any, [0.0; 2])[0] / count;
+        let sums = few_deviations::<T, true>(&elements, origin, [0.0; 2]);
+        Self::either(count > 0.0, Variance::around(origin, count, sums), Variance::EMPTY)
+    }
+
+    #[inline(always)]
+    fn fold(self, _: Isa, elements: &[T], _: usize) -> Self {
+        let Some(&first) = elements.iter().find(|&&x| Self::is_number(x)) else { return self };
+        let mut count = 0u32;
+        for &element in elements {
+            count += u32::from(Self::is_number(element));
+        }
+        let count = f64::from(count);
+        // The mean so far is a safe origin only if it is that of enough numbers.
+        let origin = if 2.0 * self.0.count >= count {
+            self.0.origin + self.0.mean
+        } else {
+            let first = cast(first);
+            first + deviations::<T, true>(elements, first)[0] / count
+        };
+        let sums = deviations::<T, true>(elements, origin);
+        VarianceOfNumbers(self.0.merge(Variance::around(origin, count, sums)))
+    }
+
+    fn finish(self, correction: f64) -> f64 {
+        if self.0.count > 0.0 { self.0.finish(self.0.count - correction) } else { f64::NAN }
     }
 }

@@ -120,6 +120,11 @@ fn spread(name: &str, is_root: bool) -> Definition {
     }))
     .cases("correction", corrections)
     .float_cases("large-offset", large_offset)
+    .float_cases("early-outlier", |g| {
+        // The mean of the first block is then far from all that follows.
+        let value = |at| if at < 20_000 { f64::NAN } else { 0.1 };
+        g.push(g.call().arg(HostArray::vector(g.dtype, (0..30_000).map(value)).with(0, 200.3)));
+    })
 }
 
 fn corrections(g: &mut Cases) {

@@ -2,6 +2,7 @@
 
 use super::count_numbers;
 use crate::array::{Array, ArrayLike, DynArray, Expr, raw_of};
+use crate::backend::shortcut;
 use crate::dtype::{Class, DType, Dyn, ElementType};
 use crate::error::Result;
 use crate::ops::statistical::options::SumType;
@@ -103,19 +104,20 @@ fn spread(x: &DynArray, options: VarianceOptions, root: bool) -> Result<Raw> {
 
 fn variance_of_numbers(x: &DynArray, options: &VarianceOptions) -> Result<Array<f64>> {
     let reduced = options.reduce.resolve(x.shape())?;
+    if let Some(variance) =
+        shortcut::variance_of_numbers(x.raw(), reduced.axes(), options.correction)?
+    {
+        return Array::adopt(variance.reshaped(reduced.shape())?);
+    }
     let along = || xp::axis(reduced.axes()).keepdims(true);
     let sum = |terms: Expr<f64>| xp::sum(xp::where_(xp::isnan(x.lazy()), 0.0, terms), along());
     let (wide, count) = (x.lazy().astype::<f64>(), count_numbers(x, reduced.axes())?.lazy());
-    let deviations = if x.dtype() == DType::Float64 {
-        // The mean is measured from an element, and keeps what its rounding loses, so that a large
-        // offset leaves no trace.
-        let origin = xp::nanmax(x, along())?.astype::<f64>()?.lazy();
-        let shift = sum(&wide - &origin)?.lazy() / &count;
-        let mean = (&origin + &shift).eval()?;
-        wide - &mean - (origin - &mean + shift).eval()?
-    } else {
-        &wide - (sum(wide.clone())?.lazy() / &count).eval()?
-    };
+    // The mean is measured from an element, and keeps what its rounding loses, so that a large
+    // offset leaves no trace.
+    let origin = xp::nanmax(x, along())?.astype::<f64>()?.lazy();
+    let shift = sum(&wide - &origin)?.lazy() / &count;
+    let mean = (&origin + &shift).eval()?;
+    let deviations = wide - &mean - (origin - &mean + shift).eval()?;
     let (squares, freedom) = (sum(xp::square(deviations))?, &count - options.correction);
     let is_defined = xp::greater(&freedom, 0) & xp::greater(count, 0);
     xp::reshape(xp::where_(is_defined, squares.lazy() / freedom, xp::NAN), reduced.shape(), ..)
