@@ -63,6 +63,9 @@ fn checks(definition: Definition) -> Definition {
 fn nansum() -> Definition {
     checks(define("extra.nansum", |cx, call| {
         let dtype = reduction::accumulator(cx, call);
+        if dtype == DType::Bool {
+            return Err(our_error());
+        }
         reduction::reference(call, dtype, &|lane| {
             Ok(sum::total(cx, dtype, ndarray::aview1(&numbers(lane)), 1))
         })
