@@ -22,10 +22,6 @@ fn ascending<T: PartialOrd + Copy>(elements: &[T]) -> Vec<T> {
     order.into_iter().map(|place| elements[place]).collect()
 }
 
-fn same_bits<T: bytemuck::Pod>(a: &[T], b: &[T]) -> bool {
-    bytemuck::cast_slice::<T, u8>(a) == bytemuck::cast_slice::<T, u8>(b)
-}
-
 /// Inputs that take different paths. Random bits include NaNs of both signs.
 fn patterns<T: bytemuck::Pod + PartialOrd>(len: usize) -> Vec<Vec<T>> {
     let mut rng = StdRng::seed_from_u64(len as u64);
@@ -106,13 +102,6 @@ fn check_sorts_of<T: RealValued + bytemuck::Pod>(
         })?;
     }
     Ok(())
-}
-
-macro_rules! for_real_types {
-    ($check:ident $arguments:tt) => {
-        for_real_types!($check $arguments: i8 i16 i32 i64 u8 u16 u32 u64 f16 bf16 f32 f64)
-    };
-    ($check:ident $arguments:tt: $($type:ty)*) => {{ $($check::<$type> $arguments?;)* }};
 }
 
 #[test]
