@@ -62,7 +62,7 @@ named_tests! { fft if "fft", "fft.":
 fn the_functions_without_a_named_test_conform() {
     let named = [namespace::NAMES, linalg::NAMES, fft::NAMES].concat();
     functions()
-        .filter(|function| !named.contains(&function.name))
+        .filter(|function| !named.contains(&function.name) && Native.claims(function.name))
         .for_each(|rest| check(rest.name));
 }
 

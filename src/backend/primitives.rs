@@ -177,8 +177,8 @@ pub(crate) fn matmul(a: &Raw, b: &Raw, dtype: DType) -> Result<Raw> {
 
 /// The `N` results that the decomposition lists, for each matrix of a floating stack.
 #[cfg(feature = "linalg")]
-pub(crate) fn decompose<const N: usize>(x: &Raw, kind: Decomposition<'_>) -> Result<[Raw; N]> {
-    if let Decomposition::Solve { right } = kind {
+pub(crate) fn decompose<const N: usize>(x: &Raw, mut kind: Decomposition<'_>) -> Result<[Raw; N]> {
+    if let Some(right) = kind.right() {
         shared_device(x, right)?;
     }
     let results = match x.sound_device()? {
@@ -191,14 +191,13 @@ pub(crate) fn decompose<const N: usize>(x: &Raw, kind: Decomposition<'_>) -> Res
 #[cfg(feature = "linalg")]
 fn decompose_on_host(x: &Raw, kind: Decomposition<'_>) -> Result<Vec<Raw>> {
     use super::{to_host, transfer};
+    // A new binding may hold a shorter borrow.
+    let mut kind = kind;
     let on_host;
-    let kind = match kind {
-        Decomposition::Solve { right } => {
-            on_host = to_host(right.clone())?;
-            Decomposition::Solve { right: &on_host }
-        }
-        other => other,
-    };
+    if let Some(right) = kind.right() {
+        on_host = to_host(right.clone())?;
+        *right = &on_host;
+    }
     let results = cpu::linalg::decompose(&to_host(x.clone())?, kind)?;
     results.into_iter().map(|result| transfer(result, x.device())).collect()
 }

@@ -62,6 +62,28 @@ pub(crate) fn repeat(x: &Raw, ends: &Raw, shape: &[usize], axis: usize) -> Resul
     if on_host([x, ends]) { cpu::words::repeat(x, ends, shape, axis) } else { Ok(None) }
 }
 
+/// A byte for each eight elements along an axis, which are of one byte each, in an array of `shape`.
+pub(crate) fn pack_bits(
+    x: &Raw,
+    axis: usize,
+    shape: &[usize],
+    is_little: bool,
+) -> Result<Option<Raw>> {
+    let applies = on_host([x]) && axis + 1 == x.ndim();
+    applies.then(|| cpu::words::pack_bits(x, shape, is_little)).transpose()
+}
+
+/// Eight elements along an axis for each byte, in an array of `shape`.
+pub(crate) fn unpack_bits(
+    x: &Raw,
+    axis: usize,
+    shape: &[usize],
+    is_little: bool,
+) -> Result<Option<Raw>> {
+    let applies = on_host([x]) && axis + 1 == x.ndim();
+    applies.then(|| cpu::words::unpack_bits(x, shape, is_little)).transpose()
+}
+
 /// Writes one value wherever a bool array of the same shape is true. Says whether it was done.
 pub(crate) fn fill_where(target: RawMut<'_>, mask: &Raw, value: &Raw) -> Result<bool> {
     match target.device() {

@@ -19,6 +19,16 @@ pub(crate) enum Decomposition<'a> {
     Solve {
         right: &'a Raw,
     },
+    /// As `Solve`, from one triangle. What is not finite spreads only as far as arithmetic takes it.
+    Substitute {
+        right: &'a Raw,
+        triangle: Triangle,
+    },
+    /// For finite matrices that are at least as tall as wide: the square `r` of a QR decomposition,
+    /// and a stack of the same dtype multiplied by the adjoint of its complete `q`.
+    Reflect {
+        right: &'a Raw,
+    },
     Inverse,
     /// The determinants and nothing; or, if `is_split`, their signs and logarithms.
     Determinant {
@@ -39,6 +49,25 @@ pub(crate) enum Decomposition<'a> {
         dtype: DType,
         is_scaled: bool,
     },
+}
+
+impl<'a> Decomposition<'a> {
+    /// The second operand, if there is one.
+    pub(crate) fn right(&mut self) -> Option<&mut &'a Raw> {
+        match self {
+            Self::Solve { right } | Self::Substitute { right, .. } | Self::Reflect { right } => {
+                Some(right)
+            }
+            _ => None,
+        }
+    }
+}
+
+/// The part of a square matrix that is read.
+#[derive(Clone, Copy)]
+pub(crate) struct Triangle {
+    pub is_lower: bool,
+    pub has_unit_diagonal: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]

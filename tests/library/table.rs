@@ -19,7 +19,7 @@ fn matrix() -> DynArray {
 fn the_table_and_the_spec_name_the_same_functions_and_parameters() {
     let is_built = |function: &conformance::Function| match function.chapter {
         "array_object" => false,
-        "linalg" => cfg!(feature = "linalg"),
+        _ if function.name.starts_with("linalg.") => cfg!(feature = "linalg"),
         "fft" => cfg!(feature = "fft"),
         _ => true,
     };
@@ -95,7 +95,8 @@ fn the_defaults_of_rust_are_those_of_the_table() -> xp::Result<()> {
         cumulative_sum(row); diff(x); flip(x); isin(x, row); max(x); mean(x); min(x); prod(x);
         searchsorted(sorted, row); sort(x); std(x); sum(x); take_along_axis(x, places);
         tensordot(x, x); tril(x); triu(x); var(x); vecdot(x, x);
-        extra::isclose(x, near); extra::logsumexp(x);
+        extra::isclose(x, near); extra::logsumexp(x); extra::softmax(x);
+        extra::allclose(x, near); extra::array_equal(x, near); extra::packbits(places);
     }
     let both = [Value::Tuple(vec![x.into(), near.into()])];
     assert_eq!(call("concat", &both, &[])?, xp::concat([x, near], ..)?.into());
@@ -113,6 +114,7 @@ fn the_defaults_of_rust_are_those_of_the_table() -> xp::Result<()> {
         same! {
             linalg::cholesky(x); linalg::cross(x, row); linalg::diagonal(x); linalg::matrix_norm(x);
             linalg::qr(tall).q; linalg::svd(tall).u; linalg::trace(x); linalg::vector_norm(x);
+            linalg::lstsq(tall, row).x; linalg::solve_triangular(x, row);
         }
     }
     #[cfg(feature = "fft")]

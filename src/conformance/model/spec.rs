@@ -45,6 +45,7 @@ pub(crate) struct Entry {
 enum Class {
     All,
     Bool,
+    Uint8,
     Integer,
     Real,
     Numeric,
@@ -102,6 +103,7 @@ impl Entry {
             Class::All => true,
             Class::Only(only) => dtype == *only,
             Class::Bool => dtype.kind() == Kind::Bool,
+            Class::Uint8 => dtype == DType::UInt8,
             Class::Integer => dtype.is_int(),
             Class::Real => dtype.is_int() || dtype.kind() == Kind::Real,
             Class::Numeric => dtype.kind() != Kind::Bool,

@@ -2,15 +2,15 @@
 
 use std::ops::RangeFull;
 
+use super::equality::{EqualNan, everywhere};
 use crate as xp;
 use crate::array::operand::Operands;
-use crate::array::{Array, DynArray, Operand};
-use crate::backend;
+use crate::array::{Array, DynArray, Expr, Operand};
 use crate::dtype::{Class, DType};
 use crate::error::{Result, bail, named};
 use crate::program::operand::{Arg, common_device, common_dtype};
 
-/// The options of [`isclose`]. Write `..`, or start with [`rtol`], [`atol`] or [`equal_nan`].
+/// The options of [`isclose`] and [`allclose`]. Write `..`, or start with [`rtol`], [`atol`] or [`equal_nan`].
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct IscloseOptions {
@@ -22,6 +22,12 @@ pub struct IscloseOptions {
 impl From<RangeFull> for IscloseOptions {
     fn from(_: RangeFull) -> Self {
         IscloseOptions { rtol: 1e-5, atol: 1e-8, equal_nan: false }
+    }
+}
+
+impl From<EqualNan> for IscloseOptions {
+    fn from(EqualNan(equal_nan): EqualNan) -> Self {
+        IscloseOptions::from(..).equal_nan(equal_nan)
     }
 }
 
@@ -47,15 +53,39 @@ pub fn atol(atol: f64) -> IscloseOptions {
     IscloseOptions::from(..).atol(atol)
 }
 
-/// Whether NaN is close to NaN. By default it is not.
+/// Whether NaN is close to NaN, or equal to it. By default it is not.
 ///
 /// ```
 /// # use xparray::{self as xp, array, extra::{self, isclose}};
 /// assert!(isclose(array![xp::NAN], xp::NAN, extra::equal_nan(true))?.item()?);
 /// # Ok::<(), xp::Error>(())
 /// ```
-pub fn equal_nan(equal_nan: bool) -> IscloseOptions {
-    IscloseOptions::from(..).equal_nan(equal_nan)
+pub fn equal_nan(equal_nan: bool) -> EqualNan {
+    EqualNan(equal_nan)
+}
+
+impl EqualNan {
+    /// Adds the keyword [`rtol`].
+    ///
+    /// ```
+    /// # use xparray::{self as xp, array};
+    /// assert!(xp::allclose(array![99], 100, xp::equal_nan(true).rtol(0.02))?);
+    /// # Ok::<(), xp::Error>(())
+    /// ```
+    pub fn rtol(self, rtol: f64) -> IscloseOptions {
+        IscloseOptions::from(self).rtol(rtol)
+    }
+
+    /// Adds the keyword [`atol`].
+    ///
+    /// ```
+    /// # use xparray::{self as xp, array};
+    /// assert!(xp::allclose(array![99], 100, xp::equal_nan(true).atol(1.0))?);
+    /// # Ok::<(), xp::Error>(())
+    /// ```
+    pub fn atol(self, atol: f64) -> IscloseOptions {
+        IscloseOptions::from(self).atol(atol)
+    }
 }
 
 impl IscloseOptions {
@@ -111,42 +141,76 @@ pub fn isclose<A: Operand, B: Operand>(
 where
     (A, B): Operands,
 {
-    named("isclose", || compare(&[x1.into_arg(), x2.into_arg()], options.into()))
+    named("isclose", || compare(&[x1.into_arg(), x2.into_arg()], options.into())?.eval())
+}
+
+/// Whether [`isclose`] holds for all the elements, in one pass.
+///
+/// ```
+/// # use xparray::{self as xp, array};
+/// assert!(xp::allclose(array![0.1 + 0.2, 0.3], 0.3, ..)?);
+/// assert!(!xp::allclose(array![0.1 + 0.2, 0.3], 0.3, xp::rtol(0.0).atol(0.0))?);
+/// # Ok::<(), xp::Error>(())
+/// ```
+///
+/// # Errors
+/// As for [`isclose`].
+pub fn allclose<A: Operand, B: Operand>(
+    a: A,
+    b: B,
+    options: impl Into<IscloseOptions>,
+) -> Result<bool>
+where
+    (A, B): Operands,
+{
+    named("allclose", || everywhere(compare(&[a.into_arg(), b.into_arg()], options.into())?))
 }
 
 fn compare(
     args: &[Arg<'_>; 2],
     IscloseOptions { rtol, atol, equal_nan }: IscloseOptions,
-) -> Result<Array<bool>> {
+) -> Result<Expr<bool>> {
     if !(rtol >= 0.0 && atol >= 0.0) {
         bail!(Value, "rtol {rtol:?} and atol {atol:?} must both be 0 or more");
     }
-    let (common, device) = (common_dtype(args)?, common_device(args)?);
-    let operand = |place: usize, dtype| {
-        DynArray::adopt(backend::transfer(args[place].to_raw(common)?.cast(dtype)?, device)?)
+    let common = match args {
+        [Arg::Scalar(a), Arg::Scalar(b)] => {
+            DType::Float64.promote_scalar(*a)?.promote_scalar(*b)?
+        }
+        _ => common_dtype(args)?,
     };
+    let device = common_device(args)?;
+    let operand =
+        |place: usize, dtype| DynArray::adopt(args[place].cast_on(common, device)?.cast(dtype)?);
     if !Class::Floating.contains(common) {
         let (a, b) = (operand(0, common.sum())?, operand(1, common.sum())?);
         // The difference may wrap as a signed number, but is right as an unsigned one.
         let gap = (xp::maximum(a.lazy(), &b) - xp::minimum(a.lazy(), &b)).astype::<u64>();
         let allowed = xp::abs(b.lazy().astype::<f64>()) * rtol + atol;
-        return (xp::equal(&gap, 0) | xp::less_equal(gap.astype::<f64>(), allowed)).eval();
+        return Ok(xp::equal(&gap, 0) | xp::less_equal(gap.astype::<f64>(), allowed));
     }
     let working = common.promote(DType::Float32)?;
     let (a, b) = (operand(0, working)?.lazy(), operand(1, working)?.lazy());
     let within = xp::less_equal(xp::abs(&a - &b), xp::abs(&b) * rtol + atol);
     let close = xp::equal(&a, &b) | (within & xp::isfinite(&a) & xp::isfinite(&b));
-    if equal_nan { close | (xp::isnan(a) & xp::isnan(b)) } else { close }.eval()
+    Ok(if equal_nan { close | (xp::isnan(a) & xp::isnan(b)) } else { close })
 }
 
 crate::ops::signature::functions! {
     chapter extra;
 
-    /// Whether abs(x1 - x2) <= atol + rtol * abs(x2). An infinity is close only to itself.
+    /// Whether abs(a - b) <= atol + rtol * abs(b), for each element. An infinity is close only to
+    /// itself, and NaN to NaN only with equal_nan.
     fn extra.isclose(
-        x1: Operand, x2: Operand, /, *,
-        rtol: f64 = 1e-05, atol: f64 = 1e-08, equal_nan: bool = False,
+        a: Operand, b: Operand, rtol: f64 = 1e-05, atol: f64 = 1e-08, equal_nan: bool = False,
     ) -> Array {
-        xp::extra::isclose(x1, x2, xp::extra::rtol(rtol).atol(atol).equal_nan(equal_nan))
+        xp::isclose(a, b, xp::rtol(rtol).atol(atol).equal_nan(equal_nan))
+    }
+
+    /// Whether abs(a - b) <= atol + rtol * abs(b) for all the elements, as in isclose.
+    fn extra.allclose(
+        a: Operand, b: Operand, rtol: f64 = 1e-05, atol: f64 = 1e-08, equal_nan: bool = False,
+    ) -> Bool {
+        xp::allclose(a, b, xp::rtol(rtol).atol(atol).equal_nan(equal_nan))
     }
 }

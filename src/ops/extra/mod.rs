@@ -3,7 +3,10 @@
 #[cfg_attr(not(feature = "dynamic"), allow(dead_code))]
 pub(crate) mod activations;
 mod along;
+mod bits;
 mod closeness;
+mod einsum;
+mod equality;
 mod log_sum;
 mod missing;
 mod order;
@@ -11,7 +14,10 @@ mod windows;
 
 pub use activations::{erf, softmax};
 pub use along::{apply_along_axis, reduce_with};
-pub use closeness::{IscloseOptions, atol, equal_nan, isclose, rtol};
+pub use bits::{BitOrder, PackbitsOptions, UnpackbitsOptions, count, packbits, unpackbits};
+pub use closeness::{IscloseOptions, allclose, atol, equal_nan, isclose, rtol};
+pub use einsum::einsum;
+pub use equality::{EqualNan, array_equal};
 pub use log_sum::logsumexp;
 pub use missing::{extremes::*, moments::*, replace::*};
 pub use order::{lexsort::*, method::*, partition::*, quantile::*, top_k::*};
@@ -48,7 +54,10 @@ crate::ops::signature::functions! {
 super::signature::gather_rows! {
     self,
     activations,
+    bits,
     closeness,
+    einsum,
+    equality,
     log_sum,
     missing::extremes,
     missing::moments,

@@ -1,4 +1,5 @@
-//! Decompositions, solvers and norms: the standard's `linalg` extension.
+//! Decompositions, solvers and norms: the standard's `linalg` extension, with [`lstsq`] and
+//! [`solve_triangular`].
 //!
 //! ```
 //! use xparray::{array, linalg};
@@ -11,7 +12,7 @@
 //!
 //! The last two axes of an array hold its matrices, and any others make a stack of them. An error
 //! about one matrix gives its index in the stack. A matrix that holds NaN or infinity gives NaN
-//! from a decomposition or solver, and leaves the rest of the stack alone.
+//! from the standard's decompositions and solvers, and leaves the rest of the stack alone.
 //!
 //! Decompositions and solvers work in double precision, whatever the dtype, and round once at the
 //! end. An iteration that does not converge is an error. The products within them are `faer`'s, which
@@ -20,6 +21,7 @@
 
 mod cholesky;
 mod eigen;
+mod least_squares;
 mod norm;
 mod products;
 mod qr;
@@ -28,9 +30,11 @@ mod shapes;
 mod solve;
 mod svd;
 mod trace;
+mod triangular;
 
 pub use cholesky::{CholeskyOptions, cholesky, upper};
 pub use eigen::{Eig, Eigh, eig, eigh, eigvals, eigvalsh};
+pub use least_squares::{Lstsq, Rcond, lstsq};
 pub use norm::{MatrixNormOptions, Order, VectorNormOptions, matrix_norm, ord, vector_norm};
 pub use products::{cross, matrix_power, outer};
 pub use qr::{Qr, QrMode, qr};
@@ -38,6 +42,7 @@ pub use rank::{Rtol, matrix_rank, pinv};
 pub use solve::{Slogdet, det, inv, slogdet, solve};
 pub use svd::{Svd, SvdOptions, full_matrices, svd, svdvals};
 pub use trace::{Offset, TraceOptions, diagonal, offset, trace};
+pub use triangular::{Trans, TriangularOptions, lower, solve_triangular, trans, unit_diagonal};
 
 #[doc(no_inline)]
 pub use crate::{matmul, matrix_transpose, tensordot, vecdot};
@@ -54,4 +59,16 @@ macro_rules! debug_fields {
 }
 use debug_fields;
 
-super::signature::gather_rows!(cholesky, eigen, norm, products, qr, rank, solve, svd, trace);
+super::signature::gather_rows! {
+    cholesky,
+    eigen,
+    least_squares,
+    norm,
+    products,
+    qr,
+    rank,
+    solve,
+    svd,
+    trace,
+    triangular,
+}

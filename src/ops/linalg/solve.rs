@@ -6,7 +6,7 @@ use crate::backend;
 use crate::dtype::{Class, ElementType, Promote, class};
 use crate::error::{Result, Tuple, bail, named};
 use crate::ops::linear_algebra::common_dtype;
-use crate::program::decomposition::Decomposition;
+use crate::program::decomposition::{Decomposition, Triangle};
 use crate::storage::matrices::{batch_of, last_two, stacked};
 use crate::storage::{Raw, layout};
 
@@ -28,10 +28,11 @@ pub fn solve<T: class::Floating + Promote<U>, U: class::Floating>(
     x1: impl ArrayLike<T>,
     x2: impl ArrayLike<U>,
 ) -> Result<Array<T::Output>> {
-    Array::produce("solve", || solve_raw(raw_of(x1)?, raw_of(x2)?))
+    Array::produce("solve", || solve_each(raw_of(x1)?, raw_of(x2)?, None))
 }
 
-fn solve_raw(a: Raw, x2: Raw) -> Result<Raw> {
+/// Reads all of each matrix, or one triangle.
+pub(super) fn solve_each(a: Raw, x2: Raw, triangle: Option<Triangle>) -> Result<Raw> {
     let dtype = common_dtype(&a, &x2, Class::Floating)?;
     let n = square_order(&a)?;
     let (shape1, shape2) = (Tuple(a.shape()), Tuple(x2.shape()));
@@ -46,7 +47,11 @@ fn solve_raw(a: Raw, x2: Raw) -> Result<Raw> {
     // One matrix is factored once, and all the columns of the stack are its right-hand sides.
     let is_shared = a.size() == n * n && !batch.contains(&0);
     let a = if is_shared { a } else { a.broadcast_to(&stacked(&batch, &[n, n]))? };
-    let [x] = backend::decompose(&a.cast(dtype)?, Decomposition::Solve { right: &b })?;
+    let kind = match triangle {
+        Some(triangle) => Decomposition::Substitute { right: &b, triangle },
+        None => Decomposition::Solve { right: &b },
+    };
+    let [x] = backend::decompose(&a.cast(dtype)?, kind)?;
     Ok(if x2.ndim() == 1 { x.indexed(batch.len() + 1, 0) } else { x })
 }
 

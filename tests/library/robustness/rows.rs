@@ -7,6 +7,10 @@ use xparray::dynamic::{self, Value};
 use super::draw::Draw;
 use super::functions::Function;
 
+/// For a parameter that lists no choices, such as the subscripts of `einsum`.
+const FREE_TEXTS: [&str; 8] =
+    ["...", "...,...", "...i,...i", "...ii->i...", "i...,...j,...->j...", "T", "é..", "unheard of"];
+
 pub fn all() -> Vec<Function> {
     let each = |row: &'static dynamic::Function| Function {
         name: row.name(),
@@ -45,6 +49,7 @@ fn argument(d: &mut Draw, kind: Kind, choices: &[&'static str]) -> Value<'static
         Kind::Int | Kind::WideInt => d.int().into(),
         Kind::Float => d.float().into(),
         Kind::Ints => of(d, Kind::OneOrMore(&Kind::Int)),
+        Kind::Literal if choices.is_empty() => d.pick(&FREE_TEXTS).into(),
         Kind::Literal => d.pick(&[choices, &["unheard of"]].concat()).into(),
         Kind::DType => d.dtype().into(),
         Kind::HasDType => either(d, [Kind::DType, Kind::Like]),

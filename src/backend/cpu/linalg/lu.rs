@@ -61,7 +61,7 @@ pub(super) fn determinant<T: Field>(
     Ok((value, exponent))
 }
 
-fn is_tiny(magnitude: f64) -> bool {
+pub(super) fn is_tiny(magnitude: f64) -> bool {
     magnitude < 1e-280
 }
 

@@ -10,6 +10,7 @@ mod solve;
 mod spectral;
 mod stack;
 mod svd;
+mod triangular;
 
 use crate::error::Result;
 use crate::program::decomposition::Decomposition;
@@ -20,6 +21,10 @@ pub(crate) fn decompose(x: &Raw, kind: Decomposition<'_>) -> Result<Vec<Raw>> {
         Decomposition::Cholesky => vec![cholesky::cholesky(x)?],
         Decomposition::Qr { columns } => qr::qr(x, columns)?.into(),
         Decomposition::Solve { right } => vec![solve::solve(x, right)?],
+        Decomposition::Substitute { right, triangle } => {
+            vec![triangular::solve(x, right, triangle)?]
+        }
+        Decomposition::Reflect { right } => qr::reflected(x, right)?.into(),
         Decomposition::Inverse => vec![solve::inverse(x)?],
         Decomposition::Determinant { is_split } => solve::determinants(x, is_split)?.into(),
         Decomposition::HermitianEigen { has_vectors } => eigen::hermitian(x, has_vectors)?.into(),

@@ -75,6 +75,35 @@ fn one_qr<T: Field>(
     Ok(())
 }
 
+/// The square `r`, and `right` multiplied by the adjoint of `q`, which is never formed.
+pub(super) fn reflected(x: &Raw, right: &Raw) -> Result<[Raw; 2]> {
+    let ([m, n], batch) = (last_two(x.shape()), batch_of(x));
+    let (mut a, mut b) = (working_copy(x)?, working_copy(right)?);
+    let mut r = working_zeros(a.dtype(), batch, n, n)?;
+    if a.size() > 0 {
+        let one = for_field!(a, one_reflected);
+        for_each_matrix(batch, [&mut a, &mut b, &mut r], 2, &|parts, workspace| {
+            one(m, parts, workspace)
+        })?;
+    }
+    Ok([finished(r, x.dtype())?, finished(b, x.dtype())?])
+}
+
+fn one_reflected<T: Field>(
+    m: usize,
+    [a, b, r]: [&mut [f64]; 3],
+    workspace: &mut Workspace,
+) -> Result<(), Failure> {
+    let (a, b, par) = (matrix::<T>(a, m), matrix::<T>(b, m), workspace.par);
+    let n = a.ncols();
+    let stack = workspace.scratch(Reflections::<T>::scratch(m, n, b.ncols()))?;
+    let (mut storage, stack) = stack.make_with(Reflections::<T>::storage(m, n), |_| T::of(0.0));
+    let reflections = Reflections::of(a, &mut storage, par, stack);
+    reflections.apply_adjoint(b, par, stack);
+    reflections.write_r(matrix::<T>(r, n));
+    Ok(())
+}
+
 /// A matrix that has been overwritten with `R` and the Householder reflections that make `Q`.
 pub(super) struct Reflections<'a, T> {
     packed: MatMut<'a, T>,
@@ -123,15 +152,31 @@ impl<'a, T: Field> Reflections<'a, T> {
         reflect_by_sequence(basis, self.factors.rb(), Conj::No, x, par, stack);
     }
 
+    /// Multiplies `x` by the adjoint of the complete `Q`.
+    fn apply_adjoint(&self, mut x: MatMut<'_, T>, par: Par, stack: &mut MemStack) {
+        for (j, basis, factor) in self.blocks() {
+            reflect(basis, factor, x.rb_mut().get_mut(j.., ..), par, stack);
+        }
+    }
+
+    /// The first row of each block of reflections, its vectors and its factor.
+    fn blocks(&self) -> impl DoubleEndedIterator<Item = (usize, MatRef<'_, T>, MatRef<'_, T>)> {
+        let (block, k) = self.factors.shape();
+        (0..k).step_by(block).map(move |j| {
+            let width = block.min(k - j);
+            (
+                j,
+                self.packed.rb().get(j.., j..j + width),
+                self.factors.rb().get(..width, j..j + width),
+            )
+        })
+    }
+
     /// Writes the first columns of `Q` over a matrix that is zero off its diagonal. A block of
     /// reflections leaves the columns before it as they are.
     fn write_q(&self, mut q: MatMut<'_, T>, par: Par, stack: &mut MemStack) {
         q.rb_mut().diagonal_mut().fill(T::of(1.0));
-        let (block, k) = self.factors.shape();
-        for j in (0..k).step_by(block).rev() {
-            let width = block.min(k - j);
-            let basis = self.packed.rb().get(j.., j..j + width);
-            let factor = self.factors.rb().get(..width, j..j + width);
+        for (j, basis, factor) in self.blocks().rev() {
             reflect_back_by_block(
                 basis,
                 factor,

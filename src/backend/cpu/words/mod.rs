@@ -1,8 +1,10 @@
 //! Moving elements whose values do not matter, as words: one type for each size.
 
+mod bits;
 mod join;
 mod repeat;
 
+pub(crate) use bits::{pack_bits, unpack_bits};
 pub(crate) use join::join;
 pub(crate) use repeat::repeat;
 

@@ -1,4 +1,4 @@
-//! `extra.isclose`.
+//! `extra.isclose` and `extra.allclose`.
 
 use crate::conformance::references::prelude::*;
 
@@ -12,13 +12,58 @@ pub(super) fn isclose() -> Definition {
         .once("refusals", refusals)
 }
 
+pub(super) fn allclose() -> Definition {
+    ArrayCases::new(samples::ordered, one_apart)
+        .checks(define("extra.allclose", all_close))
+        .cases("tolerances", single_pairs)
+        .cases("scalars", scalars)
+        .once("refusals", refusals)
+}
+
+fn all_close(cx: &Context, call: &Call) -> Expectation {
+    let Expected::Array { shape, target, .. } = reference(cx, call)? else {
+        unreachable!("isclose gives an array")
+    };
+    let targets = || (0..shape.iter().product()).map(&*target);
+    if targets().any(|target| matches!(target, Target::Exact(close) if !close.truth())) {
+        return exactly(false);
+    }
+    if targets().any(|target| matches!(target, Target::Any)) {
+        Err(Expected::Open)
+    } else {
+        exactly(true)
+    }
+}
+
+/// An array against itself, and against a copy with one element changed.
+pub(super) fn one_apart(g: &Cases, x: &HostArray) -> Vec<Call> {
+    let mut others = vec![x.clone()];
+    if x.size() > 0 {
+        let at = g.pick(&[0, g.draw(0..x.size()), x.size() - 1]);
+        others.push(x.with(at, !x.get(at).truth()));
+    }
+    let call = |other| g.call().arg(x.clone()).arg(other).kw("equal_nan", g.pick(&[false, true]));
+    others.into_iter().map(call).collect()
+}
+
+/// One pair decides each call, whose tolerances go by position.
+fn single_pairs(g: &mut Cases) {
+    for (a, b) in [(2, 4), (4, 2), (0, 1)] {
+        for (rtol, atol) in [(0.5, 0.0), (0.0, 0.5), (0.25, 1.0)] {
+            let [a, b] = [a, b].map(|value| HostArray::vector(g.dtype, [1, value]));
+            g.push(g.call().arg(a).arg(b).arg(rtol).arg(atol));
+        }
+    }
+}
+
 fn reference(cx: &Context, call: &Call) -> Expectation {
     let rtol = call.scalar("rtol").map_or(1e-5, Scalar::real);
     let atol = call.scalar("atol").map_or(1e-8, Scalar::real);
     if !(rtol >= 0.0 && atol >= 0.0) {
         return Err(Expected::Refusal);
     }
-    let (dtype, equal_nan) = (common_dtype(cx, call.args())?, call.flag("equal_nan") == Some(true));
+    let (dtype, equal_nan) =
+        (common_dtype(cx, &call.args()[..2])?, call.flag("equal_nan") == Some(true));
     let [a, b] = [0, 1].map(|at| arrays::operand(&call.args()[at], dtype));
     let shape = arrays::broadcast([&a, &b])?;
     let [a, b] = [a, b].map(|x| x.broadcast(&shape));

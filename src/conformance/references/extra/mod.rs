@@ -1,7 +1,10 @@
 //! The functions that xparray adds to the standard. No other library is asked for them.
 
 mod activations;
+mod bits;
 mod closeness;
+mod einsum;
+mod equality;
 mod missing;
 mod quantiles;
 mod selections;
@@ -18,7 +21,14 @@ pub(super) fn definitions() -> Vec<Definition> {
         ),
         activations::erf(),
         activations::softmax(),
+        bits::packbits(),
+        bits::unpackbits(),
+        closeness::allclose(),
         closeness::isclose(),
+        einsum::einsum(),
+        equality::array_equal(),
+        super::linalg::lstsq(),
+        super::linalg::solve_triangular(),
         reduction::define("extra.logsumexp", samples::moderate, log_sum_exp)
             .float_cases("nan-positions", reduction::nan_positions(samples::moderate))
             .cases("peaks", |g| needles(g, samples::moderate, 2000.into(), reduction::calls))

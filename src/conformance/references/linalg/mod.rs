@@ -3,10 +3,15 @@
 mod decompositions;
 mod families;
 mod inverses;
+mod least_squares;
 mod matrix;
 mod norms;
 mod stack;
 mod structures;
+mod triangular;
+
+pub(super) use least_squares::lstsq;
+pub(super) use triangular::solve_triangular;
 
 use super::linear_algebra::{contraction, diagonal_and_trace, transposing};
 use super::prelude::*;
