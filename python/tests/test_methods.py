@@ -1,5 +1,6 @@
 """NumPy's methods, each called in the same words on NumPy's array and on ours."""
 
+import dask.array
 import numpy as np
 import pytest
 from gpu import GPU, needs_gpu
@@ -22,6 +23,7 @@ x.sum(); x.sum(1); x.sum((0, -1), keepdims=True); n.sum(0, float); x.prod(0); n.
 x.mean(); x.mean(-1, np.float32); n.mean(0); b.mean(); b.mean(1); b.sum(); b.sum(0); b.prod(0)
 b.sum(1, dtype="u1"); x.std(); x.std(1, ddof=1); n.var(0, None, None, 1, True); b.std()
 x.min(); x.max(1); x.argmin(); x.argmax(2, keepdims=True); b.argmax(1); b.argmin(0)
+b.max(0); b.min()
 b.any(); b.all(0); x.any(axis=(0, 1)); none.sum(1); one.sum(); x.trace(); x.trace(1, 2, 1)
 x.cumsum(); x.cumsum(1); n.cumprod(0); b.cumsum(); b.cumsum(0, float); one.cumsum()
 x.reshape(2, -1); x.reshape((4, 6)); x.reshape([24]); x.reshape(-1); x.reshape(6, 4, order="F")
@@ -124,6 +126,11 @@ def test_methods_fuse():
 def test_rounding_loses_nothing_on_the_way():
     assert xp.asarray([1e308, 1.25]).round(5).tolist() == [1e308, 1.25]
     assert xp.asarray([2**60 + 4]).round(-1).tolist() == [round(2**60 + 4, -1)]
+
+
+def test_another_librarys_hook_still_gets_numpys_functions():
+    joined = np.concatenate([xp.zeros(1), dask.array.ones(2)])
+    assert joined.compute().tolist() == [0, 1, 1]
 
 
 def test_out_of_a_method():

@@ -150,6 +150,11 @@ def test_loadtxt_takes_names_and_gaps_and_says_what_it_cannot():
             xp.loadtxt(lines, **options)
 
 
+def test_a_delimiter_may_have_spaces_around_it(tmp_path):
+    xp.savetxt(tmp_path / "x.txt", A, delimiter=", ")
+    assert_same(xp.loadtxt(tmp_path / "x.txt", delimiter=", "), A)
+
+
 def test_a_spreadsheets_error_is_no_comment():
     lines = ["1,2,3 # first", "4,#N/A,6"]
     with pytest.raises(ValueError, match='has "#N/A"'):

@@ -65,7 +65,8 @@ def loadtxt(
     """
     if ndmin not in (0, 1, 2):
         raise ValueError(f"ndmin is 0, 1 or 2, not {ndmin}")
-    options = {"separator": delimiter, "skip": skiprows, "rows": max_rows}
+    separator = delimiter and (delimiter.strip(" ") or " ")
+    options = {"separator": separator, "skip": skiprows, "rows": max_rows}
     options |= {"header": header, "decimal": decimal, "missing": missing}  # type: ignore[dict-item]
     with plain_file(fname, comments, encoding) as path:
         try:

@@ -3,8 +3,9 @@
 use pyo3::exceptions::PyTypeError;
 use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::types::{IntoPyDict, PyDict, PyMemoryView, PyTuple};
+use pyo3::types::{IntoPyDict, PyDict, PyList, PyMemoryView, PyTuple};
 
+use crate::arguments::map_items;
 use crate::array::Array;
 use crate::buffer;
 
@@ -91,9 +92,16 @@ pub(super) fn call_function<'py>(
         is_numpys_alone &=
             class.is(py.get_type::<Array>()) || class.getattr(hook)?.is(&numpys_hook);
     }
-    let body = function.getattr_opt(intern!(py, "_implementation"))?;
-    let Some(body) = body.filter(|_| is_numpys_alone) else {
-        return Ok(py.NotImplemented().into_bound(py));
+    let declined = || Ok(py.NotImplemented().into_bound(py));
+    if !is_numpys_alone {
+        // Dask and others decline a call that has a type unknown to them, so they are asked anew.
+        let mut has_changed = false;
+        let args = with_nested_ndarrays(args, 3, &mut has_changed)?.cast_into::<PyTuple>()?;
+        let keywords = all_with_ndarrays(&PyTuple::empty(py), Some(keywords))?.1;
+        return if has_changed { function.call(args, Some(&keywords)) } else { declined() };
+    }
+    let Some(body) = function.getattr_opt(intern!(py, "_implementation"))? else {
+        return declined();
     };
     // These need no elements, and sharing them would end the fusion of calls on the array.
     let name = function.getattr(intern!(py, "__name__"))?;
@@ -102,6 +110,25 @@ pub(super) fn call_function<'py>(
     }
     let (args, keywords) = all_with_ndarrays(args, Some(keywords))?;
     body.call(args, Some(&keywords))
+}
+
+/// As [`with_ndarrays`], down to `depth` levels of lists and tuples.
+fn with_nested_ndarrays<'py>(
+    object: &Bound<'py, PyAny>,
+    depth: usize,
+    has_changed: &mut bool,
+) -> PyResult<Bound<'py, PyAny>> {
+    if let Ok(x) = object.cast_exact() {
+        *has_changed = true;
+        return to_ndarray(x, None, None);
+    }
+    let is_plain =
+        object.is_exact_instance_of::<PyTuple>() || object.is_exact_instance_of::<PyList>();
+    if depth == 0 || !is_plain {
+        return Ok(object.clone());
+    }
+    let items = map_items(object, |_, item| with_nested_ndarrays(item, depth - 1, has_changed))?;
+    object.get_type().call1((items,))
 }
 
 fn all_with_ndarrays<'py>(

@@ -3,7 +3,7 @@
 use super::options::{ReduceOptions, SumOptions, SumType, VarianceOptions};
 use super::reducing::{Reducing, place, spread};
 #[cfg(feature = "dynamic")]
-use super::widening::{counted, inexact, is_mask};
+use super::widening::{counted, extreme, inexact, is_mask};
 use crate::array::{Array, ArrayLike};
 use crate::dtype::{ElementType, class};
 use crate::error::Result;
@@ -217,7 +217,7 @@ crate::ops::signature::functions! {
 
     /// The greatest element, or NaN if there is one.
     fn max(x: Terms, /, *, axis: Axes = None, keepdims: bool = False) -> Array {
-        xp::max(x, xp::axis(axis).keepdims(keepdims))
+        extreme(x, |x| xp::max(x, xp::axis(axis).keepdims(keepdims)))
     }
 
     /// The arithmetic mean.
@@ -227,7 +227,7 @@ crate::ops::signature::functions! {
 
     /// The least element, or NaN if there is one.
     fn min(x: Terms, /, *, axis: Axes = None, keepdims: bool = False) -> Array {
-        xp::min(x, xp::axis(axis).keepdims(keepdims))
+        extreme(x, |x| xp::min(x, xp::axis(axis).keepdims(keepdims)))
     }
 
     /// The product of the elements. Narrow integers are widened to 64 bits.

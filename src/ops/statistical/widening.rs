@@ -1,11 +1,11 @@
 //! What the table's statistics make of bools and integers, where the standard leaves them open.
 
-use crate::Operand;
 use crate::dtype::DType;
 use crate::error::Result;
 use crate::program::graph::{Lazy, Node};
 use crate::program::operand::Arg;
 use crate::registry::Argument;
+use crate::{DynArray, Operand};
 
 /// Bools as 0 and 1.
 pub(super) fn counted(x: Argument<'_>) -> Result<Argument<'_>> {
@@ -15,6 +15,14 @@ pub(super) fn counted(x: Argument<'_>) -> Result<Argument<'_>> {
 /// Bools and integers as `float64`.
 pub(super) fn inexact(x: Argument<'_>) -> Result<Argument<'_>> {
     cast(x, DType::inexact)
+}
+
+/// The least or greatest of bools is a bool.
+pub(super) fn extreme<'a>(
+    x: Argument<'a>,
+    find: impl FnOnce(Argument<'a>) -> Result<DynArray>,
+) -> Result<DynArray> {
+    if is_mask(&x) { crate::astype(find(counted(x)?)?, DType::Bool, ..) } else { find(x) }
 }
 
 pub(super) fn is_mask(x: &Argument<'_>) -> bool {
