@@ -360,6 +360,12 @@ class IntInfo(NamedTuple):
     min: int
     dtype: DType
 
+class LstsqResult(NamedTuple):
+    x: Array
+    residuals: Array
+    rank: int
+    s: Array
+
 class QRResult(NamedTuple):
     Q: Array
     R: Array
@@ -910,8 +916,11 @@ def zeros_like(
 ) -> Array:
     """An array of zeros with the shape of x."""
 
+allclose = extra.allclose
 argpartition = extra.argpartition
+array_equal = extra.array_equal
 bitwise_count = extra.bitwise_count
+einsum = extra.einsum
 erf = extra.erf
 isclose = extra.isclose
 lexsort = extra.lexsort
@@ -929,9 +938,11 @@ nanquantile = extra.nanquantile
 nanstd = extra.nanstd
 nansum = extra.nansum
 nanvar = extra.nanvar
+packbits = extra.packbits
 partition = extra.partition
 percentile = extra.percentile
 quantile = extra.quantile
 sliding_window_view = extra.sliding_window_view
 softmax = extra.softmax
 top_k = extra.top_k
+unpackbits = extra.unpackbits

@@ -11,25 +11,39 @@ from . import (
     _Operand,
 )
 
+def allclose(
+    a: _Operand, b: _Operand, rtol: float = 1e-05, atol: float = 1e-08, equal_nan: bool = False
+) -> bool:
+    """Whether abs(a - b) <= atol + rtol * abs(b) for all the elements, as in isclose."""
+
 def argpartition(a: _Operand, kth: _Ints, axis: int | None = -1) -> Array:
     """The indices that partition a, with the same arguments."""
 
+def array_equal(a1: _Operand, a2: _Operand, equal_nan: bool = False) -> bool:
+    """Whether two arrays have one shape and equal elements, whatever their dtypes.
+    With equal_nan, NaN equals NaN.
+    """
+
 def bitwise_count(x: _Operand, /, *, out: Array | None = None) -> Array:
     """The number of 1 bits in the absolute value of each element, in the dtype of x."""
+
+def einsum(subscripts: str, /, *operands: _Operand, optimize: str | bool = False) -> Array:
+    """Sums of products in Einstein's notation, as in einsum("ij,jk->ik", a, b).
+
+    subscripts has a letter for each axis of each operand, or ... for any number of axes.
+    Letters that do not follow -> are summed over; without ->, those that repeat are.
+    A good order of contraction is always chosen, so optimize has no effect.
+    """
 
 def erf(x: _Operand, /, *, out: Array | None = None) -> Array:
     """The error function of each element, within 1 ULP."""
 
 def isclose(
-    x1: _Operand,
-    x2: _Operand,
-    /,
-    *,
-    rtol: float = 1e-05,
-    atol: float = 1e-08,
-    equal_nan: bool = False,
+    a: _Operand, b: _Operand, rtol: float = 1e-05, atol: float = 1e-08, equal_nan: bool = False
 ) -> Array:
-    """Whether abs(x1 - x2) <= atol + rtol * abs(x2). An infinity is close only to itself."""
+    """Whether abs(a - b) <= atol + rtol * abs(b), for each element. An infinity is close only to
+    itself, and NaN to NaN only with equal_nan.
+    """
 
 def lexsort(keys: Sequence[_Operand] | _Operand, axis: int = -1) -> Array:
     """The indices that sort along an axis by the last of the keys, then among its ties by the one
@@ -173,6 +187,14 @@ def nanvar(
     first cast to dtype, if it is given. keepdims leaves the axes with length 1.
     """
 
+def packbits(
+    a: _Operand, /, axis: int | None = None, bitorder: Literal["big", "little"] = "big"
+) -> Array:
+    """Packs each eight integers or bools along an axis into a uint8, with a 1 for each nonzero.
+
+    With no axis, a is flattened. bitorder says which end of a byte the first element goes to.
+    """
+
 def partition(a: _Operand, kth: _Ints, axis: int | None = -1) -> Array:
     """A copy in which element kth along the axis is where a sort would put it, with nothing greater
     before it and nothing less after it. kth is one index or several, and may count from the end.
@@ -269,4 +291,17 @@ def top_k(
 ) -> TopKResult:
     """The k largest or smallest elements along an axis, from the most extreme, and their indices.
     Of ties the lowest index comes first. NaN is greater than every number.
+    """
+
+def unpackbits(
+    a: _Operand,
+    /,
+    axis: int | None = None,
+    count: int | None = None,
+    bitorder: Literal["big", "little"] = "big",
+) -> Array:
+    """The bits of each uint8 as eight elements along an axis, each 0 or 1.
+
+    With no axis, a is flattened. count is how many bits to give, with zeros beyond the last,
+    or if negative how many to drop. bitorder says which end of a byte comes first.
     """

@@ -2,7 +2,17 @@
 
 from typing import Literal
 
-from . import Array, EigResult, QRResult, SlogdetResult, SVDResult, _DType, _Ints, _Operand
+from . import (
+    Array,
+    EigResult,
+    LstsqResult,
+    QRResult,
+    SlogdetResult,
+    SVDResult,
+    _DType,
+    _Ints,
+    _Operand,
+)
 
 class LinAlgError(ValueError): ...
 
@@ -32,6 +42,14 @@ def eigvalsh(x: _Operand, /) -> Array:
 
 def inv(x: _Operand, /) -> Array:
     """The inverse of each matrix. A singular one raises LinAlgError."""
+
+def lstsq(a: _Operand, b: _Operand, rcond: float | None = None) -> LstsqResult:
+    """The x that brings a @ x nearest to b, and the shortest such if there are several.
+
+    Singular values up to rcond times the greatest count as zero; by default rcond is
+    max(M, N) times the epsilon of float64. With x come the squared norm of each column of
+    b - a @ x (none unless a is tall and of full rank), the rank, and the singular values.
+    """
 
 def matmul(x1: _Operand, x2: _Operand, /) -> Array:
     """The matrix product, over stacks of matrices that broadcast."""
@@ -64,6 +82,15 @@ def slogdet(x: _Operand, /) -> SlogdetResult:
 
 def solve(x1: _Operand, x2: _Operand, /) -> Array:
     """The x for which x1 @ x is x2. A singular matrix raises LinAlgError."""
+
+def solve_triangular(
+    a: _Operand, b: _Operand, trans: str | int = 0, lower: bool = False, unit_diagonal: bool = False
+) -> Array:
+    """The x for which a @ x is b, reading only the upper triangle of a, or with lower the lower.
+
+    trans is 0 or 'N' for a itself, 1 or 'T' for its transpose, and 2 or 'C' for its conjugate
+    transpose. With unit_diagonal the diagonal is taken for ones. A zero on it raises LinAlgError.
+    """
 
 def svd(x: _Operand, /, *, full_matrices: bool = True) -> SVDResult:
     """The singular value decomposition of each matrix."""
