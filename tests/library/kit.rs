@@ -65,7 +65,7 @@ fn trying<'a>(
 }
 
 #[track_caller]
-fn fails_with(text: &str, check: impl FnOnce()) -> String {
+pub fn fails_with(text: &str, check: impl FnOnce()) -> String {
     let cause = catch_unwind(AssertUnwindSafe(check)).expect_err("the check passed");
     let message = cause.downcast_ref::<String>().cloned();
     let message = message.unwrap_or_else(|| cause.downcast_ref::<&str>().unwrap().to_string());

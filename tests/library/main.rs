@@ -19,6 +19,8 @@ mod robustness;
 mod select;
 mod serde;
 mod shape;
+#[cfg(feature = "conformance")]
+mod shrinking;
 mod spellings;
 mod stream;
 mod support;

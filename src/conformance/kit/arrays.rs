@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 
 use ndarray::Dimension;
 
-use crate::conformance::model::{HostArray, Scalar, broadcast_shapes, spec};
-use crate::conformance::subjects::native::{host, realise_on};
+use crate::conformance::model::{HostArray, Layout, Scalar, broadcast_shapes, spec};
+use crate::conformance::subjects::native::{host, realise, realise_on};
 use crate::{Array, DType, Device, DynArray, Element, Error, ErrorKind, Result};
 
 /// What a checked function takes or returns: an array, an owned `ndarray` array, a [`HostArray`]
@@ -28,11 +28,19 @@ pub struct Flat {
     pub(super) device: Device,
     /// Whether any of the arrays was the library's, and so can lie on a GPU.
     pub(super) is_movable: bool,
+    /// Whether the library's arrays keep their layouts, which takes long to find.
+    pub(super) keeps_layouts: bool,
 }
 
 impl Flat {
     pub(super) fn of(value: &impl Arrays) -> Result<Flat> {
         let mut flat = Flat::default();
+        value.flatten(&mut flat)?;
+        Ok(flat)
+    }
+
+    pub(super) fn with_layouts(value: &impl Arrays) -> Result<Flat> {
+        let mut flat = Flat { keeps_layouts: true, ..Flat::default() };
         value.flatten(&mut flat)?;
         Ok(flat)
     }
@@ -68,7 +76,13 @@ impl Arrays for HostArray {
 impl Arrays for DynArray {
     fn flatten(&self, flat: &mut Flat) -> Result<()> {
         flat.is_movable = true;
-        host(self)?.flatten(flat)
+        let values = host(self)?;
+        let is_alike = |x: &HostArray| {
+            realise(x).is_ok_and(|x| x.raw().strides() == self.raw().strides()) && x.same(&values)
+        };
+        let layouts = Layout::ALL.into_iter().filter(|_| flat.keeps_layouts);
+        let laid_out = layouts.map(|layout| values.laid_out(layout)).find(is_alike);
+        laid_out.unwrap_or(values).flatten(flat)
     }
 
     fn rebuild(flat: &mut Flat) -> Result<Self> {

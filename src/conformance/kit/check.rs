@@ -9,12 +9,14 @@ use proptest::strategy::{BoxedStrategy, Strategy};
 use proptest::test_runner::Config;
 
 use super::arrays::{Arrays, Flat};
+use super::cutting::{self, Complaint};
 use super::gpus::{Gpu, Gpus};
 use super::settings::{self, Machine};
 use super::tolerance::{Assessment, Tolerance, fail};
 use crate::conformance::model::Layout;
 use crate::conformance::runner::search::{Search, panic_message};
-use crate::{Device, ErrorKind, Result};
+use crate::conformance::runner::shrink::{self, THOROUGH};
+use crate::{Device, Error, ErrorKind, Result};
 
 type Function<'a, I, O> = dyn Fn(&I) -> Result<O> + Sync + 'a;
 
@@ -23,6 +25,8 @@ type Function<'a, I, O> = dyn Fn(&I) -> Result<O> + Sync + 'a;
 /// Each check draws 256 cases from a fixed seed; proptest's `PROPTEST_CASES` and
 /// `PROPTEST_RNG_SEED` change them. A failing check panics with the smallest case it can find, and
 /// saves its seed under your package's `proptest-regressions/`, to be tried first from then on.
+///
+/// That case has elements that the strategy drew, but its axes may be shorter than any that it draws.
 pub struct Check<'a, I, O> {
     pub(super) inputs: BoxedStrategy<I>,
     pub(super) function: Box<Function<'a, I, O>>,
@@ -221,7 +225,8 @@ impl<'a, I: Arrays + fmt::Debug, O: Arrays> Check<'a, I, O> {
     /// ```
     #[track_caller]
     pub fn rejection(&self, kind: ErrorKind) {
-        self.run("rejection", |input| match (self.function)(input) {
+        // A part of an invalid input may well be valid.
+        self.run_cutting("rejection", 0, |input| match (self.function)(input) {
             Err(error) if error.kind() == kind => Ok(()),
             Err(error) => {
                 fail(format!("expected a {kind:?} error, got {:?}: {error}", error.kind()))
@@ -236,17 +241,31 @@ impl<'a, I: Arrays + fmt::Debug, O: Arrays> Check<'a, I, O> {
 
     #[track_caller]
     pub(super) fn run(&self, name: &str, test: impl Fn(&I) -> Assessment) {
-        let mut complaint = |input: &I| match panic::catch_unwind(AssertUnwindSafe(|| test(input)))
-        {
-            Ok(assessment) => assessment.err().map(|why| why.to_string()),
-            Err(cause) => Some(panic_message(cause)),
+        self.run_cutting(name, THOROUGH, test);
+    }
+
+    /// The strategy shrinks a failing input first. Then up to `cuts` parts of that are tried.
+    #[track_caller]
+    fn run_cutting(&self, name: &str, cuts: usize, test: impl Fn(&I) -> Assessment) {
+        let complain = |input: &I| match panic::catch_unwind(AssertUnwindSafe(|| test(input))) {
+            Ok(Ok(())) => None,
+            Ok(Err(why)) if why.is::<Error>() => Some(Complaint::Breakdown(why.to_string())),
+            Ok(Err(why)) => Some(Complaint::Mismatch(why.to_string())),
+            Err(cause) => Some(Complaint::Breakdown(panic_message(cause))),
         };
-        match self.search.counterexample("", &self.inputs, &mut complaint) {
-            Ok(None) => {}
-            Ok(Some((input, why))) => {
-                panic!("the {name} check failed: {why}\nsmallest failing input: {input:?}")
-            }
+        let cost = |input: &I| Flat::of(input).map_or(1, |flat| shrink::cost(&flat.arrays));
+        let (input, why) = match self.search.counterexample("", &self.inputs, &cost, &mut &complain)
+        {
+            Ok(None) => return,
+            Ok(Some(failure)) => failure,
             Err(error) => panic!("the {name} check could not run: {error}"),
+        };
+        match Flat::with_layouts(&input) {
+            Ok(input) => {
+                let (part, why) = cutting::least_part(input, why, cuts, complain);
+                panic!("the {name} check failed: {why}\nsmallest failing input:{part}")
+            }
+            Err(_) => panic!("the {name} check failed: {why}\nsmallest failing input: {input:?}"),
         }
     }
 }

@@ -129,7 +129,12 @@ impl Conformance {
         passings: &'static [Passing],
     ) -> Conformance {
         let regressions = Some(settings::regressions(""));
-        let settings = Settings { seed: settings::seed(), regressions, ..Settings::default() };
+        let settings = Settings {
+            seed: settings::seed(),
+            regressions,
+            shows_first_only: true,
+            ..Settings::default()
+        };
         Conformance { definition, evaluate, class, passings, settings, gpus: Gpus::default() }
     }
 

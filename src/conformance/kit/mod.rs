@@ -32,6 +32,7 @@
 mod arrays;
 mod check;
 mod conformance;
+mod cutting;
 mod gpus;
 mod gradient;
 mod recorded;

@@ -1,6 +1,7 @@
 //! The suite's own arrays, which owe nothing to the library's.
 
 use std::fmt;
+use std::ops::Range;
 use std::sync::Arc;
 
 use ndarray::{ArrayD, ArrayRef, Dimension, IxDyn};
@@ -194,10 +195,16 @@ impl HostArray {
 
     /// A contiguous copy with the element at a row-major position replaced.
     pub(crate) fn with(&self, position: usize, value: impl Into<Scalar>) -> HostArray {
+        self.with_all(position..position + 1, value)
+    }
+
+    /// As [`with`](HostArray::with), for a range of positions.
+    pub(crate) fn with_all(&self, positions: Range<usize>, value: impl Into<Scalar>) -> HostArray {
         let mut element = Vec::new();
         value.into().encode(self.dtype, &mut element);
         let mut bytes = self.bytes.to_vec();
-        bytes[position * element.len()..][..element.len()].copy_from_slice(&element);
+        let run = element.repeat(positions.len());
+        bytes[positions.start * element.len()..][..run.len()].copy_from_slice(&run);
         HostArray { bytes: Arc::new(bytes), layout: Layout::Contiguous, ..self.clone() }
     }
 

@@ -38,6 +38,11 @@ impl Pattern {
         cycles.chain(pools).find_map(|order| Pattern::in_order(array, order))
     }
 
+    /// How many values must be written down.
+    pub fn len(&self) -> usize {
+        self.sources.len() + self.exceptions.len()
+    }
+
     fn in_order(array: &HostArray, order: Order) -> Option<Pattern> {
         let length = match order {
             Order::Cycle(period) => period,

@@ -11,5 +11,5 @@ pub(crate) mod fill;
 pub(crate) mod mismatch;
 pub(crate) mod run;
 pub(crate) mod search;
-mod shrink;
+pub(super) mod shrink;
 pub(crate) mod strategies;

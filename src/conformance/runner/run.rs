@@ -14,7 +14,7 @@ use super::definition::{CaseGroup, Definition, Source};
 use super::expect::Expected;
 use super::mismatch::Mismatch;
 use super::search::{Search, panic_message};
-use super::shrink;
+use super::shrink::{self, Elements};
 use crate::DType;
 use crate::conformance::model::{
     Call, CheckResult, Failure, HostArray, Outcome, Profile, Status, Subject, Value, Worst,
@@ -37,12 +37,22 @@ pub(crate) struct Settings {
     pub dtypes: Vec<DType>,
     /// One dtype for each function, and one case for each check.
     pub is_quick: bool,
+    /// Only a function's first failure will be shown, and a crash is no worse than a panic. So that
+    /// failure is shrunk thoroughly, and the others not at all.
+    pub shows_first_only: bool,
 }
 
 impl Default for Settings {
     fn default() -> Settings {
         let dtypes = DType::ALL.to_vec();
-        Settings { seed: 0, cases: 20, regressions: None, dtypes, is_quick: false }
+        Settings {
+            seed: 0,
+            cases: 20,
+            regressions: None,
+            dtypes,
+            is_quick: false,
+            shows_first_only: false,
+        }
     }
 }
 
@@ -54,6 +64,7 @@ pub(crate) struct Run<'a> {
     /// The first call to find the function missing, and each keyword.
     missing: RefCell<BTreeMap<Option<String>, Call>>,
     casualties: Cell<usize>,
+    has_failed: Cell<bool>,
 }
 
 enum Judgement {
@@ -108,8 +119,8 @@ impl Run<'_> {
         profile: &Arc<Profile>,
         definition: &Definition,
     ) -> Vec<CheckResult> {
-        let (missing, casualties) = Default::default();
-        let run = Run { settings, subject, profile, definition, missing, casualties };
+        let (missing, casualties, has_failed) = Default::default();
+        let run = Run { settings, subject, profile, definition, missing, casualties, has_failed };
         if !subject.claims(&definition.spec.name) {
             return vec![run.result("exists", Status::Skip("not claimed by the subject".into()))];
         }
@@ -258,7 +269,9 @@ impl Run<'_> {
                     was_casualty = Some(fault.is_casualty());
                     Some(fault)
                 };
-                tally.fault = search.counterexample(&label, &strategy(context), &mut test)?;
+                let cost = |call: &Call| shrink::cost(call.arrays());
+                tally.fault =
+                    search.counterexample(&label, &strategy(context), &cost, &mut test)?;
             }
         }
         Ok(tally)
@@ -324,7 +337,9 @@ impl Run<'_> {
 
     fn explain(&self, context: &Context, call: Call, fault: Box<Fault>) -> Failure {
         self.casualties.set(self.casualties.get() + usize::from(fault.is_casualty()));
+        let is_first = !self.has_failed.replace(true);
         let attempts = match fault.outcome {
+            _ if self.settings.shows_first_only => usize::from(is_first) * shrink::THOROUGH,
             Outcome::TimedOut => 0,
             Outcome::Crashed(_) => 8,
             _ => SHRINK_ATTEMPTS,
@@ -334,7 +349,8 @@ impl Run<'_> {
         let still_fails = |call: &Call| {
             self.judge(context, call)?.into_fault().filter(|fault| kind(fault) == original)
         };
-        let (call, fault) = shrink::minimise(call, fault, attempts, still_fails);
+        let (call, fault) =
+            shrink::minimise(call, fault, attempts, Elements::MayChange, still_fails);
         let Mismatch { basis, mut message, .. } = fault.mismatch;
         if let Some(variant) = self.profile.variants.get(fault.variant) {
             message = format!("{message} ({variant})");

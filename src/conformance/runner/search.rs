@@ -54,18 +54,22 @@ impl Search {
         }
     }
 
-    /// The simplest value found for which `test` gives a failure, with that failure.
+    /// The simplest value found for which `test` gives a failure, with that failure. `cost` says
+    /// how many attempts a value counts as.
     pub fn counterexample<T: Debug, F>(
         &self,
         label: &str,
         strategy: &BoxedStrategy<T>,
+        cost: &dyn Fn(&T) -> usize,
         test: &mut dyn FnMut(&T) -> Option<F>,
     ) -> Result<Option<(T, F)>, String> {
         let mut simplest = None;
         self.run(label, &mut |generator| {
             let mut tree = strategy.new_tree(&mut runner(generator)).map_err(|x| x.to_string())?;
-            for _ in 0..=self.attempts {
+            let mut spent = 0;
+            while spent <= self.attempts {
                 let value = tree.current();
+                spent += if simplest.is_some() { cost(&value) } else { 1 };
                 let can_move = match test(&value) {
                     Some(failure) => {
                         simplest = Some((value, failure));
