@@ -12,7 +12,7 @@ use super::dense::{Arrangement, Dense};
 use super::fault::{self, from_io};
 use crate::array::{Array, DynArray};
 use crate::dtype::DType;
-use crate::error::{Result, bail};
+use crate::error::{Error, ErrorKind, Result, bail};
 use crate::storage::Raw;
 
 impl Dataset {
@@ -40,7 +40,8 @@ impl Dataset {
     ///
     /// # Errors
     /// Only `.npy`, safetensors, uncompressed `.npz` and contiguous HDF5 can be mapped, and only
-    /// where the elements are aligned and in this machine's byte order.
+    /// where the elements are aligned and in this machine's byte order. Some published safetensors
+    /// files are not aligned. [`load`](Dataset::load) reads all of these.
     pub unsafe fn map(&self) -> Result<DynArray> {
         let reader: &dyn Any = &*self.stored.reader;
         let map = || {
@@ -50,12 +51,22 @@ impl Dataset {
                 return unsafe { slices.map() };
             }
             let Some(dense) = reader.downcast_ref::<Dense>() else {
-                bail!(Layout, "values that are stored this way cannot be mapped; use load");
+                bail!(Layout, "its values are in chunks, in text, or must be converted");
             };
             // SAFETY: the caller keeps the file as it is.
             unsafe { map(dense) }
         };
-        Array::produce("map", || fault::about(&self.path, map))
+        Array::produce("map", || fault::about(&self.path, || map().map_err(with_remedy)))
+    }
+}
+
+/// Only a damaged file would stop `load` too.
+fn with_remedy(cause: Error) -> Error {
+    let remedy =
+        "Read it with `load`; what `save` then writes as .npy or safetensors can be mapped";
+    match cause.kind() {
+        ErrorKind::Format => cause,
+        kind => Error::new(kind, format!("the array cannot be mapped: {cause}. {remedy}")),
     }
 }
 
@@ -64,14 +75,21 @@ impl Dataset {
 unsafe fn map(dense: &Dense) -> Result<Raw> {
     let Arrangement { dtype, ref shape, offset, .. } = dense.arrangement;
     let Some((file, base)) = dense.bytes.in_file() else {
-        bail!(Layout, "compressed values cannot be mapped; use load");
+        bail!(Layout, "its values are compressed, or lie among those of other arrays");
     };
     let (start, len) = (base + offset, shape.iter().product::<usize>() * dtype.size());
-    if !dense.arrangement.is_native() {
-        bail!(Layout, "values in a foreign byte order cannot be mapped; use load");
+    if len == 0 {
+        return Raw::host_zeros(dtype, shape);
     }
-    if !start.is_multiple_of(dtype.real().size() as u64) {
-        bail!(Layout, "values of {dtype} at byte {start} are not aligned for mapping; use load");
+    if !dense.arrangement.is_native() {
+        bail!(Layout, "its values are in a foreign byte order");
+    }
+    let alignment = dtype.real().size() as u64;
+    if !start.is_multiple_of(alignment) {
+        bail!(
+            Layout,
+            "its values are not aligned: they start at byte {start}, and {dtype} needs a multiple of {alignment}"
+        );
     }
     let available = file.metadata().map_err(from_io)?.len().saturating_sub(start);
     fault::require_bytes("the array", len as u128, available)?;

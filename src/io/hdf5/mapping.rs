@@ -26,7 +26,7 @@ impl Slices {
         let dtype = self.element.dtype;
         let view = match (dtype, dtype.size()) {
             _ if !self.element.has_same_bits => {
-                bail!(Layout, "values that must be converted cannot be mapped; use load")
+                bail!(Layout, "its values must be converted")
             }
             (DType::Complex64, _) => view::<Complex32>,
             (DType::Complex128, _) => view::<Complex64>,
@@ -51,7 +51,7 @@ unsafe fn view<T: H5Type + Send + Sync + 'static>(
         return Raw::host_zeros(dtype, &shape);
     }
     let pages = match dataset.read_mapped::<T>() {
-        Err(Hdf5Error::NotViewable(why)) => bail!(Layout, "it cannot be mapped: {why}; use load"),
+        Err(Hdf5Error::NotViewable(why)) => bail!(Layout, "{why}"),
         other => other.map_err(from_hdf5)?,
     };
     if pages.len() != shape.iter().product::<usize>() {

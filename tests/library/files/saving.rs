@@ -197,6 +197,36 @@ fn a_mapped_array_outlives_writes_and_saves() -> xp::Result<()> {
 }
 
 #[test]
+fn whatever_loads_and_does_not_map_points_to_load() {
+    let mut refused = 0;
+    for entry in super::samples::entries() {
+        let path = sample(entry["file"].as_str().unwrap());
+        if let Ok(dataset) = xp::io::open(&path, entry["name"].as_str())
+            && let Err(error) = map(&dataset)
+            && dataset.load().is_ok()
+        {
+            assert!(error.to_string().contains("Read it with `load`"), "{error}");
+            refused += 1;
+        }
+    }
+    assert!(refused > 0);
+}
+
+#[cfg(feature = "safetensors")]
+#[test]
+fn tensors_after_a_header_of_odd_length_map_once_saved_again() -> xp::Result<()> {
+    let (_folder, path) = scratch("odd.safetensors");
+    let header = br#"{"w":{"dtype":"F32","shape":[1],"data_offsets":[0,4]}} "#;
+    let length = (header.len() as u64).to_le_bytes();
+    fs::write(&path, [&length[..], header, &1.5f32.to_le_bytes()].concat()).unwrap();
+    let dataset = xp::io::open(&path, "w")?;
+    assert_refused(map(&dataset), &path, "start at byte 63, and float32 needs a multiple of 4");
+    xp::io::save_all(&path, [("w", dataset.load()?)])?;
+    assert_eq!(map(&xp::io::open(&path, "w")?)?, array![1.5f32].into_dyn());
+    Ok(())
+}
+
+#[test]
 fn what_cannot_be_mapped_says_why() -> xp::Result<()> {
     let (_folder, odd) = scratch("odd.npy");
     let header = "{'descr': '=f8', 'fortran_order': False, 'shape': ()}";
@@ -207,7 +237,8 @@ fn what_cannot_be_mapped_says_why() -> xp::Result<()> {
         (odd, "aligned"),
         (foreign, "byte order"),
         (sample("long.npz"), "compressed"),
-        (sample("v3.zarr"), "cannot be mapped"),
+        (sample("v3.zarr"), "chunks"),
+        (sample("savetxt.txt"), "text"),
     ] {
         if missing_feature(&path).is_none() {
             assert_refused(map(&xp::io::open(&path, None)?), &path, cause);
