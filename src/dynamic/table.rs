@@ -21,6 +21,8 @@ const CHAPTERS: &[&[&[Row]]] = &[
     ops::linalg::FILES,
     ops::linear_algebra::FILES,
     ops::manipulation::FILES,
+    #[cfg(feature = "random")]
+    ops::random::FILES,
     ops::searching::FILES,
     ops::set::FILES,
     ops::sorting::FILES,

@@ -27,7 +27,7 @@ impl Stream {
     }
 
     #[inline(always)]
-    fn block(self, number: u64) -> [u32; 4] {
+    pub(crate) fn block(self, number: u64) -> [u32; 4] {
         // Each word is the low half of a `u64`, which is how SIMD takes the factors of a wide product.
         let mut words = [number, number >> 32, self.nonce, self.nonce >> 32];
         let mut key = [self.key as u32, (self.key >> 32) as u32];

@@ -88,3 +88,24 @@ fn no_element_crosses_the_bus() {
     assert_eq!(counts["launches"], 5);
     assert_eq!([&counts["bytes_to_device"], &counts["bytes_to_host"]], [0, 0]);
 }
+
+#[test]
+fn a_generator_gives_the_same_numbers() {
+    use xp::random::{default_rng, p, replace};
+
+    let weights = xp::arange(0.0, 1000.0, 1.0, ..).unwrap() / 499_500.0;
+    let rng = || default_rng(3);
+    let limits = |device| xp::arange(1, 1 << 62, 1i64 << 52, device);
+    for dtype in [DType::Float64, DType::Float16] {
+        is_made_alike(|device| rng().uniform(-1.0, 2.5, 1031, on(device, dtype)));
+        is_made_alike(|device| rng().normal(weights.to_device(device)?, 0.3, .., dtype));
+    }
+    is_made_alike(|device| rng().integers(-5, limits(device)?, .., DType::Int64));
+    // This is long enough for keys to tie.
+    is_made_alike(|device| Ok(rng().permutation(200_003, device)?.into_dyn()));
+    for options in [replace(true), replace(false), p(&weights), p(&weights).replace(false)] {
+        is_made_alike(|device| {
+            Ok(rng().choice(1000, 100, options.clone().device(device))?.into_dyn())
+        });
+    }
+}

@@ -5,6 +5,7 @@ mod elements;
 mod errors;
 mod files;
 mod fusion;
+mod generator;
 mod interop;
 #[cfg(feature = "conformance")]
 mod kit;

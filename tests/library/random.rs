@@ -117,7 +117,7 @@ fn threads_and_simd_levels_change_nothing() -> Result<()> {
 
 /// Requires the mean of terms with this variance to be within five standard errors.
 #[track_caller]
-fn has_mean(terms: impl Iterator<Item = f64>, mean: f64, variance: f64) {
+pub fn has_mean(terms: impl Iterator<Item = f64>, mean: f64, variance: f64) {
     let (count, sum) = terms.fold((0.0, 0.0), |(count, sum), x| (count + 1.0, sum + x));
     let found = sum / count;
     assert!((found - mean).abs() < 5.0 * (variance / count).sqrt(), "{found} for {mean}");

@@ -21,6 +21,7 @@ fn the_table_and_the_spec_name_the_same_functions_and_parameters() {
         "array_object" => false,
         _ if function.name.starts_with("linalg.") => cfg!(feature = "linalg"),
         "fft" => cfg!(feature = "fft"),
+        _ if function.name.starts_with("random.") => cfg!(feature = "random"),
         _ => true,
     };
     let mut spec: BTreeMap<_, _> =

@@ -16,7 +16,7 @@ pub struct Keywords {
     pub(crate) device: Option<Device>,
     pub(crate) copy: Option<bool>,
     pub(super) k: i128,
-    pub(super) endpoint: Option<bool>,
+    pub(crate) endpoint: Option<bool>,
 }
 
 /// Only the keywords that all creation functions take.
@@ -27,7 +27,7 @@ pub enum Common {}
 #[derive(Clone, Copy, Debug)]
 pub enum ForEye {}
 
-/// The keywords of `linspace`.
+/// The keywords of `linspace`, and of a generator's `integers`.
 #[derive(Clone, Copy, Debug)]
 pub enum ForLinspace {}
 

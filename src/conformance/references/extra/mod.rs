@@ -7,6 +7,7 @@ mod einsum;
 mod equality;
 mod missing;
 mod quantiles;
+mod random;
 mod selections;
 mod windows;
 mod writes;
@@ -36,6 +37,13 @@ pub(super) fn definitions() -> Vec<Definition> {
         writes::put(),
         writes::scatter(),
         windows::sliding_window_view(),
+        random::choice(),
+        random::integers(),
+        random::normal(),
+        random::permutation(),
+        random::random(),
+        random::standard_normal(),
+        random::uniform(),
     ]
     .into_iter()
     .chain(missing::definitions())

@@ -55,6 +55,7 @@ impl Subject for Native {
     fn claims(&self, function: &str) -> bool {
         (cfg!(feature = "linalg") || !function.starts_with("linalg."))
             && (cfg!(feature = "fft") || !function.starts_with("fft."))
+            && (cfg!(feature = "random") || !function.starts_with("random."))
     }
 
     fn profile(&self) -> Profile {
