@@ -25,7 +25,9 @@ def assert_close(ours, theirs):
     np.testing.assert_allclose(np.asarray(ours), theirs, rtol=rtol, strict=True)
 
 
-@pytest.mark.parametrize("name", "nansum nanmean nanvar nanstd nanmin nanmax nanmedian".split())
+@pytest.mark.parametrize(
+    "name", ["nansum", "nanmean", "nanvar", "nanstd", "nanmin", "nanmax", "nanmedian"]
+)
 @pytest.mark.parametrize("dtype", ["float64", "float32", "int16"])
 @pytest.mark.parametrize("options", AXES)
 def test_reductions(name, dtype, options):

@@ -5,10 +5,21 @@ import pytest
 
 import xparray as xp
 
-METHODS = """
-    inverted_cdf averaged_inverted_cdf closest_observation interpolated_inverted_cdf hazen weibull
-    linear median_unbiased normal_unbiased lower higher midpoint nearest
-""".split()
+METHODS = [
+    "inverted_cdf",
+    "averaged_inverted_cdf",
+    "closest_observation",
+    "interpolated_inverted_cdf",
+    "hazen",
+    "weibull",
+    "linear",
+    "median_unbiased",
+    "normal_unbiased",
+    "lower",
+    "higher",
+    "midpoint",
+    "nearest",
+]
 CUBE = np.random.default_rng(0).uniform(1, 99, (3, 4, 500))
 
 
