@@ -20,6 +20,7 @@ mod number;
 mod operand;
 mod print;
 mod quick;
+mod random;
 mod stream;
 mod table;
 #[cfg(target_os = "linux")]
@@ -52,5 +53,6 @@ fn _xparray(module: &Bound<'_, PyModule>) -> PyResult<()> {
     print::register(module)?;
     table::register(module)?;
     submodule(module, "linalg")?.add("LinAlgError", module.py().get_type::<LinAlgError>())?;
+    random::register(&submodule(module, "random")?)?;
     stream::register(&submodule(module, "stream")?)
 }

@@ -32,16 +32,18 @@ def stubs() -> dict[Path, str]:
         imports.append(f"from . import {name} as {name}")
         members = vars(importlib.import_module(module)).values()
         classes = [member for member in members if isinstance(member, type)]
-        lines = [
+        path = PACKAGE / f"{name}.pyi"
+        head = path.read_text().partition(MARKER)[0] if path.exists() else ""
+        generated_head = [
             MARKER,
             "from collections.abc import Sequence",
             "from typing import Literal",
             f"from . import {', '.join(shared + records)}",
             *(f"class {each.__name__}({each.__bases__[0].__name__}): ..." for each in classes),
-            # Only the root module has a dtype named `bool`.
-            *(function.replace("_Bool", "bool") for function in functions),
         ]
-        path = PACKAGE / f"{name}.pyi"
+        # Only the root module has a dtype named `bool`.
+        functions = [function.replace("_Bool", "bool") for function in functions]
+        lines = ([head + MARKER] if head else generated_head) + functions
         texts[path] = ruff(path, "\n".join(lines), "check", "--fix-only", "--select", "F401,I")
     imports = [line for line in imports if line not in handwritten]
     handwritten = handwritten.replace("from . import", "\n".join([*imports, "from . import"]), 1)

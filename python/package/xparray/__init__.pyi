@@ -18,6 +18,7 @@ from typing import (
 from . import extra as extra
 from . import fft as fft
 from . import linalg as linalg
+from . import random as random
 from . import stream as stream
 from ._files import Archive as Archive
 from ._files import load as load
