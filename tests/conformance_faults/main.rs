@@ -189,9 +189,14 @@ fn a_failure_is_shrunk_and_the_same_for_the_same_seed() {
 
 #[test]
 fn the_snippet_of_a_long_input_is_short() {
-    let report = run(Fault::MisplacedBlock(251 * 1021), &[Float64], 0, &["flip"]);
-    let (_, failure) = report.failures().next().unwrap();
-    assert!(failure.example.contains("pool = [") && failure.example.len() < 40_000);
+    let example = |distance| {
+        let report = run(Fault::MisplacedBlock(distance), &[Float64], 0, &["flip"]);
+        report.failures().next().unwrap().1.example.clone()
+    };
+    assert!(example(251 * 1021).len() < 400);
+    // No short cycle of values shows this one.
+    let example = example(3 * 13 * 251 * 26);
+    assert!(example.contains("pool = [") && example.len() < 40_000);
 }
 
 #[test]
