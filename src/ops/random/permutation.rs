@@ -20,8 +20,8 @@ impl Generator {
     /// let mut rng = xp::random::default_rng(7);
     /// assert_eq!(xp::sort(rng.permutation(4, ..)?, ..)?, array![0, 1, 2, 3]);
     ///
-    /// let columns = rng.permutation(array![[1, 2, 3], [10, 20, 30]], 1)?;
-    /// assert_eq!(xp::sum(columns, 1)?, array![6, 60]);
+    /// let columns = rng.permutation(array![[1.0, 2.0], [10.0, 20.0]], 1)?;
+    /// assert_eq!(xp::sum(columns, 1)?, array![3.0, 30.0]);
     /// # Ok::<(), xp::Error>(())
     /// ```
     ///
