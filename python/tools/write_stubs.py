@@ -37,7 +37,7 @@ def stubs() -> dict[Path, str]:
         generated_head = [
             MARKER,
             "from collections.abc import Sequence",
-            "from typing import Literal",
+            "from typing import Any, Literal",
             f"from . import {', '.join(shared + records)}",
             *(f"class {each.__name__}({each.__bases__[0].__name__}): ..." for each in classes),
         ]

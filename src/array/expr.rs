@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use std::sync::OnceLock;
 
 use super::Array;
-use crate::dtype::{Element, ElementType};
+use crate::dtype::{DType, Dyn, Element, ElementType};
 use crate::error::{Result, Tuple};
 use crate::program::graph::Lazy;
 use crate::storage::Raw;
@@ -67,6 +67,11 @@ impl<T: ElementType> Expr<T> {
     /// ```
     pub fn astype<U: Element>(&self) -> Expr<U> {
         Expr::new(self.lazy.cast(U::DTYPE))
+    }
+
+    /// [`astype`](Self::astype) to a dtype that is known at run time.
+    pub(crate) fn cast(&self, dtype: DType) -> Expr<Dyn> {
+        Expr::new(self.lazy.cast(dtype))
     }
 }
 

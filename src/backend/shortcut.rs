@@ -1,6 +1,8 @@
 //! Faster ways that a back end may have. Where it declines, the caller composes the same result
 //! from primitives, so a back end needs none of these.
 
+use std::ops::Range;
+
 use super::cpu;
 #[cfg(feature = "cuda")]
 use super::cuda;
@@ -165,4 +167,34 @@ pub(crate) fn variance_of_numbers(x: &Raw, axes: &[usize], correction: f64) -> R
 /// The distinct elements of a vector, with no sorting.
 pub(crate) fn distinct(x: &Raw, wanted: Wanted) -> Result<Option<Distinct>> {
     if on_host([x]) { cpu::sort::distinct(x, wanted) } else { Ok(None) }
+}
+
+/// For each bin between contiguous, ascending edges, the number of elements of the real vector `x`
+/// in it, or the sum of their weights in order. Only the last bin has its upper edge.
+pub(crate) fn histogram(x: &Raw, edges: &Raw, weights: Option<&Raw>) -> Result<Option<Raw>> {
+    let are_doubles = [edges].into_iter().chain(weights).all(|x| x.dtype() == DType::Float64);
+    if on_host([x, edges]) && on_host(weights) && are_doubles {
+        return cpu::sampled::histogram(x, edges, weights).map(Some);
+    }
+    Ok(None)
+}
+
+/// The lines through contiguous `values` at ascending `places`, at `x`; or one of the `ends` beyond
+/// them. `x` and the places are `float64`.
+pub(crate) fn interpolate(
+    x: &Raw,
+    places: &Raw,
+    values: &Raw,
+    ends: &[Raw; 2],
+) -> Result<Option<Raw>> {
+    if on_host([x, places, values]) && values.dtype() == DType::Float64 {
+        return cpu::sampled::interpolate(x, places, values, ends).map(Some);
+    }
+    Ok(None)
+}
+
+/// The `wanted` elements of the full convolution of two contiguous vectors. Both are `int64`, or
+/// have one floating dtype of at least single precision.
+pub(crate) fn convolve(signal: &Raw, taps: &Raw, wanted: Range<usize>) -> Result<Option<Raw>> {
+    if on_host([signal, taps]) { cpu::sampled::convolve(signal, taps, wanted) } else { Ok(None) }
 }

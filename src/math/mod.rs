@@ -9,6 +9,7 @@ pub(crate) mod philox;
 #[cfg(test)]
 mod precise;
 pub(crate) mod real;
+pub(crate) mod segment;
 
 use std::hint::select_unpredictable;
 use std::mem::MaybeUninit;

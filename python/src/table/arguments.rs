@@ -3,7 +3,7 @@
 use pyo3::exceptions::{PyOverflowError, PyValueError};
 use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::types::{PyString, PyTuple};
+use pyo3::types::{PyDict, PyString, PyTuple};
 use smallvec::SmallVec;
 use xparray::__private::try_push;
 use xparray::dynamic::binding::{Kind, MOST_PARAMETERS, Parameter};
@@ -104,6 +104,13 @@ impl<'a, 'py> Arguments<'a, 'py> {
                 }
                 self.settled(operand, None, Device::Cpu)?
             }
+            Kind::Widths => match object.cast::<PyDict>() {
+                Ok(by_axis) => {
+                    let first = self.values.first().and_then(Value::outline);
+                    widths(by_axis, first.map_or(0, |(_, shape)| shape.len()))?
+                }
+                Err(_) => self.convert(Kind::Condition, object)?,
+            },
             Kind::Number => self.defer(Operand::Number(object.extract()?), None)?,
             Kind::Inexact => {
                 self.defer(Operand::Number(object.extract()?), Some(DType::Float64))?
@@ -262,6 +269,20 @@ fn is_of_kind(kind: Kind, object: &Bound<'_, PyAny>) -> bool {
         // Trying is slow, since a failure makes an exception.
         _ => Arguments::default().convert(kind, object).is_ok(),
     }
+}
+
+/// A pair for each axis, from a dict that has an integer or a pair for some of them.
+fn widths(by_axis: &Bound<'_, PyDict>, ndim: usize) -> PyResult<Value<'static>> {
+    let mut pairs = vec![[0i64; 2]; ndim.max(1)];
+    for item in by_axis.items() {
+        let (axis, width): (i64, Bound<'_, PyAny>) = item.extract()?;
+        let along =
+            xparray::axis(axis).keepdims(false).resolve(&vec![1; ndim]).map_err(exception)?;
+        let both = width.extract().map(|both| [both; 2]);
+        pairs[along.axes()[0]] = both.or_else(|_| width.extract())?;
+    }
+    let table = xparray::Array::from_vec((pairs.len(), 2), pairs.concat());
+    table.map(Value::from).map_err(exception)
 }
 
 /// An integer, or a tuple or list of them.

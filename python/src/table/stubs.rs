@@ -41,6 +41,7 @@ fn definition(function: &Function) -> String {
     let result = match function.returns() {
         Returns::Array | Returns::View | Returns::ReadOnlyView | Returns::ViewOrCopy => "Array",
         Returns::Arrays | Returns::Views | Returns::ReadOnlyViews => "tuple[Array, ...]",
+        Returns::OneOrMore => "Any",
         Returns::Bool => "_Bool",
         Returns::DType => "DType",
         Returns::Shape => "tuple[int, ...]",
@@ -64,6 +65,7 @@ fn annotation(kind: Kind, choices: &[&str]) -> String {
     match kind {
         Kind::Array | Kind::Like | Kind::Gathered | Kind::Terms => "_Operand".into(),
         Kind::Operand | Kind::Leading | Kind::Condition => "_Operand".into(),
+        Kind::Widths => "_Operand | dict[int, int | tuple[int, int]]".into(),
         Kind::Object => "object".into(),
         Kind::Number | Kind::Inexact => "complex".into(),
         Kind::Bool => "_Bool".into(),

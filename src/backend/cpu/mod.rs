@@ -10,6 +10,7 @@ pub(super) mod memory;
 #[cfg(feature = "random")]
 mod random;
 pub(super) mod reduce;
+pub(super) mod sampled;
 pub(super) mod scan;
 pub(super) mod select;
 pub(super) mod sequence;

@@ -57,7 +57,7 @@ fn eye_raw(size: &IntList, Keywords { dtype, device, k, .. }: Keywords) -> Resul
 /// The options of [`tril`] and [`triu`]: the diagonal `k`, or `..` for the main one.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct TriangleOptions {
-    k: i128,
+    pub(crate) k: i128,
 }
 
 impl From<RangeFull> for TriangleOptions {

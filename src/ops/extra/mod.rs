@@ -5,11 +5,14 @@ pub(crate) mod activations;
 mod along;
 mod bits;
 mod closeness;
+mod composing;
 mod einsum;
 mod equality;
 mod log_sum;
 mod missing;
 mod order;
+mod shapes;
+mod statistics;
 mod windows;
 
 pub use activations::{erf, softmax};
@@ -21,6 +24,8 @@ pub use equality::{EqualNan, array_equal};
 pub use log_sum::logsumexp;
 pub use missing::{extremes::*, moments::*, replace::*};
 pub use order::{lexsort::*, method::*, partition::*, quantile::*, top_k::*};
+pub use shapes::*;
+pub use statistics::*;
 pub use windows::sliding_window_view;
 
 pub use super::indexing::scatter::{Combine, put, scatter};
@@ -66,5 +71,15 @@ super::signature::gather_rows! {
     order::partition,
     order::quantile,
     order::top_k,
+    shapes::blocks,
+    shapes::padding,
+    shapes::splitting,
+    statistics::averages,
+    statistics::convolution,
+    statistics::covariance,
+    statistics::gradients,
+    statistics::histograms,
+    statistics::interpolation,
+    statistics::tallies,
     windows,
 }

@@ -22,6 +22,9 @@ pub enum Kind {
     Leading,
     /// An operand whose dtype has no bearing on the others.
     Condition,
+    /// As `Condition`, for a pair of lengths along each axis of the first argument. A binding may
+    /// make the array from a mapping of axes to lengths.
+    Widths,
     /// Anything that an array can be made from.
     Object,
     /// A number of any kind.
@@ -79,7 +82,9 @@ impl fmt::Display for Kind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Kind::Array | Kind::Like | Kind::Gathered | Kind::Terms => "an array",
-            Kind::Operand | Kind::Leading | Kind::Condition => "an array or a number",
+            Kind::Operand | Kind::Leading | Kind::Condition | Kind::Widths => {
+                "an array or a number"
+            }
             Kind::Object => "an array, a number or nested tuples",
             Kind::Number | Kind::Inexact => "a number",
             Kind::Bool => "a bool",
@@ -108,6 +113,8 @@ pub enum Returns {
     Array,
     /// A tuple of such arrays.
     Arrays,
+    /// One such array or a tuple of them, as the arguments decide.
+    OneOrMore,
     /// A view, which names no element twice.
     View,
     /// A tuple of such views.

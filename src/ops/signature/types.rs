@@ -59,6 +59,7 @@ types! {
     }
     Leading -> Argument<'a> { value => Operand::take(value) }
     Condition -> Argument<'a> { value => Operand::take(value) }
+    Widths -> Argument<'a> { value => Operand::take(value) }
     Object -> &'a Value<'a> { value => value }
     Number -> Scalar { &Value::Scalar(x) => x }
     Inexact -> Scalar { &Value::Scalar(x) => x }

@@ -42,7 +42,9 @@ fn argument(d: &mut Draw, kind: Kind, choices: &[&'static str]) -> Value<'static
             d.array().into()
         }
         Kind::Array | Kind::Like | Kind::Gathered | Kind::Terms => d.indices().into(),
-        Kind::Operand | Kind::Leading | Kind::Condition => either(d, [Kind::Array, Kind::Number]),
+        Kind::Operand | Kind::Leading | Kind::Condition | Kind::Widths => {
+            either(d, [Kind::Array, Kind::Number])
+        }
         Kind::Object => either(d, [Kind::Operand, Kind::Sequence(&Kind::Operand)]),
         Kind::Number | Kind::Inexact => d.scalar().into(),
         Kind::Bool => d.flag().into(),

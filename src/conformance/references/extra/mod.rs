@@ -6,9 +6,12 @@ mod closeness;
 mod einsum;
 mod equality;
 mod missing;
+mod padding;
 mod quantiles;
 mod random;
 mod selections;
+mod shapes;
+mod statistics;
 mod windows;
 mod writes;
 
@@ -44,6 +47,19 @@ pub(super) fn definitions() -> Vec<Definition> {
         random::random(),
         random::standard_normal(),
         random::uniform(),
+        padding::pad(),
+        shapes::split("extra.split"),
+        shapes::split("extra.array_split"),
+        shapes::diag(),
+        shapes::kron(),
+        statistics::average(),
+        statistics::covariance("extra.cov"),
+        statistics::covariance("extra.corrcoef"),
+        statistics::bincount(),
+        statistics::histogram(),
+        statistics::interp(),
+        statistics::gradient(),
+        statistics::convolve(),
     ]
     .into_iter()
     .chain(missing::definitions())
