@@ -65,8 +65,9 @@ fn least_risky(x: &[f64]) -> usize {
     let risk = |bins: usize| {
         let mut counts = vec![0.0; bins];
         x.iter().for_each(|x| counts[((x * bins as f64) as usize).min(bins - 1)] += 1.0);
-        let squares: f64 = counts.iter().map(|count| (count / n).powi(2)).sum();
-        (2.0 - (n + 1.0) * squares) * bins as f64
+        let squares: f64 = counts.iter().map(|count| count * count).sum();
+        // Times the square of `n`, so that risks which tie are equal whole numbers.
+        (2.0 * n * n - (n + 1.0) * squares) * bins as f64
     };
     (1..=x.len().isqrt().max(100)).min_by(|&a, &b| risk(a).total_cmp(&risk(b))).unwrap_or(1)
 }
