@@ -16,11 +16,13 @@ pub fn all() -> Vec<Function> {
         name: row.name(),
         call: Box::new(move |d| {
             let (mut positional, mut keywords) = (Vec::new(), Vec::new());
+            let is_variadic = row.parameters().iter().any(|p| p.passing == Passing::Variadic);
             for parameter in row.parameters() {
                 let value = argument(d, parameter.kind, parameter.choices);
                 match parameter.passing {
                     Passing::Variadic => positional.extend_from_slice(value.items()),
                     Passing::Position => positional.push(value),
+                    Passing::Either if is_variadic => positional.push(value),
                     _ if parameter.default.is_some() && d.flag() => {}
                     _ => keywords.push((parameter.name, value)),
                 }
