@@ -87,8 +87,8 @@ impl<W> AverageOptions<W> {
 ///
 /// ```
 /// # use xparray::{self as xp, array};
-/// assert_eq!(xp::average(array![1, 2], ..)?.item()?, 1.5);
-/// assert_eq!(xp::average(array![1, 2], xp::weights(array![0.25, 0.75]))?.item()?, 1.75);
+/// assert_eq!(xp::average(array![1i64, 2], ..)?.item()?, 1.5);
+/// assert_eq!(xp::average(array![1i64, 2], xp::weights(array![0.25f64, 0.75]))?.item()?, 1.75);
 /// # Ok::<(), xp::Error>(())
 /// ```
 ///

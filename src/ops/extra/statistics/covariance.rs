@@ -73,7 +73,7 @@ keywords! {
     ///
     /// ```
     /// # use xparray::{self as xp, array};
-    /// assert_eq!(xp::cov(array![[0], [2]], xp::rowvar(false))?.item()?, 2.0);
+    /// assert_eq!(xp::cov(array![[0i64], [2]], xp::rowvar(false))?.item()?, 2.0);
     /// # Ok::<(), xp::Error>(())
     /// ```
     fn rowvar(rowvar: bool) => rowvar;
@@ -82,7 +82,7 @@ keywords! {
     ///
     /// ```
     /// # use xparray::{self as xp, array};
-    /// assert_eq!(xp::cov(array![0, 2], xp::bias(true))?.item()?, 1.0);
+    /// assert_eq!(xp::cov(array![0i64, 2], xp::bias(true))?.item()?, 1.0);
     /// # Ok::<(), xp::Error>(())
     /// ```
     fn bias(bias: bool) => bias;
@@ -91,7 +91,7 @@ keywords! {
     ///
     /// ```
     /// # use xparray::{self as xp, array};
-    /// assert_eq!(xp::cov(array![0, 2], xp::ddof(0))?.item()?, 1.0);
+    /// assert_eq!(xp::cov(array![0i64, 2], xp::ddof(0))?.item()?, 1.0);
     /// # Ok::<(), xp::Error>(())
     /// ```
     fn ddof(ddof: impl Int) => Some(wide(ddof));
@@ -100,7 +100,7 @@ keywords! {
     ///
     /// ```
     /// # use xparray::{self as xp, array};
-    /// assert_eq!(xp::cov(array![0, 5], xp::fweights(array![4, 1]))?.item()?, 5.0);
+    /// assert_eq!(xp::cov(array![0i64, 5], xp::fweights(array![4, 1]))?.item()?, 5.0);
     /// # Ok::<(), xp::Error>(())
     /// ```
     fn fweights<W: ElementType>(weights: impl ArrayLike<W>) => Some(kept(weights));
@@ -109,7 +109,7 @@ keywords! {
     ///
     /// ```
     /// # use xparray::{self as xp, array};
-    /// assert_eq!(xp::cov(array![0, 2, 9], xp::aweights(array![1, 1, 0]))?.item()?, 2.0);
+    /// assert_eq!(xp::cov(array![0i64, 2, 9], xp::aweights(array![1, 1, 0]))?.item()?, 2.0);
     /// # Ok::<(), xp::Error>(())
     /// ```
     fn aweights<W: ElementType>(weights: impl ArrayLike<W>) => Some(kept(weights));

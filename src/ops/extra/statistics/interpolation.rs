@@ -37,7 +37,7 @@ keywords! {
     ///
     /// ```
     /// # use xparray::{self as xp, array};
-    /// assert_eq!(xp::interp(-1, array![0, 1], array![5, 6], xp::left(0))?.item()?, 0.0);
+    /// assert_eq!(xp::interp(-1, array![0, 1], array![5i64, 6], xp::left(0))?.item()?, 0.0);
     /// # Ok::<(), xp::Error>(())
     /// ```
     fn left(value: impl Into<Scalar>) => Some(value.into());
@@ -46,7 +46,7 @@ keywords! {
     ///
     /// ```
     /// # use xparray::{self as xp, array};
-    /// assert_eq!(xp::interp(2, array![0, 1], array![5, 6], xp::right(0))?.item()?, 0.0);
+    /// assert_eq!(xp::interp(2, array![0, 1], array![5i64, 6], xp::right(0))?.item()?, 0.0);
     /// # Ok::<(), xp::Error>(())
     /// ```
     fn right(value: impl Into<Scalar>) => Some(value.into());
@@ -55,7 +55,7 @@ keywords! {
     ///
     /// ```
     /// # use xparray::{self as xp, array};
-    /// assert_eq!(xp::interp(0, array![350, 10], array![4, 8], xp::period(360))?.item()?, 6.0);
+    /// assert_eq!(xp::interp(0, array![350, 10], array![4i64, 8], xp::period(360))?.item()?, 6.0);
     /// # Ok::<(), xp::Error>(())
     /// ```
     fn period(period: impl Into<f64>) => Some(period.into());

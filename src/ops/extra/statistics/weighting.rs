@@ -21,7 +21,7 @@ pub struct Weights<W> {
 ///
 /// ```
 /// # use xparray::{self as xp, array};
-/// let (shop, sales) = (array![0, 1, 0], array![2.5, 4.0, 1.5]);
+/// let (shop, sales) = (array![0i64, 1, 0], array![2.5f64, 4.0, 1.5]);
 /// assert_eq!(xp::bincount(&shop, xp::weights(&sales))?, array![4.0, 4.0]);
 /// assert_eq!(xp::average(&shop, xp::weights(&sales))?.item()?, 0.5);
 /// # Ok::<(), xp::Error>(())

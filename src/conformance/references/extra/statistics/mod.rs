@@ -1,6 +1,7 @@
 //! Averages, counts, covariances, and functions of sampled signals.
 
 mod counts;
+mod interpolation;
 mod moments;
 mod rules;
 mod signals;
@@ -9,8 +10,9 @@ use crate::conformance::model::spec;
 use crate::conformance::references::prelude::*;
 
 pub(super) use counts::{bincount, histogram};
+pub(super) use interpolation::interp;
 pub(super) use moments::{average, covariance};
-pub(super) use signals::{convolve, gradient, interp};
+pub(super) use signals::{convolve, gradient};
 
 /// `float64` for integers and bools.
 fn inexact(dtype: DType) -> DType {
