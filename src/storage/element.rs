@@ -145,8 +145,8 @@ impl Raw {
     ) -> &mut T {
         let grid = Grid::of(self);
         let mut address = grid.address(index);
-        // SAFETY: the second `Arc` is never dropped, and stands in for ours, which is borrowed.
         if !self.is_claimed()
+            // SAFETY: the second `Arc` is never dropped, and stands in for ours, which is borrowed.
             && let buffer = ManuallyDrop::new(unsafe { ptr::read(&self.buffer) })
             && let Some((grid, buffer)) = grid.claim(T::DTYPE, buffer, copy)
         {

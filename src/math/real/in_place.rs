@@ -67,7 +67,7 @@ fn replace<T: Copy>(values: &mut [T], kernel: Kernel<T>) {
 macro_rules! unary {
     ($($name:ident $operands:tt = $formula:ty;)*) => { $(unary!($name $operands);)* };
     ($name:ident($x:ident)) => {
-        #[doc = concat!("Replaces each element with its [`", stringify!($name), "`](fn@crate::", stringify!($name), ").")]
+        #[doc = concat!("Replaces each element with its `", stringify!($name), "`.")]
         pub fn $name<T: Float>(values: &mut [T]) {
             static KERNELS: Kernels = Kernels(super::$name, super::$name);
             T::replace(values, &KERNELS);
