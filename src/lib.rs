@@ -67,7 +67,7 @@ pub mod __private {
     pub use crate::array::print::{Shown, excerpt};
     pub use crate::dtype::advice::cast_to;
     pub use crate::io::atomic::{check_replaceable, replace_with};
-    pub use crate::io::holds_several;
+    pub use crate::io::is_collection;
     pub use crate::ops::declare::call;
     pub use crate::program::kernel::Kernel;
     pub use crate::program::operator::{Arm, Text};

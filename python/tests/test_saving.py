@@ -67,7 +67,7 @@ def test_a_failed_save_leaves_the_old_file(tmp_path):
     ]:
         with pytest.raises(error):
             save()
-        assert_same(xp.load(path), A)
+        assert_same(xp.load(path)["arr_0"], A)
 
 
 def test_statistics_of_a_file(tmp_path):

@@ -26,6 +26,11 @@ pub(super) trait Container {
     fn whole(&mut self) -> Result<Option<Stored>> {
         Ok(None)
     }
+
+    /// Whether Python's `load` gives a mapping of names.
+    fn is_collection(&mut self) -> Result<bool> {
+        Ok(self.whole()?.is_none() && self.names()?.len() > 1)
+    }
 }
 
 /// The value of an expression if a feature is on, and otherwise an error that names the feature.

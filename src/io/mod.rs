@@ -137,13 +137,11 @@ pub fn names(path: impl AsRef<Path>) -> Result<Vec<String>> {
     names.map_err(|error| error.within("names"))
 }
 
-/// Whether a name is needed to choose an array. A table of text counts as one.
+/// Whether it is a `.npz`, or a name is needed to choose an array. A table of text is one array.
 #[doc(hidden)]
-pub fn holds_several(path: &Path) -> Result<bool> {
+pub fn is_collection(path: &Path) -> Result<bool> {
     fault::about(path, || match format::recognise(path)? {
-        format::Recognised::Binary(mut file) => {
-            Ok(file.whole()?.is_none() && file.names()?.len() > 1)
-        }
+        format::Recognised::Binary(mut file) => file.is_collection(),
         format::Recognised::Other(_) => Ok(false),
     })
 }

@@ -21,6 +21,11 @@ pub(super) fn open(archive: Archive) -> Box<dyn Container> {
 }
 
 impl Container for Npz {
+    /// NumPy gives one for a single array too.
+    fn is_collection(&mut self) -> Result<bool> {
+        Ok(true)
+    }
+
     fn names(&mut self) -> Result<Vec<String>> {
         let members = self.0.names()?;
         Ok(members.iter().filter_map(|name| name.strip_suffix(SUFFIX)).map(String::from).collect())

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from tempfile import TemporaryDirectory
 from typing import IO, TYPE_CHECKING, Any, Self, TypeAlias
 
-from ._xparray import _holds_several, _load, _save, _save_all, list_arrays
+from ._xparray import _is_collection, _load, _save, _save_all, list_arrays
 
 if TYPE_CHECKING:
     from . import Array, _Operand
@@ -90,17 +90,17 @@ def load(
 ) -> Any:
     """Reads a .npy, .npz, safetensors, Zarr, HDF5, netCDF, CSV or text file.
 
-    `name` picks one of several arrays, or one column of text. Without it, a file of several arrays
-    gives an `Archive`, and any other its array. Missing values become NaN. Nothing is unpickled,
-    whatever `allow_pickle` says. The other keywords say how to read text, where the file leaves
-    that open.
+    `name` picks one of several arrays, or one column of text. Without it, a .npz or another file
+    of several arrays gives an `Archive`, and any other its array. Missing values become NaN.
+    Nothing is unpickled, whatever `allow_pickle` says. The other keywords say how to read text,
+    where the file leaves that open.
     """
     options = {"columns": columns, "separator": separator, "decimal": decimal, "header": header}
     given = {**options, "skip": skip or None, "rows": rows, "missing": missing}
     given = {key: value for key, value in given.items() if value is not None}
 
     def read(path: str, archive: type[Archive]) -> Any:
-        is_archive = name is None and not given and _holds_several(path)
+        is_archive = name is None and not given and _is_collection(path)
         return archive(path) if is_archive else _load(path, name, **given)
 
     if isinstance(file, str | os.PathLike):

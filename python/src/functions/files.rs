@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use xparray::__private::{holds_several, replace_with};
+use xparray::__private::{is_collection, replace_with};
 use xparray::io::{self, Dataset, Table};
 use xparray::stream::{self, RunningStats};
 use xparray::{self as xp, DTypeKind, ErrorKind, Scalar};
@@ -135,9 +135,9 @@ fn list_arrays(py: Python<'_>, path: PathBuf) -> PyResult<Vec<String>> {
 }
 
 #[pyfunction]
-fn _holds_several(py: Python<'_>, path: PathBuf) -> PyResult<bool> {
+fn _is_collection(py: Python<'_>, path: PathBuf) -> PyResult<bool> {
     require_existing(py, &path)?;
-    call::run(py, [], usize::MAX, || holds_several(&path))
+    call::run(py, [], usize::MAX, || is_collection(&path))
 }
 
 #[pyfunction]
@@ -163,7 +163,7 @@ fn _replace(py: Python<'_>, path: PathBuf, contents: &[u8]) -> PyResult<()> {
 }
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.setattr("_holds_several", wrap_pyfunction!(_holds_several, module)?)?;
+    module.setattr("_is_collection", wrap_pyfunction!(_is_collection, module)?)?;
     module.setattr("_load", wrap_pyfunction!(_load, module)?)?;
     module.setattr("_replace", wrap_pyfunction!(_replace, module)?)?;
     module.setattr("_save", wrap_pyfunction!(_save, module)?)?;
