@@ -37,8 +37,8 @@ pub mod simd;
 pub mod stream;
 
 pub use array::{
-    Along, Array, ArrayLike, Axes, DynArray, Expr, Index, Int, Ints, Iter, NewAxis, Operand, Rows,
-    RowsMut, View, ViewMut, axis, foreign,
+    Along, Array, Axes, DynArray, Expr, Index, Int, Ints, Iter, NewAxis, Operand, Rows, RowsMut,
+    View, ViewMut, axis, foreign,
 };
 pub use dtype::{
     ComplexFloating, DType, Dyn, Element, ElementType, Floating, FullPrecision, Integer,
@@ -55,8 +55,9 @@ pub use ops::linalg;
 #[cfg(feature = "random")]
 pub use ops::random;
 pub use ops::{
-    creation::*, data_type::*, elementwise::*, extra, extra::*, indexing::*, linear_algebra::*,
-    manipulation::*, memory, registry, searching::*, set::*, sorting::*, statistical::*,
+    ArrayLike, creation::*, data_type::*, elementwise::*, extra, extra::*, indexing::*,
+    linear_algebra::*, manipulation::*, memory, registry, searching::*, set::*, sorting::*,
+    statistical::*,
 };
 pub use storage::Device;
 

@@ -22,5 +22,6 @@ pub use crate::ops::creation::ranges::RangeValue;
 pub use crate::ops::data_type::casting::HasDType;
 pub use crate::ops::data_type::kinds::DTypeKinds;
 pub use crate::ops::elementwise::choice::{Choices, Limit};
+pub use crate::ops::extra::statistics::averages::{AverageType, Unweighted};
 pub use crate::ops::manipulation::repeat::Repeats;
 pub use crate::ops::statistical::options::{SumType, Widened};

@@ -1,7 +1,7 @@
 //! The conformance suite on this crate, with one test for each function of the standard.
 #![cfg(feature = "conformance")]
 
-use xparray::conformance::{Native, Status, Suite, functions};
+use xparray::conformance::{Native, Status, Subject, Suite, functions};
 use xparray::registry;
 
 const REGRESSIONS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/proptest-regressions/conformance");

@@ -108,8 +108,9 @@ def test_a_result_is_independent(code):
     assert_independent([eval(code, {"xp": xp, "x": x})], [x])
 
 
-SHARING = """asarray broadcast_arrays broadcast_to diagonal expand_dims flip from_dlpack imag
-matrix_transpose moveaxis permute_dims real reshape sliding_window_view squeeze unstack"""
+SHARING = """array_split asarray broadcast_arrays broadcast_to diagonal expand_dims flip from_dlpack
+imag matrix_transpose moveaxis permute_dims real reshape sliding_window_view split squeeze
+unstack"""
 
 
 @pytest.mark.parametrize("module", [xp, xp.fft, xp.linalg], ids=lambda module: module.__name__)

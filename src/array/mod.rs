@@ -18,7 +18,6 @@ mod rows;
 mod view;
 mod writing;
 
-pub use crate::ops::methods::ArrayLike;
 pub use arguments::{Along, Axes, Int, Ints, axis};
 pub use expr::Expr;
 pub use index::{Index, NewAxis};

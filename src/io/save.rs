@@ -5,8 +5,9 @@ use std::path::Path;
 
 use super::container::with_feature;
 use super::{atomic, fault, npy};
-use crate::array::{ArrayLike, raw_of};
+use crate::array::raw_of;
 use crate::error::{Result, bail, named};
+use crate::ops::ArrayLike;
 use crate::storage::{Raw, memory};
 
 /// Writes one array, in the format of the extension: `.npy` (or none), `.npz`, `.safetensors`, or

@@ -22,3 +22,5 @@ pub(crate) mod set;
 pub(crate) mod signature;
 pub(crate) mod sorting;
 pub(crate) mod statistical;
+
+pub use methods::ArrayLike;

@@ -35,8 +35,9 @@ proptest! {
 
     #[test]
     fn every_way_to_write_goes_in_row_major_order(theirs in cubes(), is_shared: bool) {
+        type Write = fn(&mut Array<i64>) -> xp::Result<()>;
         let counted = Vec::from_iter(theirs.iter().zip(0..).map(|(x, count)| x + count));
-        let ways: [fn(&mut Array<i64>) -> xp::Result<()>; 5] = [
+        let ways: [Write; 5] = [
             |x| x.iter_mut().map(|all| all.zip(0..).for_each(|(x, count)| *x += count)),
             |x| x.as_slice_mut().map(|all| all.iter_mut().zip(0..).for_each(|(x, count)| *x += count)),
             |x| x.as_ndarray_mut().map(|all| all.into_iter().zip(0..).for_each(|(x, count)| *x += count)),
@@ -69,7 +70,10 @@ proptest! {
         }
         let (mut first, mut second) = ours.split_at_mut(axis, at)?;
         let (mut their_first, mut their_second) = theirs.view_mut().split_at(Axis(axis), at);
-        (first += 1, second *= 2, their_first += 1, their_second *= 2);
+        first += 1;
+        second *= 2;
+        their_first += 1;
+        their_second *= 2;
         let (first, second) = ours.split_at(axis, at)?;
         prop_assert_eq!(first.as_ndarray()?, their_first.into_dyn());
         prop_assert_eq!(second.as_ndarray()?, their_second.into_dyn());
@@ -79,7 +83,8 @@ proptest! {
 /// A write remembers that the elements were not shared, and each of these must make it forget.
 #[test]
 fn a_write_to_an_element_is_seen_by_nothing_that_shared_it_before() -> xp::Result<()> {
-    let sharers: [fn(&Array<i32>) -> xp::Result<Array<i32>>; 6] = [
+    type Share = fn(&Array<i32>) -> xp::Result<Array<i32>>;
+    let sharers: [Share; 6] = [
         |x| Ok(x.clone()),
         |x| x.slice(s![..]),
         |x| x.reshape([2, 2]),
@@ -102,7 +107,8 @@ fn a_write_to_an_element_is_seen_by_nothing_that_shared_it_before() -> xp::Resul
 
 #[test]
 fn a_write_to_a_repeated_element_changes_one_place() -> xp::Result<()> {
-    let repeaters: [fn(Array<i32>) -> xp::Result<Array<i32>>; 2] =
+    type Repeat = fn(Array<i32>) -> xp::Result<Array<i32>>;
+    let repeaters: [Repeat; 2] =
         [|x| xp::broadcast_to(x, [2, 3]), |x| xp::sliding_window_view(x, 2, ..)];
     for repeat in repeaters {
         let mut x = array![0, 0, 0];

@@ -2,10 +2,11 @@
 
 use super::options::{Creation, Keywords, keywords};
 use crate::array::arguments::IntList;
-use crate::array::{Array, ArrayLike, Ints};
+use crate::array::{Array, Ints};
 use crate::backend;
 use crate::dtype::{Class, DType, Dyn, Element, ElementType, Scalar, with_element};
 use crate::error::{Result, bail};
+use crate::ops::ArrayLike;
 use crate::program::operand::Arg;
 use crate::storage::{Device, Raw};
 

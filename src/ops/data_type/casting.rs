@@ -1,8 +1,9 @@
 //! Casts and promotion with dtypes as values.
 
-use crate::array::{Array, ArrayLike, DynArray, View, ViewMut, raw_of};
+use crate::array::{Array, DynArray, View, ViewMut, raw_of};
 use crate::dtype::{DType, ElementType, Scalar, Sealed};
 use crate::error::{Result, bail, named};
+use crate::ops::ArrayLike;
 use crate::ops::creation::CopyOptions;
 use crate::ops::creation::convert::moved;
 use crate::storage::memory::try_push;

@@ -5,11 +5,12 @@ use std::ops::RangeFull;
 use half::{bf16, f16};
 use num_complex::Complex;
 
+use crate::array::Operand;
 use crate::array::operand::{Arr, Eager, Either, Mode, Pair, Returned, Weak};
-use crate::array::{ArrayLike, Operand};
 use crate::dtype::promote::WithScalar;
 use crate::dtype::{Class, DType, Element, ElementType, Promote, Scalar, Sealed, class};
 use crate::math;
+use crate::ops::ArrayLike;
 use crate::program::graph::Lazy;
 use crate::program::kernel::{Call, Filled, Kernel};
 use crate::program::operand::Arg;

@@ -1,9 +1,10 @@
 //! The functions that the layers of a model end in.
 
-use crate::array::{Array, ArrayLike, DynArray, raw_of};
+use crate::array::{Array, DynArray, raw_of};
 use crate::dtype::{Class, DType, ElementType};
 use crate::error::{Result, bail};
 use crate::math::real;
+use crate::ops::ArrayLike;
 use crate::ops::declare::builtins;
 use crate::storage::Raw;
 use crate::{self as xp, Axes, ReduceOptions};

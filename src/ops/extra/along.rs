@@ -1,9 +1,10 @@
 //! A user's own function along axes.
 
 use crate::array::arguments::{resolve_axis, wide};
-use crate::array::{Array, ArrayLike, Int, raw_of};
+use crate::array::{Array, Int, raw_of};
 use crate::dtype::Element;
 use crate::error::{Result, bail};
+use crate::ops::ArrayLike;
 use crate::storage::memory::{try_push, try_vec};
 use crate::storage::{Dims, Raw, layout};
 use crate::{ReduceOptions, Reduced};

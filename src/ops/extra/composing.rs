@@ -3,10 +3,11 @@
 use std::ops::Range;
 
 use crate as xp;
-use crate::array::{ArrayLike, DynArray, Expr, Operand, raw_of};
+use crate::array::{DynArray, Expr, Operand, raw_of};
 use crate::backend;
 use crate::dtype::{Class, DType, Dyn, Element, ElementType, Promote};
 use crate::error::Result;
+use crate::ops::ArrayLike;
 use crate::storage::{Device, Raw, RawMut};
 
 /// The element type of a result that is computed in double precision: `f64` or `Complex<f64>`.

@@ -2,9 +2,10 @@
 
 use std::ops::RangeFull;
 
-use crate::array::{ArrayLike, DynArray, Expr, raw_of};
+use crate::array::{DynArray, Expr, raw_of};
 use crate::dtype::{Class, ElementType};
 use crate::error::{Result, named};
+use crate::ops::ArrayLike;
 use crate::storage::{Device, Raw};
 use crate::{self as xp, Complex};
 

@@ -1,8 +1,9 @@
 //! Sums of numbers that are stored as their logarithms.
 
-use crate::array::{Array, ArrayLike, DynArray, raw_of};
+use crate::array::{Array, DynArray, raw_of};
 use crate::dtype::{Class, DType, class};
 use crate::error::Result;
+use crate::ops::ArrayLike;
 use crate::storage::Raw;
 use crate::{self as xp, ReduceOptions};
 

@@ -1,5 +1,6 @@
 //! What real programs need beyond the standard.
 
+// Only `dynamic` looks these operators up by name.
 #[cfg_attr(not(feature = "dynamic"), allow(dead_code))]
 pub(crate) mod activations;
 mod along;
@@ -12,7 +13,7 @@ mod log_sum;
 mod missing;
 mod order;
 mod shapes;
-mod statistics;
+pub(crate) mod statistics;
 mod windows;
 
 pub use activations::{erf, softmax};

@@ -1,9 +1,10 @@
 //! Overlapping windows that share their elements.
 
 use crate::array::arguments::{AxisList, IntList, resolve_axis};
-use crate::array::{Array, ArrayLike, Axes, Ints, raw_of};
+use crate::array::{Array, Axes, Ints, raw_of};
 use crate::dtype::ElementType;
 use crate::error::{Result, Tuple, bail};
+use crate::ops::ArrayLike;
 use crate::storage::{Dims, Raw, Strides};
 
 /// Every window of `window_shape` along some axes, by default all, without copying.

@@ -3,9 +3,10 @@
 use std::marker::PhantomData;
 
 use crate::array::arguments::{AxisList, wide};
-use crate::array::{Array, ArrayLike, Axes, Int, raw_of};
+use crate::array::{Array, Axes, Int, raw_of};
 use crate::dtype::{Class, DType, ElementType, class};
 use crate::error::{Result, bail};
+use crate::ops::ArrayLike;
 use crate::ops::creation::options::{Choice, Creation, CreationOptions, Keywords, keywords};
 use crate::ops::elementwise::divide;
 use crate::ops::manipulation::roll::rolled;

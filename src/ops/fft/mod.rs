@@ -22,9 +22,10 @@ pub use frequencies::{FrequencyOptions, fftfreq, fftshift, ifftshift, rfftfreq};
 pub use options::{FftOptions, Norm};
 
 use self::transform::{Direction, Over, transform};
-use crate::array::{Array, ArrayLike, raw_of};
+use crate::array::{Array, raw_of};
 use crate::dtype::class;
 use crate::error::Result;
+use crate::ops::ArrayLike;
 use crate::program::fourier::Kind;
 
 macro_rules! transforms {

@@ -3,10 +3,11 @@
 pub(crate) mod scatter;
 
 use crate::array::arguments::AxisList;
-use crate::array::{Array, ArrayLike, Axes, raw_of};
+use crate::array::{Array, Axes, raw_of};
 use crate::backend;
 use crate::dtype::{ElementType, class};
 use crate::error::{Result, Tuple, bail};
+use crate::ops::ArrayLike;
 use crate::program::selection::{AxisIndex, Selection};
 use crate::storage::Raw;
 

@@ -3,10 +3,11 @@
 use std::ops::RangeFull;
 
 use super::shapes::square_order;
-use crate::array::{Array, ArrayLike, raw_of};
+use crate::array::{Array, raw_of};
 use crate::backend;
 use crate::dtype::class;
 use crate::error::Result;
+use crate::ops::ArrayLike;
 use crate::program::decomposition::Decomposition;
 use crate::storage::Raw;
 use crate::storage::matrices::transposed;

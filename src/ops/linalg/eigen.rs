@@ -1,10 +1,11 @@
 //! Eigenvalues and eigenvectors.
 
 use super::shapes::square_order;
-use crate::array::{Array, ArrayLike, raw_of};
+use crate::array::{Array, raw_of};
 use crate::backend;
 use crate::dtype::{ElementType, class};
 use crate::error::{Result, named};
+use crate::ops::ArrayLike;
 use crate::program::decomposition::Decomposition;
 use crate::storage::Raw;
 

@@ -3,9 +3,10 @@
 
 use std::ops::RangeFull;
 
-use crate::array::{Array, ArrayLike, DynArray, raw_of};
+use crate::array::{Array, DynArray, raw_of};
 use crate::dtype::{DType, ElementType, Promote};
 use crate::error::{ErrorKind, Result, Tuple, bail, named};
+use crate::ops::ArrayLike;
 use crate::ops::linear_algebra::conjugated;
 use crate::program::decomposition::{Decomposition, Triangle, Vectors, double};
 use crate::storage::matrices::{last_two, transposed};

@@ -3,10 +3,11 @@
 use super::shapes::square_order;
 use super::solve::inverse;
 use crate::array::arguments::{AxisList, wide};
-use crate::array::{Array, ArrayLike, Axes, DynArray, Int, Operand, eval, raw_of};
+use crate::array::{Array, Axes, DynArray, Int, Operand, eval, raw_of};
 use crate::backend;
 use crate::dtype::{Class, DType, Promote, class};
 use crate::error::{Result, Tuple, bail};
+use crate::ops::ArrayLike;
 use crate::ops::linear_algebra::{common_dtype, paired_vectors};
 use crate::storage::{Raw, layout};
 

@@ -4,10 +4,11 @@ use std::ops::RangeFull;
 use std::str::FromStr;
 
 use super::shapes::floating_shape;
-use crate::array::{Array, ArrayLike, raw_of};
+use crate::array::{Array, raw_of};
 use crate::backend;
 use crate::dtype::{ElementType, class};
 use crate::error::{Error, Result, bail, named};
+use crate::ops::ArrayLike;
 use crate::program::decomposition::Decomposition;
 
 /// The `mode` of [`qr`], for `m` by `n` matrices and `k = min(m, n)`.

@@ -3,9 +3,10 @@
 use std::ops::RangeFull;
 
 use super::shapes::floating_shape;
-use crate::array::{Array, ArrayLike, DynArray, Expr, raw_of};
+use crate::array::{Array, DynArray, Expr, raw_of};
 use crate::dtype::{Class, DType, class};
 use crate::error::{Result, Tuple, bail};
+use crate::ops::ArrayLike;
 use crate::ops::linear_algebra::conjugated;
 use crate::program::decomposition::{Decomposition, Vectors, double, matrix_error};
 use crate::storage::matrices::{batch_of, transposed};

@@ -1,10 +1,11 @@
 //! Linear systems, inverses and determinants.
 
 use super::shapes::square_order;
-use crate::array::{Array, ArrayLike, raw_of};
+use crate::array::{Array, raw_of};
 use crate::backend;
 use crate::dtype::{Class, ElementType, Promote, class};
 use crate::error::{Result, Tuple, bail, named};
+use crate::ops::ArrayLike;
 use crate::ops::linear_algebra::common_dtype;
 use crate::program::decomposition::{Decomposition, Triangle};
 use crate::storage::matrices::{batch_of, last_two, stacked};

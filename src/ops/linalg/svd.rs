@@ -3,10 +3,11 @@
 use std::ops::RangeFull;
 
 use super::shapes::floating_shape;
-use crate::array::{Array, ArrayLike, raw_of};
+use crate::array::{Array, raw_of};
 use crate::backend;
 use crate::dtype::{DType, ElementType, class};
 use crate::error::{Result, named};
+use crate::ops::ArrayLike;
 use crate::program::decomposition::{Decomposition, Vectors, double};
 use crate::storage::Raw;
 

@@ -4,10 +4,11 @@ use std::marker::PhantomData;
 use std::ops::RangeFull;
 
 use crate::array::arguments::wide;
-use crate::array::{Array, ArrayLike, DynArray, Int, raw_of};
+use crate::array::{Array, DynArray, Int, raw_of};
 use crate::backend;
 use crate::dtype::{DType, Dyn, Element, ElementType, class};
 use crate::error::Result;
+use crate::ops::ArrayLike;
 use crate::ops::linear_algebra::matrix_shape;
 use crate::ops::statistical::options::{SumType, Widened};
 use crate::storage::matrices::{batch_of, last_two, stacked};

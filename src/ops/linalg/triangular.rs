@@ -4,9 +4,10 @@ use std::ops::RangeFull;
 
 use super::shapes::square_order;
 use super::solve::solve_each;
-use crate::array::{Array, ArrayLike, raw_of};
+use crate::array::{Array, raw_of};
 use crate::dtype::{ElementType, Promote};
 use crate::error::Result;
+use crate::ops::ArrayLike;
 use crate::ops::linear_algebra::conjugated;
 use crate::program::decomposition::Triangle;
 use crate::storage::Raw;

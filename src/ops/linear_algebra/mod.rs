@@ -5,10 +5,11 @@ mod tensor;
 pub use tensor::{TensordotOptions, tensordot};
 
 use crate::array::arguments::{AxisList, resolve_axis};
-use crate::array::{Array, ArrayLike, Axes, DynArray, raw_of};
+use crate::array::{Array, Axes, DynArray, raw_of};
 use crate::backend;
 use crate::dtype::{Class, DType, ElementType, Promote, class};
 use crate::error::{Result, Tuple, bail};
+use crate::ops::ArrayLike;
 use crate::program::operand::Arg;
 use crate::storage::matrices::{batch_of, last_two, transposed};
 use crate::storage::{Raw, layout};

@@ -4,10 +4,11 @@ use std::ops::RangeFull;
 
 use super::common_dtype;
 use crate::array::arguments::{IntList, wide};
-use crate::array::{Array, ArrayLike, Int, Ints, raw_of};
+use crate::array::{Array, Int, Ints, raw_of};
 use crate::backend;
 use crate::dtype::{Class, Promote, class};
 use crate::error::{Result, Tuple, bail};
+use crate::ops::ArrayLike;
 use crate::storage::matrices::stacked;
 use crate::storage::{Dims, Raw, layout};
 

@@ -1,9 +1,10 @@
 //! Adding, removing, reordering and reversing axes. Nothing here copies an array's elements.
 
 use crate::array::arguments::{AxisList, IntList};
-use crate::array::{Array, ArrayLike, Axes, Ints, raw_of};
+use crate::array::{Array, Axes, Ints, raw_of};
 use crate::dtype::ElementType;
 use crate::error::{Result, Tuple, bail, named};
+use crate::ops::ArrayLike;
 use crate::storage::layout;
 use crate::storage::memory::try_collect;
 use crate::storage::{Dims, Raw};

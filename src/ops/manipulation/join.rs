@@ -3,10 +3,11 @@
 use std::ops::RangeFull;
 
 use crate::array::arguments::AxisList;
-use crate::array::{Along, Array, ArrayLike, Axes, Int, raw_of};
+use crate::array::{Along, Array, Axes, Int, raw_of};
 use crate::backend;
 use crate::dtype::{DType, ElementType};
 use crate::error::{Result, Tuple, bail};
+use crate::ops::ArrayLike;
 use crate::storage::memory::try_collect;
 use crate::storage::{Device, Dims, Raw};
 

@@ -1,10 +1,11 @@
 //! Repeating elements, and whole arrays.
 
 use crate::array::arguments::{AxisList, IntList, wide};
-use crate::array::{Array, ArrayLike, Axes, Expr, Int, Ints, View, eval, raw_of};
+use crate::array::{Array, Axes, Expr, Int, Ints, View, eval, raw_of};
 use crate::backend;
 use crate::dtype::{Class, DType, ElementType, Scalar, class};
 use crate::error::{Result, Tuple, bail};
+use crate::ops::ArrayLike;
 use crate::program::Program;
 use crate::program::reduction::{End, Running, Scan};
 use crate::program::selection::{AxisIndex, Selection};

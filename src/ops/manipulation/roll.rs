@@ -2,10 +2,11 @@
 
 use super::join::join;
 use crate::array::arguments::{AxisList, resolve_axis};
-use crate::array::{Array, ArrayLike, Axes, Ints, raw_of};
+use crate::array::{Array, Axes, Ints, raw_of};
 use crate::backend;
 use crate::dtype::ElementType;
 use crate::error::{Result, Tuple, bail};
+use crate::ops::ArrayLike;
 use crate::storage::{Dims, Raw, RawMut};
 
 /// From this size, and this length of its rows, each corner of an array repays a copy of its own.

@@ -1,9 +1,10 @@
 //! Giving elements another shape.
 
 use crate::array::arguments::IntList;
-use crate::array::{Array, ArrayLike, Ints, raw_of};
+use crate::array::{Array, Ints, raw_of};
 use crate::dtype::{DType, ElementType};
 use crate::error::{Result, Tuple, bail, named};
+use crate::ops::ArrayLike;
 use crate::ops::creation::CopyOptions;
 use crate::ops::creation::convert::{copy_before_moving, moved};
 use crate::storage::memory::try_collect;

@@ -8,7 +8,9 @@ use self::operators::operator_methods;
 use crate::array::lent::Receiver;
 use crate::array::{Array, Expr, Operand, Readable, View, ViewMut};
 use crate::class::{Floating, Integer, Numeric, RealFloating, RealValued};
-use crate::operand::{Arr, Eager, Either, Fused, Limit, Pair, Repeats, Returned, Rule, SumType};
+use crate::operand::{
+    Arr, AverageType, Eager, Either, Fused, Limit, Pair, Repeats, Returned, Rule, SumType,
+};
 use crate::ops::elementwise::{arithmetic, bitwise, comparison, exponential, parts, trigonometric};
 use crate::ops::extra::activations;
 use crate::*;

@@ -5,10 +5,11 @@ mod probing;
 use std::ops::RangeFull;
 
 use crate::array::operand::{Arr, Pair};
-use crate::array::{Array, ArrayLike, Operand, raw_of};
+use crate::array::{Array, Operand, raw_of};
 use crate::backend;
 use crate::dtype::{Class, ElementType, class};
 use crate::error::{Result, Tuple, bail, named};
+use crate::ops::ArrayLike;
 use crate::program::operand::{Arg, common_device, common_dtype};
 use crate::program::selection::Selection;
 use crate::storage::Raw;

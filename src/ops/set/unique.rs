@@ -1,9 +1,10 @@
 //! The distinct elements of an array.
 
 use super::groups::distinct;
-use crate::array::{Array, ArrayLike, raw_of};
+use crate::array::{Array, raw_of};
 use crate::dtype::ElementType;
 use crate::error::{Result, named};
+use crate::ops::ArrayLike;
 use crate::program::distinct::Wanted;
 use crate::storage::Raw;
 

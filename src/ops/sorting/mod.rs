@@ -1,10 +1,11 @@
 //! The standard's sorting functions.
 
 use crate::array::arguments::AxisList;
-use crate::array::{Along, Array, ArrayLike, Axes, raw_of};
+use crate::array::{Along, Array, Axes, raw_of};
 use crate::backend;
 use crate::dtype::{Class, class};
 use crate::error::Result;
+use crate::ops::ArrayLike;
 use crate::storage::Raw;
 
 /// The keywords of [`sort`] and [`argsort`]: `..`, an axis, or `xp::axis(..).descending(true)`.

@@ -3,10 +3,11 @@
 use super::options::{CumulativeOptions, ReduceOptions, SumType, sum_dtypes};
 #[cfg(feature = "dynamic")]
 use super::widening::counted;
-use crate::array::{Array, ArrayLike};
+use crate::array::Array;
 use crate::backend;
 use crate::dtype::{DType, class};
 use crate::error::{Result, Tuple, bail};
+use crate::ops::ArrayLike;
 use crate::program::operand::Arg;
 use crate::program::reduction::{Running, Scan};
 use crate::storage::Raw;

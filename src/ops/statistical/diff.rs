@@ -2,9 +2,10 @@
 
 use crate::array::arguments::{AxisList, wide};
 use crate::array::eval;
-use crate::array::{Along, Array, ArrayLike, Axes, DynArray, Int, raw_of};
+use crate::array::{Along, Array, Axes, DynArray, Int, raw_of};
 use crate::dtype::{Class, ElementType, class};
 use crate::error::{Result, bail};
+use crate::ops::ArrayLike;
 use crate::ops::elementwise::subtract;
 use crate::ops::manipulation::concat;
 use crate::program::operand::Arg;

@@ -4,9 +4,10 @@ use super::options::{ReduceOptions, SumOptions, SumType, VarianceOptions};
 use super::reducing::{Reducing, place, spread};
 #[cfg(feature = "dynamic")]
 use super::widening::{counted, extreme, inexact, is_mask};
-use crate::array::{Array, ArrayLike};
+use crate::array::Array;
 use crate::dtype::{ElementType, class};
 use crate::error::Result;
+use crate::ops::ArrayLike;
 use crate::program::reduction::{End, Fold};
 
 /// The sum over the given axes, by default all. Integers widen to 64 bits, and wrap there.

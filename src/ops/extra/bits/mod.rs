@@ -4,10 +4,11 @@ mod options;
 
 pub use options::{BitOrder, PackbitsOptions, UnpackbitsOptions, count};
 
-use crate::array::{Array, ArrayLike, DynArray, raw_of};
+use crate::array::{Array, DynArray, raw_of};
 use crate::backend::{self, shortcut};
 use crate::dtype::{Class, DType, ElementType};
 use crate::error::{Result, bail};
+use crate::ops::ArrayLike;
 use crate::storage::{Dims, Raw};
 use crate::{self as xp};
 

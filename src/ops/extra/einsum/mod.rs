@@ -8,10 +8,11 @@ use order::Step;
 use product::{Contraction, Factor, Product};
 use subscripts::{Labels, Subscripts, set_of};
 
-use crate::array::{Array, ArrayLike, raw_of};
+use crate::array::{Array, raw_of};
 use crate::backend;
 use crate::dtype::ElementType;
 use crate::error::{Result, bail};
+use crate::ops::ArrayLike;
 use crate::storage::{Device, Raw, layout};
 
 /// Choosing an order takes time that grows quickly with the number of operands.

@@ -1,9 +1,10 @@
 //! The least and greatest numbers, and where they are.
 
-use crate::array::{Array, ArrayLike, DynArray, raw_of};
+use crate::array::{Array, DynArray, raw_of};
 use crate::backend;
 use crate::dtype::{Class, class};
 use crate::error::{Result, bail};
+use crate::ops::ArrayLike;
 use crate::program::reduction::End;
 use crate::storage::Raw;
 use crate::{self as xp, ReduceOptions};

@@ -1,10 +1,11 @@
 //! Sums, means and variances of the elements that are not NaN.
 
 use super::count_numbers;
-use crate::array::{Array, ArrayLike, DynArray, Expr, raw_of};
+use crate::array::{Array, DynArray, Expr, raw_of};
 use crate::backend::shortcut;
 use crate::dtype::{Class, DType, Dyn, ElementType};
 use crate::error::Result;
+use crate::ops::ArrayLike;
 use crate::ops::statistical::options::SumType;
 use crate::storage::Raw;
 use crate::{self as xp, ReduceOptions, SumOptions, VarianceOptions};

@@ -3,9 +3,10 @@
 use std::ops::RangeFull;
 
 use crate as xp;
-use crate::array::{Array, ArrayLike, DynArray, raw_of};
+use crate::array::{Array, DynArray, raw_of};
 use crate::dtype::{Class, ElementType};
 use crate::error::Result;
+use crate::ops::ArrayLike;
 use crate::storage::Raw;
 
 /// What [`nan_to_num`] writes. Write `..`, a number for NaN, or start with [`posinf`] or [`neginf`].

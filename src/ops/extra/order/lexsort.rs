@@ -2,10 +2,11 @@
 
 use super::{sortable, taken};
 use crate::array::arguments::AxisList;
-use crate::array::{Array, ArrayLike, Axes, raw_of};
+use crate::array::{Array, Axes, raw_of};
 use crate::backend;
 use crate::dtype::ElementType;
 use crate::error::{Result, Tuple, bail};
+use crate::ops::ArrayLike;
 use crate::storage::memory::reserve::try_collect;
 use crate::storage::{Device, Raw};
 

@@ -2,9 +2,10 @@
 
 use super::{argpartitioned, partitioned};
 use crate::array::arguments::{AxisList, IntList};
-use crate::array::{Array, ArrayLike, Axes, Ints, raw_of};
+use crate::array::{Array, Axes, Ints, raw_of};
 use crate::dtype::{Class, class};
 use crate::error::{Result, bail};
+use crate::ops::ArrayLike;
 use crate::storage::Raw;
 
 /// A copy in which element `kth` along an axis, by default the last, is where a sort would put it.

@@ -3,9 +3,10 @@
 use super::method::{QuantileOptions, Quantiles};
 use super::ranks::{Variant, quantiles};
 use crate::ReduceOptions;
-use crate::array::{Array, ArrayLike, raw_of};
+use crate::array::{Array, raw_of};
 use crate::dtype::ElementType;
 use crate::error::Result;
+use crate::ops::ArrayLike;
 
 const QUANTILE: Variant = Variant { whole: 1.0, skips_nan: false };
 const PERCENTILE: Variant = Variant { whole: 100.0, skips_nan: false };

@@ -4,9 +4,10 @@ use std::fmt;
 
 use super::{argpartitioned, taken};
 use crate::array::arguments::{AxisList, wide};
-use crate::array::{Along, Array, ArrayLike, Axes, Int, raw_of};
+use crate::array::{Along, Array, Axes, Int, raw_of};
 use crate::dtype::{Class, ElementType, class};
 use crate::error::{Result, bail, named};
+use crate::ops::ArrayLike;
 use crate::storage::Raw;
 use crate::storage::memory::reserve::try_vec;
 

@@ -1,8 +1,9 @@
 //! Diagonals and Kronecker products.
 
-use crate::array::{Array, ArrayLike, raw_of};
+use crate::array::{Array, raw_of};
 use crate::dtype::{DType, ElementType, Promote};
 use crate::error::{Result, Tuple, bail};
+use crate::ops::ArrayLike;
 use crate::ops::extra::composing::{lazy_as, write};
 use crate::program::operand::{Arg, common_device, common_dtype};
 use crate::storage::{Dims, Raw};

@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use super::pad_options::{Keyword, PadMode, PadOptions, ReflectType, Sides};
-use crate::array::{Array, ArrayLike, DynArray, Expr, Operand, raw_of};
+use crate::array::{Array, DynArray, Expr, Operand, raw_of};
 use crate::dtype::{Class, DType, Dyn, ElementType, Scalar};
 use crate::error::{Result, bail};
+use crate::ops::ArrayLike;
 use crate::ops::extra::composing::{double, lazy_as, write};
 use crate::storage::{Dims, Raw};
 use crate::{self as xp, backend};

@@ -1,9 +1,10 @@
 //! Cutting an array into parts along an axis.
 
 use crate::array::arguments::{AxisList, wide};
-use crate::array::{Array, ArrayLike, Axes, Int, raw_of};
+use crate::array::{Array, Axes, Int, raw_of};
 use crate::dtype::{ElementType, Integer};
 use crate::error::{Result, bail, named};
+use crate::ops::ArrayLike;
 use crate::ops::extra::composing::fetched;
 use crate::storage::Raw;
 use crate::storage::memory::try_collect;

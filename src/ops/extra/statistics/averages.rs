@@ -3,9 +3,10 @@
 use std::marker::PhantomData;
 
 use super::weighting::{Weights, weights};
-use crate::array::{Along, Array, ArrayLike, DynArray, raw_of};
+use crate::array::{Along, Array, DynArray, raw_of};
 use crate::dtype::{DType, ElementType, Promote, Sealed};
 use crate::error::{Result, Tuple, bail};
+use crate::ops::ArrayLike;
 use crate::ops::extra::composing::{double, holds, lazy_as};
 use crate::storage::{Dims, Raw};
 use crate::{self as xp, ReduceOptions, backend};

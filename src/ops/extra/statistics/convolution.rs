@@ -2,9 +2,10 @@
 
 use std::ops::{Range, RangeFull};
 
-use crate::array::{Array, ArrayLike, DynArray, raw_of};
+use crate::array::{Array, DynArray, raw_of};
 use crate::dtype::{Class, DType, ElementType, Promote};
 use crate::error::{Result, Tuple, bail};
+use crate::ops::ArrayLike;
 use crate::ops::extra::composing::lazy_as;
 use crate::storage::Raw;
 use crate::{self as xp, backend};

@@ -5,9 +5,10 @@ use std::ops::RangeFull;
 use super::averages::weighted_mean;
 use crate::array::arguments::wide;
 use crate::array::owned::require_dtype;
-use crate::array::{Array, ArrayLike, DynArray, Expr, Int, raw_of};
+use crate::array::{Array, DynArray, Expr, Int, raw_of};
 use crate::dtype::{DType, Dyn, ElementType, Promote};
 use crate::error::{Result, Tuple, bail};
+use crate::ops::ArrayLike;
 use crate::ops::extra::composing::{
     Double, by_parts, double, holds, kept, keywords, lazy_as, only, require_real,
 };

@@ -3,10 +3,11 @@
 use std::ops::Range;
 
 use crate::array::arguments::{AxisList, wide};
-use crate::array::{Along, Array, ArrayLike, Axes, DynArray, Expr, Int, Operand, raw_of};
+use crate::array::{Along, Array, Axes, DynArray, Expr, Int, Operand, raw_of};
 use crate::dtype::DType::{self, Float64};
 use crate::dtype::Dyn;
 use crate::error::{Result, Tuple, bail};
+use crate::ops::ArrayLike;
 use crate::ops::extra::composing::{double, holds, lazy_as, lazy_part, only, require_real, write};
 use crate::storage::Raw;
 use crate::{self as xp, backend};

@@ -6,9 +6,10 @@ use std::ops::RangeFull;
 use super::estimators::BinRule;
 use super::weighting::Weights;
 use crate::array::arguments::wide;
-use crate::array::{Array, ArrayLike, DynArray, Int};
+use crate::array::{Array, DynArray, Int};
 use crate::dtype::ElementType;
 use crate::error::Result;
+use crate::ops::ArrayLike;
 use crate::ops::extra::composing::kept;
 
 /// The bins of a [`histogram`](crate::histogram): a count, an array of edges, or a [`BinRule`].

@@ -3,9 +3,10 @@
 use super::binning::{EqualBins, count_between, require_edges};
 use super::histogram_options::{Bins, Division, HistogramOptions, Keywords};
 use super::weighting::for_each_of;
-use crate::array::{Array, ArrayLike, raw_of};
+use crate::array::{Array, raw_of};
 use crate::dtype::{Class, DType, Element, class};
 use crate::error::{Result, bail, named};
+use crate::ops::ArrayLike;
 use crate::ops::extra::composing::{double, lazy_as, require_real};
 use crate::storage::Raw;
 use crate::{self as xp, backend};

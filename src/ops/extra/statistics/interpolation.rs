@@ -3,10 +3,11 @@
 use std::ops::RangeFull;
 
 use super::binning::require_ascending;
-use crate::array::{Array, ArrayLike, DynArray, Expr, Operand, raw_of};
+use crate::array::{Array, DynArray, Expr, Operand, raw_of};
 use crate::dtype::DType::{Float64, Int64};
 use crate::dtype::{Dyn, ElementType, Promote, Scalar};
 use crate::error::{Result, Tuple, bail};
+use crate::ops::ArrayLike;
 use crate::ops::extra::composing::{
     Double, by_parts, double, keywords, lazy_as, lazy_part, require_real,
 };

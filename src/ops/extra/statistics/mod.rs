@@ -1,6 +1,6 @@
 //! Averages, counts, covariances, and functions of sampled signals.
 
-pub(super) mod averages;
+pub(crate) mod averages;
 mod binning;
 pub(super) mod convolution;
 pub(super) mod covariance;

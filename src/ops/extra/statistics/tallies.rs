@@ -5,9 +5,10 @@ use std::ops::RangeFull;
 
 use super::weighting::{self, Weights, for_each_of};
 use crate::array::arguments::wide;
-use crate::array::{Array, ArrayLike, DynArray, Int, raw_of};
+use crate::array::{Array, DynArray, Int, raw_of};
 use crate::dtype::{Class, DType, Element, ElementType, class};
 use crate::error::{Result, Tuple, bail};
+use crate::ops::ArrayLike;
 use crate::ops::extra::composing::{only, require_real};
 use crate::program::selection::{Combine, Selection};
 use crate::storage::Raw;

@@ -2,9 +2,10 @@
 
 use std::marker::PhantomData;
 
-use crate::array::{ArrayLike, DynArray};
+use crate::array::DynArray;
 use crate::dtype::ElementType;
 use crate::error::{Result, Tuple, bail};
+use crate::ops::ArrayLike;
 use crate::ops::extra::composing::kept;
 use crate::storage::Raw;
 
