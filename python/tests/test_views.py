@@ -18,6 +18,8 @@ VIEWS = [
     "next(iter(x))",
     "xp.unstack(x, axis=1)[2]",
     "xp.unstack(x[0])[2]",
+    "xp.split(x, 3, axis=1)[1]",
+    "xp.array_split(x, 2)[0]",
     "xp.reshape(x, (9,))",
     "x.T",
     "x.mT",

@@ -1,7 +1,7 @@
 //! Conversion to and from `ndarray`, without copying.
 #![allow(unsafe_code)]
 
-use ndarray::{ArrayView, ArrayViewMut, Axis, Dimension, RawArrayViewMut, ShapeBuilder};
+use ndarray::{ArrayView, ArrayViewMut, Axis, Dimension, StrideShape, ShapeBuilder};
 
 use super::operand::or_panic;
 use super::{Array, View, ViewMut};
@@ -95,35 +95,37 @@ impl<'a, T: Element, D: Dimension> From<ArrayViewMut<'a, T, D>> for ViewMut<'a, 
     }
 }
 
-fn pointers<T: Element, D: Dimension>(raw: &Raw) -> Result<RawArrayViewMut<T, D>> {
+/// The shape, the lowest address and the size of each stride, since `ndarray` builds views from
+/// non-negative strides only.
+fn parts<T: Element, D: Dimension>(raw: &Raw) -> Result<(StrideShape<D>, *mut T)> {
     assert!(raw.on_host()?.dtype() == T::DTYPE);
     let (shape, strides) = (dimension::<D>(raw.shape())?, raw.strides());
     if raw.size() == 0 {
-        let mut empty = ArrayViewMut::from_shape(shape, &mut []).expect("it needs no elements");
-        return Ok(empty.raw_view_mut());
+        return Ok((shape.into(), std::ptr::dangling_mut()));
     }
-    // `ndarray` builds views from non-negative strides only.
     let steps = dimension(&Dims::from_iter(strides.iter().map(|stride| stride.unsigned_abs())))?;
     let lowest = layout::extent(raw.shape(), strides).0 as isize;
-    // SAFETY: from the lowest address these steps name our elements.
-    let mut view = unsafe {
-        RawArrayViewMut::from_shape_ptr(
-            shape.strides(steps),
-            raw.as_ptr().cast::<T>().offset(lowest),
-        )
-    };
-    (0..raw.ndim()).filter(|&axis| strides[axis] < 0).for_each(|axis| view.invert_axis(Axis(axis)));
-    Ok(view)
+    Ok((shape.strides(steps), raw.as_ptr().cast::<T>().wrapping_offset(lowest)))
+}
+
+fn backward_axes(raw: &Raw) -> impl Iterator<Item = Axis> {
+    (0..raw.ndim()).filter(|&axis| raw.size() > 0 && raw.strides()[axis] < 0).map(Axis)
 }
 
 pub(super) fn lend<T: Element, D: Dimension>(raw: &Raw) -> Result<ArrayView<'_, T, D>> {
-    // SAFETY: the elements stay unchanged while the handle is borrowed.
-    Ok(unsafe { pointers(raw)?.deref_into_view() })
+    let (shape, lowest) = parts::<T, D>(raw)?;
+    // SAFETY: these name our elements, which stay unchanged while the handle is borrowed.
+    let mut view = unsafe { ArrayView::from_shape_ptr(shape, lowest) };
+    backward_axes(raw).for_each(|axis| view.invert_axis(axis));
+    Ok(view)
 }
 
 pub(super) fn lend_mut<T: Element, D: Dimension>(
     raw: RawMut<'_>,
 ) -> Result<ArrayViewMut<'_, T, D>> {
-    // SAFETY: the elements are distinct, and ours alone for as long.
-    Ok(unsafe { pointers(&raw)?.deref_into_view_mut() })
+    let (shape, lowest) = parts::<T, D>(&raw)?;
+    // SAFETY: these name our elements, which are distinct, and ours alone for as long.
+    let mut view = unsafe { ArrayViewMut::from_shape_ptr(shape, lowest) };
+    backward_axes(&raw).for_each(|axis| view.invert_axis(axis));
+    Ok(view)
 }

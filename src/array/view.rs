@@ -97,8 +97,9 @@ unsafe fn over_slice<T: Element>(shape: impl Ints, first: *const T, len: usize) 
 }
 
 impl<'a, T: ElementType> View<'a, T> {
-    /// The elements must be of type `T`, and stay alive and unchanged during `'a`.
+    /// The elements must stay alive and unchanged during `'a`.
     pub(super) fn new(raw: Raw) -> Self {
+        assert!(T::STATIC_DTYPE.is_none_or(|own| own == raw.dtype()), "the dtype rules disagree");
         View { raw, borrow: PhantomData }
     }
 

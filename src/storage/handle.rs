@@ -103,7 +103,10 @@ impl Raw {
     /// Whether a write to one element would be seen through this handle alone, at that index alone.
     #[inline]
     pub(crate) fn is_writable(&mut self) -> bool {
-        let sole = self.buffer.as_mut().and_then(Arc::get_mut);
+        // `Arc::get_mut` would borrow an inline buffer's elements, and so invalidate `first`. No
+        // buffer has a weak reference, and the fence orders this after the last sharer's reads.
+        let sole = self.buffer.as_ref().filter(|buffer| Arc::strong_count(buffer) == 1);
+        std::sync::atomic::fence(std::sync::atomic::Ordering::Acquire);
         sole.is_some_and(|buffer| !buffer.is_foreign())
             && (self.is_contiguous() || layout::is_injective(&self.shape, &self.strides))
     }
