@@ -355,6 +355,10 @@ class FloatInfo(NamedTuple):
     smallest_normal: float
     dtype: DType
 
+class HistogramResult(NamedTuple):
+    counts: Array
+    edges: Array
+
 class IntInfo(NamedTuple):
     bits: int
     max: int
@@ -920,10 +924,21 @@ def zeros_like(
 allclose = extra.allclose
 argpartition = extra.argpartition
 array_equal = extra.array_equal
+array_split = extra.array_split
+average = extra.average
+bincount = extra.bincount
 bitwise_count = extra.bitwise_count
+convolve = extra.convolve
+corrcoef = extra.corrcoef
+cov = extra.cov
+diag = extra.diag
 einsum = extra.einsum
 erf = extra.erf
+gradient = extra.gradient
+histogram = extra.histogram
+interp = extra.interp
 isclose = extra.isclose
+kron = extra.kron
 lexsort = extra.lexsort
 logsumexp = extra.logsumexp
 median = extra.median
@@ -940,10 +955,12 @@ nanstd = extra.nanstd
 nansum = extra.nansum
 nanvar = extra.nanvar
 packbits = extra.packbits
+pad = extra.pad
 partition = extra.partition
 percentile = extra.percentile
 quantile = extra.quantile
 sliding_window_view = extra.sliding_window_view
 softmax = extra.softmax
+split = extra.split
 top_k = extra.top_k
 unpackbits = extra.unpackbits

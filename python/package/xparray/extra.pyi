@@ -1,10 +1,11 @@
 # From here on, tools/write_stubs.py writes this file from the table of functions.
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Any, Literal
 
 from . import (
     Array,
+    HistogramResult,
     TopKResult,
     _DType,
     _Ints,
@@ -24,8 +25,75 @@ def array_equal(a1: _Operand, a2: _Operand, equal_nan: bool = False) -> bool:
     With equal_nan, NaN equals NaN.
     """
 
+def array_split(
+    ary: _Operand, indices_or_sections: int | Sequence[int], axis: int = 0
+) -> tuple[Array, ...]:
+    """As split, but where the parts cannot be equal the first ones are longer by one."""
+
+def average(
+    a: _Operand,
+    axis: _Ints | None = None,
+    weights: _Operand | None = None,
+    returned: bool = False,
+    *,
+    keepdims: bool = False,
+) -> Any:
+    """sum(a * weights) / sum(weights) along some axes, by default all; with no weights, the mean.
+
+    weights has the shape of a, or the lengths of the axes in the order named. If returned is
+    true, the result is a pair: the average, and the sum of the weights.
+    """
+
+def bincount(x: _Operand, /, weights: _Operand | None = None, minlength: int = 0) -> Array:
+    """How often each of 0, 1, 2 and so on occurs in a vector of integers, up to its greatest.
+
+    With weights, each count is instead the sum of that label's weights, in float64. The result
+    has at least minlength elements.
+    """
+
 def bitwise_count(x: _Operand, /, *, out: Array | None = None) -> Array:
     """The number of 1 bits in the absolute value of each element, in the dtype of x."""
+
+def convolve(a: _Operand, v: _Operand, mode: Literal["full", "same", "valid"] = "full") -> Array:
+    """The convolution of two vectors: element i of the whole is the sum of a[i - k] * v[k].
+
+    mode is "full" for the whole, "same" for as much of its middle as the longer vector has
+    elements, or "valid" for the part where the vectors overlap completely.
+    """
+
+def corrcoef(
+    x: _Operand, y: _Operand | None = None, rowvar: bool = True, *, dtype: _DType | None = None
+) -> Array:
+    """Pearson's correlation of each pair of variables: the rows of x, or if rowvar is false its columns.
+
+    y holds more variables. The result is computed in double precision, and rounded to dtype if
+    that is given.
+    """
+
+def cov(
+    m: _Operand,
+    y: _Operand | None = None,
+    rowvar: bool = True,
+    bias: bool = False,
+    ddof: int | None = None,
+    fweights: _Operand | None = None,
+    aweights: _Operand | None = None,
+    *,
+    dtype: _DType | None = None,
+) -> Array:
+    """The covariance of each pair of variables: the rows of m, or if rowvar is false its columns.
+
+    y holds more variables. The divisor is the number of observations less ddof, which by
+    default is 1, or 0 if bias is true. fweights says how many times each observation was made,
+    and aweights how much it matters. The result is computed in double precision, and rounded
+    to dtype if that is given.
+    """
+
+def diag(v: _Operand, k: int = 0) -> Array:
+    """A square matrix with the vector v on its diagonal k, or a copy of diagonal k of the matrix v.
+
+    Positive diagonals lie above the main one.
+    """
 
 def einsum(subscripts: str, /, *operands: _Operand, optimize: str | bool = False) -> Array:
     """Sums of products in Einstein's notation, as in einsum("ij,jk->ik", a, b).
@@ -38,12 +106,56 @@ def einsum(subscripts: str, /, *operands: _Operand, optimize: str | bool = False
 def erf(x: _Operand, /, *, out: Array | None = None) -> Array:
     """The error function of each element, within 1 ULP."""
 
+def gradient(
+    f: _Operand, *varargs: complex | _Operand, axis: _Ints | None = None, edge_order: int = 1
+) -> Any:
+    """The derivative along some axes, by default all: an array for one axis, and else a tuple.
+
+    varargs is one distance between samples for every axis, by default 1, or for each axis a
+    distance or a vector of coordinates. edge_order is 1 for the slope of a line at each end,
+    and 2 for that of a parabola.
+    """
+
+def histogram(
+    a: _Operand,
+    bins: Literal["auto", "fd", "doane", "scott", "stone", "rice", "sturges", "sqrt"]
+    | int
+    | _Operand = 10,
+    range: tuple[float, float] | None = None,
+    density: bool | None = None,
+    weights: _Operand | None = None,
+) -> HistogramResult:
+    """How many elements lie in each bin, and the bins' edges.
+
+    bins is a number of equal bins, the name of a rule that chooses that number, or the edges.
+    Equal bins span range, by default from the least element to the greatest. A bin has its
+    lower edge, and the last has its upper edge too. With weights, one for each element, a count
+    is their sum. With density, the counts are scaled so that the area is 1.
+    """
+
+def interp(
+    x: _Operand,
+    xp: _Operand,
+    fp: _Operand,
+    left: complex | None = None,
+    right: complex | None = None,
+    period: float | None = None,
+) -> Array:
+    """The value at x of the straight lines that join the values fp at the ascending places xp.
+
+    left and right are the results beyond the ends, by default the first and last of fp. With a
+    period the function repeats, as angles do, and xp may be in any order.
+    """
+
 def isclose(
     a: _Operand, b: _Operand, rtol: float = 1e-05, atol: float = 1e-08, equal_nan: bool = False
 ) -> Array:
     """Whether abs(a - b) <= atol + rtol * abs(b), for each element. An infinity is close only to
     itself, and NaN to NaN only with equal_nan.
     """
+
+def kron(a: _Operand, b: _Operand) -> Array:
+    """The Kronecker product: a block for each element of a, which is that element times b."""
 
 def lexsort(keys: Sequence[_Operand] | _Operand, axis: int = -1) -> Array:
     """The indices that sort along an axis by the last of the keys, then among its ties by the one
@@ -195,6 +307,39 @@ def packbits(
     With no axis, a is flattened. bitorder says which end of a byte the first element goes to.
     """
 
+def pad(
+    array: _Operand,
+    pad_width: _Operand | dict[int, int | tuple[int, int]],
+    mode: Literal[
+        "constant",
+        "edge",
+        "reflect",
+        "symmetric",
+        "wrap",
+        "linear_ramp",
+        "maximum",
+        "minimum",
+        "mean",
+        "median",
+        "empty",
+    ] = "constant",
+    *,
+    constant_values: _Operand | None = None,
+    end_values: _Operand | None = None,
+    stat_length: _Operand | None = None,
+    reflect_type: Literal["even", "odd"] | None = None,
+) -> Array:
+    """An array with more elements before and after each axis.
+
+    pad_width is one number, a pair (before, after), or such a pair for each axis; or a
+    dict from some axes to a number or a pair. The first three forms also serve for
+    constant_values, by default 0; end_values, where "linear_ramp" ends, by default 0; and
+    stat_length, the number of elements at an end that "maximum", "minimum", "mean" and "median"
+    look at, by default all. "edge" repeats the nearest element, "wrap" the other end, and
+    "reflect" and "symmetric" a mirror image, without and with the nearest element. If
+    reflect_type is "odd", that image is upside down.
+    """
+
 def partition(a: _Operand, kth: _Ints, axis: int | None = -1) -> Array:
     """A copy in which element kth along the axis is where a sort would put it, with nothing greater
     before it and nothing less after it. kth is one index or several, and may count from the end.
@@ -284,6 +429,15 @@ def sliding_window_view(x: _Operand, window_shape: _Ints, /, *, axis: _Ints | No
 def softmax(x: _Operand, axis: _Ints | None = None) -> Array:
     """exp(x) / sum(exp(x)) along an axis or a tuple of them, by default all, without overflow.
     An element of -inf gets 0. A lane with NaN or +inf, or with only -inf, is NaN throughout.
+    """
+
+def split(
+    ary: _Operand, indices_or_sections: int | Sequence[int], axis: int = 0
+) -> tuple[Array, ...]:
+    """Views of the parts of an array along an axis.
+
+    indices_or_sections is a number of equal parts, or the indices at which the second and later
+    parts start.
     """
 
 def top_k(
