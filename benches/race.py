@@ -62,7 +62,7 @@ def read_workloads(path: Path, only: str) -> list[Workload]:
         if not line or line.startswith("#"):
             continue
         row = Workload(*line.split("\t"))
-        if row.group != "program" and re.search(r"\bn\b", row.setup):
+        if row.group != "program" and re.search(r"\bn\b", f"{row.setup} {row.statement}"):
             found += [
                 row._replace(name=f"{row.name} {label}", setup=f"n = {n}; {row.setup}")
                 for label, n in SIZES.items()
@@ -211,7 +211,7 @@ def main() -> int:
             sys.exit(f"no peer could run {workload.name}")
         ratios.append(min(peers) / subject)
         cells = "".join(f"{t * 1e6:13.1f}" for t in (subject, *peers))
-        print(f"{workload.group:10}{workload.name:34}{cells}{ratios[-1]:9.2f}")
+        print(f"{workload.group:11}{workload.name:33}{cells}{ratios[-1]:9.2f}")
     for group in dict.fromkeys(w.group for w in workloads):
         in_group = [r for w, r in zip(workloads, ratios) if w.group == group]
         print(f"{group}: {geometric_mean(in_group):.2f}")

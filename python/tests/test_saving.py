@@ -51,7 +51,7 @@ def test_several_arrays(writer, reader, function, tmp_path):
 def test_the_extension_picks_the_format(extension, tmp_path):
     path = tmp_path / f"x.{extension}"
     xp.save(path, A)
-    assert_same(xp.load(path), A)
+    assert_same(xp.load(path)["arr_0"] if extension == "npz" else xp.load(path), A)
     xp.savez(path, low=A[:, 0], high=A[:, 1])
     assert xp.list_arrays(path) == ["high", "low"]
     assert_same(xp.load(path, "high"), A[:, 1])

@@ -117,3 +117,12 @@ def test_convolve(lengths, mode):
 def test_refusals_name_their_cause(call, complaint):
     with pytest.raises(ValueError, match=complaint):
         call()
+
+
+@pytest.mark.parametrize("value", [0.1, 3.480100135417584 + 0.47094471948471117j])
+@pytest.mark.parametrize("count", [3, 18, 37, 1001])
+def test_a_constant_has_no_variance_and_no_correlation(value, count):
+    constant, rising = xp.full(count, value), xp.linspace(1, 2, count)
+    assert xp.cov(constant).item() == 0
+    assert xp.cov(constant, aweights=rising).item() == 0
+    assert xp.isnan(xp.corrcoef(constant, rising)[0, 1])

@@ -1,7 +1,7 @@
 //! Conversion to and from `ndarray`, without copying.
 #![allow(unsafe_code)]
 
-use ndarray::{ArrayView, ArrayViewMut, Axis, Dimension, StrideShape, ShapeBuilder};
+use ndarray::{ArrayView, ArrayViewMut, Axis, Dimension, ShapeBuilder, StrideShape};
 
 use super::operand::or_panic;
 use super::{Array, View, ViewMut};

@@ -179,6 +179,15 @@ pub(crate) fn histogram(x: &Raw, edges: &Raw, weights: Option<&Raw>) -> Result<O
     Ok(None)
 }
 
+/// For each of `len` labels its count in a vector that has no others, or the sum of its weights in
+/// order.
+pub(crate) fn tally(labels: &Raw, len: usize, weights: Option<&Raw>) -> Result<Option<Raw>> {
+    if on_host([labels]) && weights.is_none_or(|x| on_host([x]) && x.dtype() == DType::Float64) {
+        return cpu::sampled::tally(labels, len, weights).map(Some);
+    }
+    Ok(None)
+}
+
 /// The lines through contiguous `values` at ascending `places`, at `x`; or one of the `ends` beyond
 /// them. `x` and the places are `float64`.
 pub(crate) fn interpolate(

@@ -1,20 +1,20 @@
 //! Finding the interval that a value lies in, through a table and not by a search of all.
 
 use crate::backend::cpu::threads;
-use crate::dtype::{DType, Element};
+use crate::dtype::DType;
 use crate::error::Result;
 use crate::math::segment;
 use crate::storage::Raw;
 use crate::storage::memory::try_filled;
 
 /// The elements that are cast, or given to a thread, at a time.
-const BLOCK: usize = 1 << 13;
+pub(super) const BLOCK: usize = 1 << 13;
 
 /// Ascending edges, and a grid of equal cells over them.
 ///
 /// A value's cell never decreases as the value grows, whatever the roundings. So the edges of
 /// earlier cells are below it and those of later cells above, and only its own cell's are compared.
-struct Intervals<'a> {
+pub(super) struct Intervals<'a> {
     edges: &'a [f64],
     first: f64,
     last: f64,
@@ -25,13 +25,15 @@ struct Intervals<'a> {
 }
 
 impl<'a> Intervals<'a> {
-    fn new(edges: &'a [f64], lookups: usize) -> Result<Self> {
+    pub(super) fn new(edges: &'a [f64], lookups: usize) -> Result<Self> {
         const CELLS_PER_EDGE: usize = 4;
+        /// So many fit in the first cache, and two of a few edges then seldom share one.
+        const CHEAP_CELLS: usize = 2048;
         let (first, last) = (edges[0], edges[edges.len() - 1]);
         // A few searches do not repay a table.
         let is_worth = lookups >= edges.len() / 8;
         let cells = if is_worth {
-            (edges.len() * CELLS_PER_EDGE).min(lookups).clamp(1, 1 << 24)
+            (edges.len() * CELLS_PER_EDGE).max(CHEAP_CELLS).min(lookups).clamp(1, 1 << 24)
         } else {
             1
         };
@@ -58,7 +60,7 @@ impl<'a> Intervals<'a> {
 
     /// The place of the last edge that is not above `x`, unless `x` lies outside the edges.
     #[inline(always)]
-    fn find(&self, x: f64) -> Option<usize> {
+    pub(super) fn find(&self, x: f64) -> Option<usize> {
         if !(self.first <= x && x <= self.last) {
             return None;
         }
@@ -69,40 +71,6 @@ impl<'a> Intervals<'a> {
             _ => self.edges[start..end].partition_point(|&edge| edge <= x),
         };
         Some(start + reached - 1)
-    }
-}
-
-/// The edges are contiguous, and they and any weights are `float64`.
-pub(crate) fn histogram(x: &Raw, edges: &Raw, weights: Option<&Raw>) -> Result<Raw> {
-    let intervals = Intervals::new(edges.elements(), x.size())?;
-    let dtype = if weights.is_some() { DType::Float64 } else { DType::Int64 };
-    let mut totals = Raw::host_zeros(dtype, &[edges.size() - 1])?;
-    for start in (0..x.size()).step_by(BLOCK) {
-        let block = |x: &Raw| {
-            x.clone().narrowed(0, start..x.size().min(start + BLOCK)).contiguous_as(DType::Float64)
-        };
-        let x = block(x)?;
-        match weights.map(block).transpose()? {
-            Some(weights) => {
-                add_up(&intervals, &x, weights.elements::<f64>().iter().copied(), &mut totals)
-            }
-            None => add_up(&intervals, &x, std::iter::repeat(1i64), &mut totals),
-        }
-    }
-    Ok(totals)
-}
-
-fn add_up<T: Element + std::ops::AddAssign>(
-    intervals: &Intervals<'_>,
-    x: &Raw,
-    terms: impl Iterator<Item = T>,
-    totals: &mut Raw,
-) {
-    let totals = totals.elements_mut::<T>();
-    for (&x, term) in x.elements().iter().zip(terms) {
-        if let Some(place) = intervals.find(x) {
-            totals[place.min(totals.len() - 1)] += term;
-        }
     }
 }
 

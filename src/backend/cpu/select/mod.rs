@@ -3,7 +3,7 @@
 mod combine;
 mod indexed;
 mod mask;
-mod pack;
+pub(super) mod pack;
 mod tile;
 mod unpack;
 

@@ -5,10 +5,10 @@ use std::array;
 
 use crate::simd::Isa;
 
-pub(super) const GROUP: usize = 64;
+pub(crate) const GROUP: usize = 64;
 
 #[inline(always)]
-pub(super) fn bits_of(group: &[bool; GROUP]) -> u64 {
+pub(crate) fn bits_of(group: &[bool; GROUP]) -> u64 {
     cfg_select! {
         target_arch = "x86_64" => {
             use std::arch::x86_64::*;

@@ -1,6 +1,7 @@
 //! Bits to bytes and back, eight at a time.
 
 use super::{build, for_each_block};
+use crate::backend::cpu::select::pack::{GROUP, bits_of};
 use crate::dtype::DType;
 use crate::error::Result;
 use crate::simd::Isa;
@@ -9,7 +10,7 @@ use crate::storage::Raw;
 const LOWEST_BITS: u64 = 0x0101_0101_0101_0101;
 
 /// Bits nine places apart. A product with it lines up bit `7 - i` of a byte and byte `i` of a word,
-/// in either direction, and carries nothing.
+/// and carries nothing.
 const DIAGONAL: u64 = 0x8040_2010_0804_0201;
 
 /// Packs the rows of `x`, whose elements are one byte each, into those of `shape`.
@@ -34,21 +35,24 @@ pub(crate) fn pack_bits(x: &Raw, shape: &[usize], is_little: bool) -> Result<Raw
 /// Fills `out`. Only its last byte may be short of flags.
 fn pack_row(isa: Isa, flags: &[u8], out: &mut [u8], is_little: bool) {
     #[inline(always)]
-    fn packed(flags: [u8; 8], is_little: bool) -> u8 {
-        let word = if is_little { u64::from_be_bytes(flags) } else { u64::from_le_bytes(flags) };
-        let low = LOWEST_BITS * 0x7f;
-        let nonzero = ((((word & low) + low) | word) >> 7) & LOWEST_BITS;
-        (nonzero.wrapping_mul(DIAGONAL) >> 56) as u8
+    fn packed(flags: &[u8; GROUP], is_little: bool) -> [u8; 8] {
+        let mut truths = [false; GROUP];
+        truths.iter_mut().zip(flags).for_each(|(truth, &flag)| *truth = flag != 0);
+        let bits = bits_of(&truths);
+        if is_little { bits.to_le_bytes() } else { bits.reverse_bits().to_be_bytes() }
     }
-    let (eights, rest) = flags.as_chunks();
-    if let Some(last) = out.get_mut(eights.len()) {
-        *last = packed(std::array::from_fn(|at| rest.get(at).map_or(0, |&flag| flag)), is_little);
+    let (groups, rest) = flags[..flags.len().min(8 * out.len())].as_chunks();
+    let (words, tail) = out.split_at_mut(8 * groups.len());
+    if !rest.is_empty() {
+        let mut padded = [0; GROUP];
+        padded[..rest.len()].copy_from_slice(rest);
+        tail.copy_from_slice(&packed(&padded, is_little)[..tail.len()]);
     }
     isa.run(
         #[inline(always)]
         |_| {
-            for (byte, &flags) in out.iter_mut().zip(eights) {
-                *byte = packed(flags, is_little);
+            for (word, group) in words.as_chunks_mut().0.iter_mut().zip(groups) {
+                *word = packed(group, is_little);
             }
         },
     );

@@ -219,8 +219,15 @@ fn deviations(m: Raw, options: CovOptions) -> Result<(DynArray, f64)> {
     let data =
         if weights.is_some() || data.dtype().inexact() == dtype { data } else { data.cast(dtype)? };
     let given = weights.clone().map(Array::into_raw);
-    let (means, _) = weighted_mean(data.clone(), given, &xp::axis(1).keepdims(true))?;
-    let centred = lazy_as(data, dtype)? - DynArray::adopt(means)?;
+    let along = xp::axis(1).keepdims(true);
+    let rough = DynArray::adopt(weighted_mean(data.clone(), given, &along)?.0)?;
+    let data = lazy_as(data, dtype)?;
+    // A second pass makes the mean of a constant exact, and so its deviations zero.
+    let drift = match &weights {
+        Some(weights) => xp::sum((&data - &rough) * weights, along)? / xp::sum(weights, ..)?,
+        None => xp::mean(&data - &rough, along)?,
+    };
+    let centred = data - (rough + drift);
     let Some(weights) = weights else { return Ok((centred.eval()?, observations as f64 - ddof)) };
 
     let total: f64 = only(xp::sum(&weights, ..)?)?;

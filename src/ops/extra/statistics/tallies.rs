@@ -130,6 +130,9 @@ fn labels_needed(x: &DynArray) -> Result<i128> {
 
 /// For each of `len` labels its count, or the sum of its weights, in their order and dtype.
 pub(super) fn tally(labels: &Raw, len: usize, weights: Option<Raw>) -> Result<Raw> {
+    if let Some(totals) = backend::shortcut::tally(labels, len, weights.as_ref())? {
+        return Ok(totals);
+    }
     let terms = weights.unwrap_or_else(|| Raw::from_element(1i64));
     let mut totals = backend::zeros(labels.device(), terms.dtype(), &[len])?;
     let select = |totals| Selection::of_vector(totals, labels);
