@@ -20,6 +20,8 @@
 
 mod array;
 mod backend;
+#[cfg(feature = "command")]
+mod command;
 mod dtype;
 mod error;
 mod math;
@@ -61,13 +63,15 @@ pub use ops::{
 };
 pub use storage::Device;
 
-/// What the macros expand to, and what the command and the Python module share with the crate. Not
+/// What the macros expand to, and what the binary and the Python module share with the crate. Not
 /// part of the API.
 #[doc(hidden)]
 pub mod __private {
     pub use crate::array::print::{Shown, excerpt};
+    #[cfg(feature = "command")]
+    pub use crate::command::run_command;
     pub use crate::dtype::advice::cast_to;
-    pub use crate::io::atomic::{check_replaceable, replace_with};
+    pub use crate::io::atomic::replace_with;
     pub use crate::io::is_collection;
     pub use crate::ops::declare::call;
     pub use crate::program::kernel::Kernel;

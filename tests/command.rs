@@ -206,7 +206,7 @@ fn a_part_of_the_run_can_be_chosen() {
 #[test]
 fn results_must_stay_on_the_chosen_device() {
     let Some(directory) = Directory::with_fast_module(DEVICES) else { return };
-    directory.judge("").expect(0, "mock 1.0, seed 0");
+    directory.judge("--skip namespace").expect(1, "FAIL linalg.diagonal devices");
     for (name, source) in [("gpu:1", ".devices()[2]"), ("fastest", r#"device = "fastest""#)] {
         let run = directory.judge(&format!("--device {name}"));
         run.expect(1, "an array on <CPU>, not on <GPU 1>");
@@ -265,6 +265,10 @@ fn usage_problems_are_named() {
         ("--dtype int8,flaot32", "unknown dtype `flaot32`; the nearest name is `float32`"),
         ("--device tpu", "is not a device"),
         ("--device cuda:99", "error: "),
+        ("--shard 0/2", "from 1 to N"),
+        ("--jobs 0", "invalid value '0'"),
+        ("--api-version 2021.12", "one of 2022.12, 2023.12, 2024.12, 2025.12"),
+        ("--only add --skip a*", "leaves no function"),
         ("--seed many", "invalid value 'many'"),
         ("--python mock --timeout 0", "a positive number"),
         ("--python mock --interpreter ./absent", "cannot start the interpreter `./absent`"),
@@ -330,7 +334,8 @@ def diagonal(x, offset=0):
 ";
     let Some(directory) = Directory::with_fast_module(ignores_offset) else { return };
     let first = directory.judge("--seed 5");
-    first.expect(1, "FAIL linalg.diagonal shapes float64  # standard: refused a valid call");
+    first.expect(1, "shapes float64  # standard: refused a valid call");
+    first.expect(1, "; 1 cause");
     let json = directory.read("out.json");
     assert_eq!(directory.judge("--seed 5").stdout, first.stdout);
     assert_eq!(directory.read("out.json"), json);
@@ -437,6 +442,75 @@ fn known_failures_that_excuse_nothing_are_pointed_out() {
     run.expect(1, "known.txt:1: no check is named `emtpy`; the nearest name is `empty`");
     run.expect(1, "known.txt:2: this did not fail");
     assert!(!run.stderr.contains("known.txt:3"));
+}
+
+#[test]
+fn shards_divide_the_functions_that_are_not_skipped() {
+    let directory = Directory::new();
+    let functions = |shard: &str| {
+        let chosen = "--only data_type --skip astype,result_type --quick --jobs 1 --json out.json";
+        directory.run(&format!("conform {chosen} --shard {shard}")).expect(0, "0 failed");
+        let results = directory.results("pass");
+        BTreeSet::from_iter(results.iter().map(|x| x["function"].as_str().unwrap().to_owned()))
+    };
+    assert!(functions("1/3").iter().eq(["can_cast", "isdtype"]));
+    assert!(functions("2/3").iter().eq(["finfo"]));
+    assert!(functions("3/3").iter().eq(["iinfo"]));
+}
+
+#[test]
+fn written_known_failures_have_a_line_for_each_cause_and_excuse_no_other() {
+    let two_faults = "
+def diagonal(x, offset=0):
+    if offset < 0:
+        raise ValueError(f'no offset of {offset}')
+    return correct(x, offset=offset) if x.flat or offset else zeros([1])
+";
+    let Some(directory) = Directory::with_fast_module(two_faults) else { return };
+    directory.judge("--write-known-failures known.txt").expect(1, "; 2 causes");
+    let known = directory.read("known.txt");
+    assert_eq!(known.lines().filter(|line| !line.starts_with('#')).count(), 2, "{known}");
+    let excused = directory.judge("--known-failures known.txt");
+    excused.expect(0, "0 failed");
+    assert!(!excused.stderr.contains("known.txt"), "{}", excused.stderr);
+
+    let third = "\nfaulty = diagonal\n\
+        diagonal = lambda x, **keywords: zeros([1]) if x.shape == (7, 8) else faulty(x, **keywords)";
+    directory.write("mock.py", [LIBRARY, TOLIST, two_faults, third].concat());
+    directory.judge("--known-failures known.txt").expect(1, "FAIL linalg.diagonal sizes");
+}
+
+#[test]
+fn a_run_that_judges_nothing_does_not_pass() {
+    let unreadable = "
+def diagonal(x, **keywords):
+    return Array([], [None])
+";
+    let Some(directory) = Directory::with_fast_module(unreadable) else { return };
+    let run = directory.judge("");
+    run.expect(2, "NOT JUDGED linalg.diagonal: the result is lazy");
+    assert!(directory.read("out.json").contains("\"unjudged\": [\n    \"linalg.diagonal\""));
+    directory.run("conform --python mock --only fft.fft").expect(0, "NOT JUDGED fft.fft");
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupted_run_writes_what_it_has() {
+    let interrupting = "
+import signal
+def diagonal(x, **keywords):
+    if x.shape == (2, 3, 0) and not os.path.exists('sent'):
+        open('sent', 'w').close()
+        os.kill(os.getppid(), signal.SIGINT)
+        time.sleep(2)
+    return correct(x, **keywords)
+";
+    let Some(directory) = Directory::with_fast_module(interrupting) else { return };
+    directory.write("known.txt", "add\n");
+    directory.judge("--write-known-failures known.txt").expect(130, "; interrupted");
+    assert_eq!(directory.checks("pass"), ["shapes"]);
+    assert_eq!(directory.checks("skip"), ["interrupted"]);
+    assert_eq!(directory.read("known.txt"), "add\n");
 }
 
 #[cfg(unix)]

@@ -56,6 +56,8 @@ named_tests! { fft if "fft", "fft.":
     fft ifft fftn ifftn rfft irfft rfftn irfftn hfft ihfft fftfreq rfftfreq fftshift ifftshift
 }
 
+const ATTRIBUTES: [&str; 6] = ["device", "dtype", "ndim", "shape", "size", "to_device"];
+
 /// Indexing, the array's own methods, and the functions beyond the standard. It fails if a row in
 /// `spec/` has no reference.
 #[test]
@@ -63,6 +65,8 @@ fn the_functions_without_a_named_test_conform() {
     let named = [namespace::NAMES, linalg::NAMES, fft::NAMES].concat();
     functions()
         .filter(|function| !named.contains(&function.name) && Native.claims(function.name))
+        // The others of this chapter are Python's alone.
+        .filter(|function| function.chapter != "namespace" || ATTRIBUTES.contains(&function.name))
         .for_each(|rest| check(rest.name));
 }
 

@@ -31,8 +31,10 @@ mod subjects;
 mod suite;
 
 pub use model::{
-    Basis, Call, CheckResult, Failure, Form, Function, HostArray, Outcome, Profile, Report, Scalar,
-    Slice, Status, Step, Subject, Value, functions,
+    ApiVersion, Basis, Call, CheckResult, Failure, Form, Function, HostArray, Outcome, Profile,
+    Report, Scalar, Slice, Status, Step, Subject, Value, functions,
 };
 pub use subjects::{native::Native, python};
+#[cfg(feature = "command")]
+pub(crate) use suite::is_for;
 pub use suite::{Progress, Suite};

@@ -1,15 +1,22 @@
 //! Chooses functions and runs their checks on several threads.
 
+use std::num::NonZero;
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, mpsc};
 use std::{iter, thread};
 
 use super::model::spec::{self, Entry};
-use super::model::{Report, Subject, functions};
+use super::model::{ApiVersion, Profile, Report, Subject, functions};
 use super::references;
+use super::runner::asking::why_foreign;
 use super::runner::run::{Run, Settings};
 use crate::DType;
+
+/// Whether a function is checked when none is named.
+pub(crate) fn is_for(function: &str, profile: &Profile) -> bool {
+    why_foreign(spec::required(function), profile).is_none()
+}
 
 /// How far a run has come.
 #[derive(Clone, Copy, Debug)]
@@ -28,10 +35,12 @@ pub struct Progress {
 pub struct Suite {
     settings: Settings,
     only: Option<Vec<String>>,
+    api_version: Option<ApiVersion>,
+    jobs: Option<NonZero<usize>>,
 }
 
 impl Suite {
-    /// Every function, with seed 0 and 20 random cases for each function and dtype.
+    /// Every function that is for the subject, with seed 0 and 20 random cases for each function and dtype.
     ///
     /// ```
     /// # use xparray::conformance::Suite;
@@ -103,6 +112,38 @@ impl Suite {
         Suite { settings: Settings { is_quick: true, ..self.settings }, ..self }
     }
 
+    /// Judges by this version of the standard, and not by the one in the subject's profile.
+    ///
+    /// ```
+    /// # use xparray::conformance::{ApiVersion, Suite};
+    /// let older = Suite::new().api_version(ApiVersion::V2023);
+    /// ```
+    pub fn api_version(self, version: ApiVersion) -> Suite {
+        Suite { api_version: Some(version), ..self }
+    }
+
+    /// Checks this many functions at once. The default is one more than there are cores, up to 8.
+    ///
+    /// ```
+    /// # use {std::num::NonZero, xparray::conformance::Suite};
+    /// let serial = Suite::new().jobs(NonZero::<usize>::MIN);
+    /// ```
+    pub fn jobs(self, jobs: NonZero<usize>) -> Suite {
+        Suite { jobs: Some(jobs), ..self }
+    }
+
+    /// Makes no further call once the flag is set. The report has the checks that were finished.
+    ///
+    /// ```
+    /// # use std::sync::{Arc, atomic::AtomicBool};
+    /// # use xparray::conformance::{Native, Suite};
+    /// let stopped = Suite::new().stop_when(Arc::new(AtomicBool::new(true)));
+    /// assert!(stopped.run(&Native).is_interrupted());
+    /// ```
+    pub fn stop_when(self, stop: Arc<AtomicBool>) -> Suite {
+        Suite { settings: Settings { stop, ..self.settings }, ..self }
+    }
+
     /// Saves the seed of each failure under `directory`, in proptest's format, and replays those
     /// that are there first.
     ///
@@ -139,11 +180,16 @@ impl Suite {
         subject: &dyn Subject,
         mut progress: impl FnMut(Progress),
     ) -> Report {
-        let is_chosen =
-            |entry: &&Entry| self.only.as_ref().is_none_or(|names| names.contains(&entry.name));
+        let own = subject.profile();
+        let api_version = self.api_version.unwrap_or(own.api_version);
+        let profile = Arc::new(Profile { api_version, ..own });
+        let is_chosen = |entry: &&Entry| match &self.only {
+            Some(names) => names.contains(&entry.name),
+            None => is_for(&entry.name, &profile),
+        };
         let chosen = spec::entries().into_iter().filter(is_chosen);
         let chosen: Vec<_> = chosen.map(references::definition).collect();
-        let (total, profile) = (chosen.len(), Arc::new(subject.profile()));
+        let total = chosen.len();
         let mut results = vec![Vec::new(); total];
         let next = AtomicUsize::new(0);
         let run_next = || {
@@ -155,7 +201,7 @@ impl Suite {
         thread::scope(|scope| {
             // The spare one fills the gaps while others wait for a subject in another process.
             let cores = thread::available_parallelism().map_or(1, usize::from);
-            let threads = (cores + 1).min(8).min(total);
+            let threads = self.jobs.map_or((cores + 1).min(8), usize::from).min(total);
             for sender in vec![sender; threads] {
                 let work = move || iter::from_fn(run_next).try_for_each(|found| sender.send(found));
                 if thread::Builder::new().spawn_scoped(scope, move || drop(work())).is_err() {
@@ -170,6 +216,6 @@ impl Suite {
             }
         });
         let (device, seed) = (profile.device.clone(), self.settings.seed);
-        Report { subject: subject.name(), device, seed, results: results.concat() }
+        Report { subject: subject.name(), device, api_version, seed, results: results.concat() }
     }
 }

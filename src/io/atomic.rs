@@ -31,7 +31,8 @@ pub fn replace_with(path: &Path, contents: &[u8]) -> Result<()> {
 }
 
 /// Finds whatever would stop a replacement from starting, and changes nothing.
-pub fn check_replaceable(path: &Path) -> Result<()> {
+#[cfg(feature = "command")]
+pub(crate) fn check_replaceable(path: &Path) -> Result<()> {
     prepare(path).map(drop)
 }
 

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// From the bottom. A layer may name only itself and those before it.
-const LAYERS: [&str; 14] = [
+const LAYERS: [&str; 15] = [
     "error",
     "simd",
     "dtype",
@@ -19,6 +19,7 @@ const LAYERS: [&str; 14] = [
     "io",
     "dynamic",
     "conformance",
+    "command",
 ];
 
 const BACK_ENDS: &[&str] =

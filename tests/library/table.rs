@@ -18,7 +18,7 @@ fn matrix() -> DynArray {
 #[test]
 fn the_table_and_the_spec_name_the_same_functions_and_parameters() {
     let is_built = |function: &conformance::Function| match function.chapter {
-        "array_object" => false,
+        "array_object" | "namespace" => false,
         _ if function.name.starts_with("linalg.") => cfg!(feature = "linalg"),
         "fft" => cfg!(feature = "fft"),
         _ if function.name.starts_with("random.") => cfg!(feature = "random"),

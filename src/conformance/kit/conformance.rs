@@ -13,7 +13,7 @@ use super::subject::{Closure, Evaluate, Passing};
 use super::tolerance::Tolerance;
 use crate::class::Class;
 use crate::conformance::model::spec::{Entry, ResultRule};
-use crate::conformance::model::{Report, Subject};
+use crate::conformance::model::{ApiVersion, Report, Subject};
 use crate::conformance::references::elementwise;
 use crate::conformance::references::prelude::*;
 use crate::conformance::runner::run::{Run, Settings};
@@ -192,7 +192,8 @@ impl Conformance {
         let (machines, gpus, has_returned) = (Machine::all(), gpus.open(), false.into());
         let subject = Closure { evaluate, class: *class, machines, passings, gpus, has_returned };
         let results = Run::run(settings, &subject, &Arc::new(subject.profile()), definition);
-        let report = Report { subject: subject.name(), device: None, seed: settings.seed, results };
+        let (api_version, seed) = (ApiVersion::LATEST, settings.seed);
+        let report = Report { subject: subject.name(), device: None, api_version, seed, results };
         let names = report.failures().map(|(result, _)| match result.dtype {
             Some(dtype) => format!("{} {dtype}", result.check),
             None => result.check.clone(),

@@ -1,6 +1,6 @@
 //! One request to a subject.
 
-use super::{HostArray, Scalar, Value, spec};
+use super::{HostArray, Layout, Scalar, Value, spec};
 use crate::DType;
 
 /// How a function is invoked.
@@ -8,7 +8,8 @@ use crate::DType;
 #[non_exhaustive]
 pub enum Form {
     /// `xp.add(x1, x2)`. The name `__getitem__` means `x[key]`, and `__setitem__` means
-    /// `x[key] = value` with `x` as the result. Other such names are methods of the first argument.
+    /// `x[key] = value` with `x` as the result. Other such names are methods of the first argument,
+    /// and so is `to_device`.
     Function,
     /// `x1 + x2` or `-x`. A scalar on the left makes it the reflected operator.
     Operator,
@@ -21,6 +22,24 @@ pub enum Form {
     Overwriting,
 }
 
+/// What happens around a call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum History {
+    Alone,
+    /// It is also made before and after, and those two results are overwritten.
+    Repeated,
+    /// Afterwards each argument is overwritten, except the target of a write.
+    ArgumentsOverwritten,
+}
+
+/// Where a call's arrays are put, and where its result must be, among the listed devices.
+/// [`Value::Device`] means the second.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Placement {
+    pub arguments: usize,
+    pub result: usize,
+}
+
 /// A function with its arguments, for a [`Subject`](super::Subject) to evaluate.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Call {
@@ -29,6 +48,10 @@ pub struct Call {
     pub(crate) args: Vec<Value>,
     pub(crate) keywords: Vec<(&'static str, Value)>,
     pub(crate) variant: usize,
+    pub(crate) history: History,
+    pub(crate) placement: Option<Placement>,
+    /// Python statements to run in place of the function. They fail by raising.
+    pub(crate) program: Option<&'static str>,
 }
 
 impl Call {
@@ -121,7 +144,16 @@ impl Call {
     }
 
     pub(crate) fn new(function: &'static str) -> Call {
-        Call { function, form: Form::Function, args: Vec::new(), keywords: Vec::new(), variant: 0 }
+        Call {
+            function,
+            form: Form::Function,
+            args: Vec::new(),
+            keywords: Vec::new(),
+            variant: 0,
+            history: History::Alone,
+            placement: None,
+            program: None,
+        }
     }
 
     pub(crate) fn arg(mut self, value: impl Into<Value>) -> Call {
@@ -176,6 +208,36 @@ impl Call {
     pub(crate) fn leaves(&self) -> impl Iterator<Item = &Value> {
         let keywords = self.keywords.iter().map(|(_, value)| value);
         self.args.iter().chain(keywords).flat_map(Value::leaves)
+    }
+
+    /// Each argument with the name of its parameter, which is empty for a variadic one.
+    pub(crate) fn named(&self) -> impl Iterator<Item = (&'static str, &Value)> {
+        let names = spec::entry(self.function).into_iter().flat_map(|entry| entry.positional());
+        let positional = names.chain(std::iter::repeat("")).zip(&self.args);
+        positional.chain(self.keywords.iter().map(|(name, value)| (*name, value)))
+    }
+
+    /// The call with each argument replaced, given the name of its parameter.
+    pub(crate) fn map_named(&self, map: impl Fn(&str, &Value) -> Value) -> Call {
+        let mut call = self.clone();
+        let values = call.args.iter_mut().chain(call.keywords.iter_mut().map(|(_, value)| value));
+        values.zip(self.named()).for_each(|(value, (name, old))| *value = map(name, old));
+        call
+    }
+
+    /// The number of elements in its largest array.
+    pub(crate) fn size(&self) -> usize {
+        self.arrays().into_iter().map(HostArray::size).max().unwrap_or(0)
+    }
+
+    /// The number of axes of the array that has most.
+    pub(crate) fn ndim(&self) -> usize {
+        self.arrays().into_iter().map(HostArray::ndim).max().unwrap_or(0)
+    }
+
+    /// The same call on arrays that are contiguous and share nothing.
+    pub(crate) fn plain(&self) -> Call {
+        self.map_arrays(|_, x| x.laid_out(Layout::Contiguous))
     }
 
     /// The call with the array at one place in [`Call::arrays`] replaced.

@@ -8,7 +8,7 @@ use ndarray::{ArrayD, ArrayRef, Dimension, IxDyn};
 use num_complex::Complex;
 
 use super::layout::Layout;
-use super::{Scalar, pool};
+use super::{Scalar, Step, pool};
 use crate::DType;
 
 /// An argument or result of a [`Call`](super::Call): a dtype, a shape and row-major elements.
@@ -20,6 +20,8 @@ pub struct HostArray {
     shape: Vec<usize>,
     bytes: Arc<Vec<u8>>,
     pub(crate) layout: Layout,
+    /// The recipe of a view that shares its base with another argument. A call has one such base.
+    pub(super) shared: Option<Arc<(HostArray, Vec<Step>)>>,
 }
 
 impl HostArray {
@@ -59,6 +61,7 @@ impl HostArray {
             shape: shape.to_vec(),
             bytes: Arc::new(bytes),
             layout: Layout::Contiguous,
+            shared: None,
         })
     }
 
@@ -205,7 +208,7 @@ impl HostArray {
         let mut bytes = self.bytes.to_vec();
         let run = element.repeat(positions.len());
         bytes[positions.start * element.len()..][..run.len()].copy_from_slice(&run);
-        HostArray { bytes: Arc::new(bytes), layout: Layout::Contiguous, ..self.clone() }
+        HostArray::from_bytes(self.dtype, &self.shape, bytes).expect("as many bytes as before")
     }
 
     /// A contiguous array of the elements at the given row-major positions.

@@ -1,6 +1,7 @@
 //! Builds an argument in its layout, by steps that any subject can take.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use ndarray::{ArrayD, Axis};
 
@@ -19,6 +20,26 @@ pub enum Step {
     Broadcast(Vec<usize>),
 }
 
+impl Step {
+    /// The bounds of its slices must not be negative, and must be left out if they go backwards.
+    fn take<T: Clone>(&self, mut x: ArrayD<T>) -> ArrayD<T> {
+        match self {
+            Step::Permute(axes) => x.permuted_axes(axes.clone()),
+            Step::Broadcast(shape) => {
+                x.broadcast(&shape[..]).expect("a shape that fits").to_owned()
+            }
+            Step::Slice(slices) => {
+                x.slice_each_axis_inplace(|axis| {
+                    let Slice { start, stop, step } = slices[axis.axis.0];
+                    let [start, step] = [start.unwrap_or(0), step.unwrap_or(1)].map(|x| x as isize);
+                    ndarray::Slice::new(start, stop.map(|stop| stop as isize), step)
+                });
+                x
+            }
+        }
+    }
+}
+
 impl HostArray {
     /// A contiguous array, and the steps that make this array from it.
     ///
@@ -31,20 +52,25 @@ impl HostArray {
     /// assert_eq!(x.recipe(), (x.clone(), vec![]));
     /// ```
     pub fn recipe(&self) -> (HostArray, Vec<Step>) {
+        if let Some(shared) = &self.shared {
+            return (**shared).clone();
+        }
         let (layout, ndim) = (self.layout, self.ndim());
         if layout == Layout::Contiguous || ndim == 0 {
             return (self.laid_out(Layout::Contiguous), Vec::new());
         }
-        if let Some(axis) = layout.broadcast_axis(ndim) {
-            let base = self.narrowed(axis, 0..self.shape()[axis].min(1));
-            return (base, vec![Step::Broadcast(self.shape().to_vec())]);
-        }
+        let Some(axis) = layout.broadcast_axis(ndim) else { return self.strided(layout) };
+        let (base, mut steps) = self.narrowed(axis, 0..self.shape()[axis].min(1)).strided(layout);
+        steps.push(Step::Broadcast(self.shape().to_vec()));
+        (base, steps)
+    }
 
-        let order = layout.order(ndim);
+    fn strided(&self, layout: Layout) -> (HostArray, Vec<Step>) {
+        let (ndim, order) = (self.ndim(), layout.order(self.ndim()));
         let (mut base_shape, mut slices) = (vec![0; ndim], vec![Slice::default(); ndim]);
-        for base_axis in 0..ndim {
+        for (&base_axis, length) in order.iter().zip(self.shape()) {
             let (skipped, step) = layout.walk(base_axis);
-            base_shape[base_axis] = skipped + self.shape()[order[base_axis]] * step.unsigned_abs();
+            base_shape[base_axis] = skipped + length * step.unsigned_abs();
             slices[base_axis].start = (skipped > 0).then_some(skipped as i64);
             slices[base_axis].step = (step != 1).then_some(step as i64);
         }
@@ -65,18 +91,36 @@ impl HostArray {
         (base, slice.into_iter().chain(permute).collect())
     }
 
+    /// What the steps make of this array, as a view that shares it with the call's other such views.
+    pub(crate) fn shared_view(&self, steps: Vec<Step>) -> HostArray {
+        let base = self.laid_out(Layout::Contiguous);
+        let mut view = base.rearranged(|bits| steps.iter().fold(bits, |x, step| step.take(x)));
+        view.shared = Some(Arc::new((base, steps)));
+        view
+    }
+
+    /// Whether its recipe has steps.
+    pub(crate) fn is_strided(&self) -> bool {
+        let has_steps = self.shared.as_ref().is_some_and(|shared| !shared.1.is_empty());
+        has_steps || self.layout != Layout::Contiguous && self.ndim() > 0
+    }
+
+    pub(crate) fn is_shared(&self) -> bool {
+        self.shared.is_some()
+    }
+
     /// Whether a subject builds the array with `broadcast_to`.
     pub(crate) fn is_broadcast(&self) -> bool {
         self.layout.broadcast_axis(self.ndim()).is_some()
     }
 
-    /// The array in another layout. Only the two broadcast layouts change its values.
+    /// The array in another layout. Only the broadcast layouts change its values.
     pub(crate) fn laid_out(&self, layout: Layout) -> HostArray {
         let mut array = match layout.broadcast_axis(self.ndim()) {
             Some(axis) if self.size() > 0 => self.narrowed(axis, 0..1).broadcast(self.shape()),
             _ => self.clone(),
         };
-        array.layout = layout;
+        (array.layout, array.shared) = (layout, None);
         array
     }
 
@@ -126,22 +170,11 @@ mod tests {
     #[test]
     fn every_recipe_rebuilds_its_array() {
         for shape in [&[][..], &[5], &[2, 3], &[2, 0], &[0, 2], &[2, 3, 4]] {
-            for layout in Layout::ALL {
+            for layout in Layout::ALL.into_iter().chain([Layout::Rotated, Layout::Tangled]) {
                 let values = 0..shape.iter().product::<usize>();
                 let array = HostArray::new(DType::Int16, shape, values).laid_out(layout);
                 let (base, steps) = array.recipe();
-                let rebuilt = steps.iter().fold(base.scalars(), |x, step| match step {
-                    Step::Permute(axes) => x.permuted_axes(axes.clone()),
-                    Step::Broadcast(shape) => x.broadcast(shape.clone()).unwrap().to_owned(),
-                    Step::Slice(slices) => {
-                        let slice = |axis: ndarray::AxisDescription| {
-                            let Slice { start, step, .. } = slices[axis.axis.0];
-                            let [start, step] = [start.unwrap_or(0), step.unwrap_or(1)];
-                            ndarray::Slice::new(start as isize, None, step as isize)
-                        };
-                        x.slice_each_axis(slice).to_owned()
-                    }
-                });
+                let rebuilt = steps.iter().fold(base.scalars(), |x, step| step.take(x));
                 assert_eq!(rebuilt, array.scalars(), "{shape:?} {layout:?}");
             }
         }

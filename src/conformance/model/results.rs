@@ -2,11 +2,12 @@
 
 use std::fmt;
 
+use super::ApiVersion;
 use crate::DType;
 
 /// The outcome of a run. The same seed gives the same report.
 ///
-/// It prints its failures in full, and then a count.
+/// It prints its failures in full, the functions that were not judged, and a count.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Report {
@@ -14,6 +15,8 @@ pub struct Report {
     pub subject: String,
     /// The device that was judged, if one was chosen.
     pub device: Option<String>,
+    /// The version of the standard that it was judged by.
+    pub api_version: ApiVersion,
     /// The seed of the run.
     pub seed: u64,
     /// One result for each function, check and dtype.
@@ -76,7 +79,40 @@ pub enum Basis {
     Accuracy,
 }
 
+impl CheckResult {
+    /// The only check of a function that is missing, or that is not asked of the subject.
+    pub(crate) const EXISTS: &str = "exists";
+    /// It stands for the checks that an interruption kept from running.
+    pub(crate) const INTERRUPTED: &str = "interrupted";
+}
+
 impl Report {
+    /// Whether the run was [stopped](crate::conformance::Suite::stop_when) before its end.
+    ///
+    /// ```
+    /// # use xparray::conformance::{Native, Suite};
+    /// assert!(!Suite::new().only(["iinfo"]).run(&Native).is_interrupted());
+    /// ```
+    pub fn is_interrupted(&self) -> bool {
+        self.results.iter().any(|result| result.check == CheckResult::INTERRUPTED)
+    }
+
+    /// Each function of which no call was judged, with the first reason.
+    ///
+    /// ```
+    /// # use xparray::conformance::{Native, Suite};
+    /// let report = Suite::new().only(["iinfo", "pi"]).run(&Native);
+    /// assert!(report.unjudged().map(|(function, _)| function).eq(["pi"]));
+    /// ```
+    pub fn unjudged(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        let is_skipped = |result: &CheckResult| matches!(result.status, Status::Skip(_));
+        let functions = self.results.chunk_by(|a, b| a.function == b.function);
+        functions.filter(move |results| results.iter().all(is_skipped)).filter_map(|results| {
+            let Status::Skip(reason) = &results[0].status else { return None };
+            Some((results[0].function, &**reason))
+        })
+    }
+
     /// Whether no check failed.
     ///
     /// ```
@@ -119,6 +155,9 @@ impl fmt::Display for Report {
         let passed = self.results.iter().filter(|result| result.status == Status::Pass).count();
         let failed = self.failures().count();
         let skipped = self.results.len() - passed - failed;
+        for (function, reason) in self.unjudged() {
+            writeln!(f, "{function} was not judged: {reason}")?;
+        }
         let (subject, seed) = (self.title(), self.seed);
         write!(f, "{subject}, seed {seed}: {passed} passed, {failed} failed, {skipped} skipped")
     }

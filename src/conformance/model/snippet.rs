@@ -2,27 +2,63 @@
 
 use super::pattern::{Order, Pattern};
 use super::pool::{self, SMALL};
-use super::{Call, Form, HostArray, Profile, Step, Value};
+use super::spec::{self, Entry};
+use super::{Call, Form, History, HostArray, Profile, Step, Value};
 use crate::DType;
+
+/// The base of the arguments that share memory.
+pub(crate) const SHARED: &str = "shared";
+
+const OVERWRITE: &str = "\
+def overwrite(x):
+    if isinstance(x, (tuple, list)):
+        return [overwrite(item) for item in x]
+    try:
+        x[...] = True if x.dtype == xp.bool else 77
+    except Exception:
+        pass  # It is read-only, or no array.";
+
+/// For a report. The worker has a way that does not rely on indexing and conversion.
+const VALUES: &str = "\
+def values(x):
+    import itertools
+    indices = itertools.islice(itertools.product(*map(range, x.shape)), 100)
+    return [complex(x[index]) for index in indices]";
 
 /// A program that makes the call in the subject's module, and prints the result.
 pub(crate) fn program(call: &Call, profile: &Profile) -> String {
-    let Profile { module, device, device_source, .. } = profile;
-    let chosen = device_source.clone().or(device.as_ref().map(|name| format!("{name:?}")));
-    let placement = if chosen.is_some() { ", device=device" } else { "" };
-    let is_passed = call.leaves().any(|value| *value == Value::Device);
-    let device = chosen.or(is_passed.then(|| "xp.asarray(0).device".into()));
-    let mut lines = Vec::from_iter(device.map(|source| format!("device = {source}")));
-    for (place, array) in call.arrays().into_iter().enumerate() {
-        lines.extend(definition(&variable(place), array, placement));
+    let [home, destination] = match call.placement {
+        Some(at) => [at.arguments, at.result].map(|place| &profile.listed_devices[place]),
+        None => [profile; 2],
+    };
+    let mut lines = Vec::new();
+    if destination.device.is_some() || call.leaves().any(|value| *value == Value::Device) {
+        lines.push(format!("device = {}", destination.device_source()));
     }
-    lines.push(statement(call));
-    lines.push("print(result)".into());
+    let placement = match home.device {
+        None => String::new(),
+        _ if home.device == destination.device => ", device=device".into(),
+        _ => format!(", device={}", home.device_source()),
+    };
+    if let Some(view) = call.arrays().into_iter().find(|x| x.is_shared()) {
+        lines.extend(literal(SHARED, &view.recipe().0, &placement));
+    }
+    for (place, array) in call.arrays().into_iter().enumerate() {
+        lines.extend(definition(&variable(place), array, &placement, profile.is_mutable));
+    }
+    if call.program.is_some_and(|program| program.contains("values(")) {
+        lines.push(VALUES.into());
+    }
+    lines.push(statement(call, profile));
+    if call.program.is_none() {
+        let shown = "print(result, getattr(result, \"device\", \"\"))";
+        lines.push(if call.placement.is_some() { shown } else { "print(result)" }.into());
+    }
     let body = lines.join("\n");
-    let words = || body.split(|c: char| !c.is_alphanumeric());
+    let words = || body.split(|c: char| !c.is_alphanumeric() && c != '.');
     let needs_math = words().any(|word| word == "inf" || word == "nan");
     let math = if needs_math { "from math import inf, nan\n" } else { "" };
-    format!("{math}import {module} as xp\n{body}\n")
+    format!("{math}import {} as xp\n{body}\n", profile.module)
 }
 
 /// The name that [`statement`] gives the array at `place` in [`Call::arrays`].
@@ -32,7 +68,26 @@ pub(crate) fn variable(place: usize) -> String {
 
 /// Statements that make the call and set `result`. They use `xp`, `inf`, `nan`, `device` and the
 /// arrays' [`variable`]s.
-pub(crate) fn statement(call: &Call) -> String {
+pub(crate) fn statement(call: &Call, profile: &Profile) -> String {
+    if let Some(program) = call.program {
+        return program.trim().into();
+    }
+    let once = bare_statement(call, profile);
+    match call.history {
+        History::Alone => once,
+        History::Repeated => {
+            let spoilt = format!("overwrite({})", once.trim_start_matches("result = "));
+            format!("{OVERWRITE}\n{spoilt}\n{once}\n{spoilt}")
+        }
+        History::ArgumentsOverwritten => {
+            let places = usize::from(call.writes())..call.arrays().len();
+            let names = Vec::from_iter(places.map(variable)).join(", ");
+            format!("{OVERWRITE}\n{once}\noverwrite([{names}])")
+        }
+    }
+}
+
+fn bare_statement(call: &Call, profile: &Profile) -> String {
     let mut places = 0..;
     let mut name = |_: &HostArray| variable(places.next().unwrap_or_default());
     let mut args: Vec<String> = call.args.iter().map(|arg| arg.source(&mut name)).collect();
@@ -44,17 +99,20 @@ pub(crate) fn statement(call: &Call) -> String {
         // Without brackets, `-2 ** x` would negate the power.
         (Form::Operator, [a, b]) if a.starts_with('-') => format!("result = ({a}) {operator} {b}"),
         (Form::Operator, [a, b]) => format!("result = {a} {operator} {b}"),
-        (Form::InPlace, [a, b]) => format!("result = {a}\n{a} {operator}= {b}"),
+        (Form::InPlace, [a, b]) if profile.updates_in_place => {
+            format!("result = {a}\n{a} {operator}= {b}")
+        }
+        (Form::InPlace, [a, b]) => format!("{a} {operator}= {b}\nresult = {a}"),
         (Form::Attribute(attribute), [x]) => format!("result = {x}.{attribute}"),
         (Form::Overwriting, _) => format!(
-            "result = xp.{function}({})\nresult[...] = xp.zeros_like(result)",
+            "result = xp.{function}({})\nresult[...] = False if result.dtype == xp.bool else 0",
             args.join(", ")
         ),
         (_, [x, key]) if function == "__getitem__" => format!("result = {x}[{key}]"),
         (_, [x, key, value]) if function == "__setitem__" => {
             format!("{x}[{key}] = {value}\nresult = {x}")
         }
-        (_, [x, rest @ ..]) if function.starts_with("__") => {
+        (_, [x, rest @ ..]) if spec::entry(function).is_some_and(Entry::is_member) => {
             format!("result = {x}.{function}({})", rest.join(", "))
         }
         _ => format!("result = xp.{function}({})", args.join(", ")),
@@ -74,10 +132,13 @@ pub(crate) fn stepped(name: &str, step: &Step) -> String {
 }
 
 /// `placement` ends the arguments of each call that makes an array.
-fn definition(name: &str, array: &HostArray, placement: &str) -> Vec<String> {
+fn definition(name: &str, array: &HostArray, placement: &str, is_mutable: bool) -> Vec<String> {
     let (base, steps) = array.recipe();
     let views = steps.iter().map(|step| format!("{name} = {}", stepped(name, step)));
-    if array.size() <= SMALL || matches!(steps[..], [] | [Step::Broadcast(_)]) {
+    if array.is_shared() {
+        return [format!("{name} = {SHARED}")].into_iter().chain(views).collect();
+    }
+    if array.size() <= SMALL || !is_mutable || matches!(steps[..], [] | [.., Step::Broadcast(_)]) {
         return literal(name, &base, placement).into_iter().chain(views).collect();
     }
     // A large array is short to write only in its own order, so it is copied into the view.

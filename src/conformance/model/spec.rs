@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
+use super::ApiVersion;
 use super::dtypes::{Kind, Traits};
 use crate::DType;
 
@@ -14,7 +15,7 @@ macro_rules! chapters {
 
 const CHAPTERS: &[(&str, &str)] = &chapters!(
     "array_object" "creation" "data_type" "elementwise" "extra" "fft" "indexing" "linalg" "linear_algebra"
-    "manipulation" "searching" "set" "sorting" "statistical" "utility"
+    "manipulation" "namespace" "searching" "set" "sorting" "statistical" "utility"
 );
 
 /// What the standard says about one function.
@@ -29,6 +30,11 @@ pub(crate) struct Entry {
     dtypes: Vec<Class>,
     pub result: ResultRule,
     pub operator: Option<String>,
+    pub since: Option<ApiVersion>,
+    #[serde(default)]
+    pub data_dependent: bool,
+    #[serde(default)]
+    pub programs: Vec<Program>,
     #[serde(default)]
     pub special: Vec<String>,
     #[serde(default)]
@@ -38,6 +44,15 @@ pub(crate) struct Entry {
     pub complex_like: Option<String>,
     pub bound: Option<Bound>,
     pub complex_bound: Option<Bound>,
+}
+
+/// A check in Python, of what no single call shows.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Program {
+    pub check: String,
+    pub since: Option<ApiVersion>,
+    pub source: String,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -121,6 +136,20 @@ impl Entry {
     pub fn positional(&self) -> impl Iterator<Item = &str> {
         let names = self.parameters.split(", ").filter_map(|text| text.split('=').next());
         names.take_while(|name| !name.starts_with('*')).filter(|name| *name != "/")
+    }
+
+    /// Whether it is a method or an attribute of an array.
+    pub fn is_member(&self) -> bool {
+        self.parameters.starts_with("self")
+    }
+
+    pub fn is_attribute(&self) -> bool {
+        ["", "self"].contains(&&*self.parameters)
+    }
+
+    /// Whether it has a parameter of this name that may be left out.
+    pub fn has_option(&self, name: &str) -> bool {
+        self.parameters.split(", ").any(|text| text.split_once('=').is_some_and(|x| x.0 == name))
     }
 
     pub fn position(&self, parameter: &str) -> Option<usize> {

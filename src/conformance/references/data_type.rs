@@ -161,10 +161,9 @@ fn dtype_of(value: &Value) -> Result<DType, Expected> {
 
 fn can_cast(_: &Context, call: &Call) -> Expectation {
     let (from, to) = (dtype_of(&call.args()[0])?, dtype_of(&call.args()[1])?);
-    // A library may promote towards a more general kind, which the standard does not.
-    let generality = |dtype: DType| (dtype.is_float(), dtype.is_int());
-    let is_open = generality(from) < generality(to);
-    Ok(decided_if(is_open, Expected::exactly(promote(from, to) == Some(to))))
+    // A library may promote two dtypes that the standard does not, and either way.
+    let common = promote(from, to);
+    Ok(decided_if(common.is_none(), Expected::exactly(common == Some(to))))
 }
 
 /// A function that gives an object with these attributes.

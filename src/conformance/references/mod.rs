@@ -11,6 +11,7 @@ mod indexing;
 mod linalg;
 mod linear_algebra;
 mod manipulation;
+mod namespace;
 pub(super) mod prelude;
 mod searching;
 mod set;
@@ -42,6 +43,7 @@ pub(super) fn definition(entry: &Entry) -> &'static Definition {
             ("linalg", linalg::definitions()),
             ("linear_algebra", linear_algebra::definitions()),
             ("manipulation", manipulation::definitions()),
+            ("namespace", namespace::definitions()),
             ("searching", searching::definitions()),
             ("set", set::definitions()),
             ("sorting", sorting::definitions()),

@@ -22,8 +22,7 @@ pub(super) fn definitions() -> Vec<Definition> {
                 cases.on(g, &samples::constant(g.dtype, &[70_001], 1).with(70_000, 0));
             })
             .cases("many-values", move |g| {
-                let length =
-                    if sizes::is_foremost(g) || g.dtype == DType::Int64 { 70_001 } else { 4099 };
+                let length = if g.is_foremost() || g.dtype == DType::Int64 { 70_001 } else { 4099 };
                 cases.with(samples::scattered).at(g, &[&[length]]);
             })
             .float_cases("signed-zeros", with(samples::signed_zeros))

@@ -36,7 +36,7 @@ fn checks(definition: Definition) -> Definition {
         .cases("stable-by-default", |g| {
             ArrayCases::new(samples::ties, alone).short_and_long(g);
             ArrayCases::new(samples::ties, alone)
-                .at(g, &[&[if sizes::is_foremost(g) { LARGE } else { 4099 }]]);
+                .at(g, &[&[if g.is_foremost() { LARGE } else { 4099 }]]);
             g.push(g.call().arg(samples::ties(g, &[67])).kw("descending", true));
         })
         .cases("unstable", |g| {
@@ -75,7 +75,7 @@ fn patterns(g: &mut Cases, cases: ArrayCases) {
             cases.on(g, &x);
         }
     }
-    cases.with(samples::scattered).at(g, &[&[if sizes::is_principal(g) { 70_001 } else { 4099 }]]);
+    cases.with(samples::scattered).at(g, &[&[if g.is_principal() { 70_001 } else { 4099 }]]);
 }
 
 fn reference(cx: &Context, call: &Call) -> Expectation {

@@ -93,6 +93,6 @@ fn diff_keywords(g: &mut Cases) {
     let edge = |value: i32| HostArray::vector(dtype, [value]);
     let rising = g.call().arg(cubes).kw("prepend", edge(0)).kw("append", edge(125));
     (1..4).for_each(|order| g.push(rising.clone().kw("n", order)));
-    let long = samples::moderate(g, &[if sizes::is_foremost(g) { LARGE } else { 1031 }]);
+    let long = samples::moderate(g, &[if g.is_foremost() { LARGE } else { 1031 }]);
     g.push(g.call().arg(long).kw("n", 2).kw("prepend", edge(3)).kw("append", edge(5)));
 }

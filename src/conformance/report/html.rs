@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 use super::escape::markup;
-use super::{Counts, Document, Row, ulps};
+use super::{Counts, Document, Row, causes, ulps};
 use crate::DType;
 use crate::conformance::model::{Basis, Status, spec};
 
@@ -15,7 +15,7 @@ const TICKS: [f64; 7] = [0.25, 1.0, 4.0, 16.0, 64.0, 256.0, 1024.0];
 
 pub(super) fn write(f: &mut fmt::Formatter, document: &Document) -> fmt::Result {
     let (subject, seed) = (markup(&document.report.title()), document.report.seed);
-    let counts = Counts::of(&document.rows);
+    let (counts, version) = (Counts::of(&document.rows), document.report.api_version);
     writeln!(
         f,
         r##"<!DOCTYPE html>
@@ -30,10 +30,13 @@ pub(super) fn write(f: &mut fmt::Formatter, document: &Document) -> fmt::Result 
 </head>
 <body>
 <h1>Array API conformance of {subject}</h1>
-<p>Standard 2025.12, seed {seed}: <strong>{counts}</strong>.</p>
+<p>Standard {version}, seed {seed}: <strong>{counts}</strong>.</p>
 <nav><a href="#grid">Functions and dtypes</a> <a href="#errors">Worst errors</a>
 <a href="#failures">Failures</a></nav>"##
     )?;
+    for (reason, functions) in document.unjudged() {
+        writeln!(f, "<p><strong>Not judged:</strong> {functions} ({})</p>", markup(reason))?;
+    }
     grid(f, document)?;
     chart(f, document)?;
     failures(f, document)?;
@@ -47,7 +50,7 @@ fn grid(f: &mut fmt::Formatter, document: &Document) -> fmt::Result {
         f,
         r#"<h2 id="grid">Functions and dtypes</h2>
 <p class="legend"><span class="pass">✓</span> passed <span class="fail">2</span> checks failed
-<span class="known">2</span> known failures <span class="skip">–</span> skipped</p>
+<span class="known">2</span> known or advisory <span class="skip">–</span> skipped</p>
 <table class="grid">
 <thead><tr><th>function</th>"#
     )?;
@@ -74,9 +77,11 @@ fn grid(f: &mut fmt::Formatter, document: &Document) -> fmt::Result {
 fn cell(f: &mut fmt::Formatter, rows: &[&Row]) -> fmt::Result {
     let counts = Counts::of(rows.iter().copied());
     let failing = rows.iter().filter(|row| row.failure().is_some());
-    if let Some(row) = failing.min_by_key(|row| row.known) {
-        let (class, count) =
-            if row.known { ("known", counts.known) } else { ("fail", counts.failed) };
+    if let Some(row) = failing.min_by_key(|row| row.excuse()) {
+        let (class, count) = match row.excuse() {
+            Some(_) => ("known", counts.known + counts.advisory),
+            None => ("fail", counts.failed),
+        };
         let link = format!(r##"<a href="#{}">{count}</a>"##, anchor(row));
         return write!(f, r#"<td class="{class}" title="{counts}">{link}</td>"#);
     }
@@ -140,18 +145,22 @@ fn failures(f: &mut fmt::Formatter, document: &Document) -> fmt::Result {
     if document.report.passed() {
         return writeln!(f, "<p>None.</p>");
     }
-    let mut rows = document.rows.clone();
-    rows.sort_by_key(|row| row.known);
-    for (row, failure) in rows.iter().filter_map(|row| Some((row, row.failure()?))) {
-        let (class, prefix) = if row.known { ("known", "known, ") } else { ("fail", "") };
-        let (id, function, basis) = (anchor(row), row.result.function, failure.basis);
-        let [label, message, expected, actual, example] =
-            [&row.label(), &failure.message, &failure.expected, &failure.actual, &failure.example]
+    let mut causes = causes::of(document, |row| row.excuse().is_none());
+    causes.extend(causes::of(document, |row| row.excuse().is_some()));
+    for cause in causes {
+        let (row, failure) = cause.first(document);
+        let class = if row.excuse().is_some() { "known" } else { "fail" };
+        let prefix = row.excuse().map(|excuse| format!("{excuse}, ")).unwrap_or_default();
+        let anchors = cause.places.iter().map(|&place| anchor(&document.rows[place]));
+        let anchors = String::from_iter(anchors.map(|id| format!(r#"<a id="{id}"></a>"#)));
+        let (title, basis) = (cause.pattern(document).replace('+', ", "), failure.basis);
+        let [title, message, expected, actual, example] =
+            [&title, &failure.message, &failure.expected, &failure.actual, &failure.example]
                 .map(|text| markup(text));
         writeln!(
             f,
-            r#"<section id="{id}">
-<h3>{function} <small>{label}</small> <span class="{class}">{prefix}{basis}</span></h3>
+            r#"<section>{anchors}
+<h3>{title} <span class="{class}">{prefix}{basis}</span></h3>
 <p>{message}</p>
 <dl><dt>expected</dt><dd>{expected}</dd><dt>actual</dt><dd>{actual}</dd></dl>
 <pre>{example}</pre>

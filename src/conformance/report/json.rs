@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Document, Row};
+use super::{Document, Row, causes};
 use crate::DType;
 use crate::conformance::model::Status;
 
@@ -11,7 +11,10 @@ struct Root<'a> {
     version: u32,
     subject: &'a str,
     device: Option<&'a str>,
+    api_version: String,
     seed: u64,
+    interrupted: bool,
+    unjudged: Vec<&'a str>,
     results: Vec<Entry<'a>>,
 }
 
@@ -22,6 +25,8 @@ struct Entry<'a> {
     dtype: Option<&'a str>,
     status: &'a str,
     known: bool,
+    advisory: bool,
+    cause: Option<usize>,
     basis: Option<String>,
     message: Option<&'a str>,
     expected: Option<&'a str>,
@@ -31,10 +36,22 @@ struct Entry<'a> {
     worst_ulp: Option<f64>,
 }
 
-pub(super) fn document(Document { report, rows }: &Document) -> String {
-    let results = rows.iter().map(entry).collect();
-    let (subject, device) = (&*report.subject, report.device.as_deref());
-    let root = Root { version: 1, subject, device, seed: report.seed, results };
+pub(super) fn document(document: &Document) -> String {
+    let report = document.report;
+    let mut results: Vec<Entry> = document.rows.iter().map(entry).collect();
+    for (number, cause) in (1..).zip(causes::of(document, |_| true)) {
+        cause.places.iter().for_each(|&place| results[place].cause = Some(number));
+    }
+    let root = Root {
+        version: 1,
+        subject: &report.subject,
+        device: report.device.as_deref(),
+        api_version: report.api_version.to_string(),
+        seed: report.seed,
+        interrupted: report.is_interrupted(),
+        unjudged: report.unjudged().map(|(function, _)| function).collect(),
+        results,
+    };
     serde_json::to_string_pretty(&root).expect("strings and numbers always serialise") + "\n"
 }
 
@@ -51,6 +68,8 @@ fn entry<'a>(row: &Row<'a>) -> Entry<'a> {
         dtype: result.dtype.map(DType::name),
         status,
         known: row.known,
+        advisory: row.advisory,
+        cause: None,
         basis: failure.map(|failure| failure.basis.to_string()),
         message,
         expected: failure.map(|failure| &*failure.expected),

@@ -22,8 +22,8 @@ pub(super) fn write(f: &mut fmt::Formatter, document: &Document) -> fmt::Result 
 }
 
 fn totals(rows: &[Row]) -> String {
-    let Counts { failed, known, skipped, .. } = Counts::of(rows);
-    let (tests, skipped) = (rows.len(), skipped + known);
+    let Counts { failed, known, advisory, skipped, .. } = Counts::of(rows);
+    let (tests, skipped) = (rows.len(), skipped + known + advisory);
     format!(r#"tests="{tests}" failures="{failed}" errors="0" skipped="{skipped}""#)
 }
 
@@ -31,8 +31,8 @@ fn body(row: &Row) -> String {
     match &row.result.status {
         Status::Pass => String::new(),
         Status::Skip(reason) => format!(r#"<skipped message="{}"/>"#, markup(reason)),
-        Status::Fail(failure) if row.known => {
-            format!(r#"<skipped message="known failure: {}"/>"#, markup(&failure.message))
+        Status::Fail(failure) if let Some(excuse) = row.excuse() => {
+            format!(r#"<skipped message="{excuse} failure: {}"/>"#, markup(&failure.message))
         }
         Status::Fail(failure) => format!(
             r#"<failure type="{}" message="{}">{}</failure>"#,

@@ -23,15 +23,17 @@
 //! assert!(document.html().contains("&lt;unwilling&gt;"));
 //! ```
 
+mod causes;
 mod escape;
 mod html;
 mod json;
 mod junit;
 mod text;
 
+use std::collections::BTreeMap;
 use std::fmt;
 
-use super::model::{CheckResult, Failure, Report, Status, worse};
+use super::model::{Basis, CheckResult, Failure, Report, Status, worse};
 
 /// A report ready to be written, in which some failures may be known ones.
 ///
@@ -51,7 +53,8 @@ impl<'a> Document<'a> {
     /// println!("{}", Document::new(&report).text());
     /// ```
     pub fn new(report: &'a Report) -> Document<'a> {
-        let rows = report.results.iter().map(|result| Row { result, known: false });
+        let rows =
+            report.results.iter().map(|result| Row { result, known: false, advisory: false });
         Document { report, rows: rows.collect() }
     }
 
@@ -70,7 +73,22 @@ impl<'a> Document<'a> {
         self
     }
 
-    /// Whether every failure is a known one.
+    /// Makes the other failures of [accuracy](Basis::Accuracy) advisory. They are reported, but do
+    /// not fail the run.
+    ///
+    /// ```
+    /// # use xparray::conformance::{Native, Suite, report::Document};
+    /// # let report = Suite::new().only(["iinfo"]).run(&Native);
+    /// assert!(Document::new(&report).advisory_accuracy().passed());
+    /// ```
+    pub fn advisory_accuracy(mut self) -> Document<'a> {
+        for row in &mut self.rows {
+            row.advisory = row.failure().is_some_and(|failure| failure.basis == Basis::Accuracy);
+        }
+        self
+    }
+
+    /// Whether every failure is known or advisory.
     ///
     /// ```
     /// # use xparray::conformance::{Native, Suite, report::Document};
@@ -81,7 +99,7 @@ impl<'a> Document<'a> {
         Counts::of(&self.rows).failed == 0
     }
 
-    /// For a terminal: a table of the functions, the new failures, and a count.
+    /// For a terminal: a table of the functions, each cause of new failures, and a count.
     ///
     /// ```
     /// # use xparray::conformance::{Native, Suite, report::Document};
@@ -125,6 +143,33 @@ impl<'a> Document<'a> {
         fmt::from_fn(|f| html::write(f, self)).to_string()
     }
 
+    /// A file of known failures that excuses all of this run's, with one line for each cause.
+    ///
+    /// ```
+    /// # use xparray::conformance::{Native, Suite, report::Document};
+    /// # let report = Suite::new().only(["iinfo"]).run(&Native);
+    /// assert!(Document::new(&report).known_failures().lines().all(|line| line.starts_with('#')));
+    /// ```
+    pub fn known_failures(&self) -> String {
+        let lines = causes::of(self, |_| true).into_iter().map(|cause| cause.line(self) + "\n");
+        format!("# What {} fails.\n{}", self.heading(), String::from_iter(lines))
+    }
+
+    /// Each reason for which nothing of a function was judged, with those functions.
+    fn unjudged(&self) -> impl Iterator<Item = (&str, String)> {
+        let mut groups: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+        for (function, reason) in self.report.unjudged() {
+            groups.entry(reason).or_default().push(function);
+        }
+        groups.into_iter().map(|(reason, functions)| (reason, functions.join(", ")))
+    }
+
+    /// The subject, and how it was judged, as one line.
+    fn heading(&self) -> String {
+        let Report { seed, api_version, .. } = self.report;
+        format!("{}, seed {seed}, standard {api_version}", escape::line(&self.report.title()))
+    }
+
     /// Each function's name and rows.
     fn functions(&self) -> impl Iterator<Item = (&'static str, &[Row<'a>])> {
         let groups = self.rows.chunk_by(|a, b| a.result.function == b.result.function);
@@ -136,11 +181,17 @@ impl<'a> Document<'a> {
 struct Row<'a> {
     result: &'a CheckResult,
     known: bool,
+    advisory: bool,
 }
 
 impl<'a> Row<'a> {
     fn failure(&self) -> Option<&'a Failure> {
         if let Status::Fail(failure) = &self.result.status { Some(failure) } else { None }
+    }
+
+    /// Why its failure does not fail the run.
+    fn excuse(&self) -> Option<&'static str> {
+        self.known.then_some("known").or(self.advisory.then_some("advisory"))
     }
 
     /// The check, and its dtype if it has one.
@@ -155,6 +206,7 @@ struct Counts {
     passed: usize,
     failed: usize,
     known: usize,
+    advisory: usize,
     skipped: usize,
     worst_ulp: Option<f64>,
 }
@@ -166,6 +218,7 @@ impl Counts {
             *match row.result.status {
                 Status::Pass => &mut counts.passed,
                 Status::Fail(_) if row.known => &mut counts.known,
+                Status::Fail(_) if row.advisory => &mut counts.advisory,
                 Status::Fail(_) => &mut counts.failed,
                 Status::Skip(_) => &mut counts.skipped,
             } += 1;
@@ -180,6 +233,9 @@ impl fmt::Display for Counts {
         write!(f, "{} passed, {} failed, ", self.passed, self.failed)?;
         if self.known > 0 {
             write!(f, "{} known, ", self.known)?;
+        }
+        if self.advisory > 0 {
+            write!(f, "{} advisory, ", self.advisory)?;
         }
         write!(f, "{} skipped", self.skipped)
     }

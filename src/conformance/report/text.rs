@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::escape::{line, plain};
-use super::{Counts, Document, Row, ulps};
+use super::{Counts, Document, causes, ulps};
 use crate::conformance::model::Failure;
 
 /// An example longer than this would scroll everything else away.
@@ -11,34 +11,39 @@ const LONGEST_EXAMPLE: usize = 20_000;
 
 pub(super) fn write(f: &mut fmt::Formatter, document: &Document) -> fmt::Result {
     let width = document.functions().map(|(name, _)| name.len()).fold(8, usize::max);
-    writeln!(f, "{:width$}  passed  failed   known  skipped  worst ULP", "function")?;
+    writeln!(f, "{:width$}  passed  failed excused  skipped  worst ULP", "function")?;
     for (function, rows) in document.functions() {
-        let Counts { passed, failed, known, skipped, worst_ulp } = Counts::of(rows);
-        let [passed, failed, known, skipped] = [passed, failed, known, skipped]
+        let Counts { passed, failed, known, advisory, skipped, worst_ulp } = Counts::of(rows);
+        let [passed, failed, known, skipped] = [passed, failed, known + advisory, skipped]
             .map(|count| if count == 0 { "-".into() } else { count.to_string() });
         let worst = worst_ulp.map_or("-".into(), ulps);
         writeln!(f, "{function:width$}{passed:>8}{failed:>8}{known:>8}{skipped:>9}{worst:>11}")?;
     }
 
-    let new = document.rows.iter().filter(|row| !row.known);
-    let failures: Vec<(&Row, &Failure)> =
-        new.filter_map(|row| Some((row, row.failure()?))).collect();
-    let same_check = |(a, _): &(&Row, _), (b, _): &(&Row, _)| {
-        (a.result.function, &a.result.check) == (b.result.function, &b.result.check)
-    };
-    // A check's other dtypes mostly fail in the same way, so they get a line each.
-    for group in failures.chunk_by(same_check) {
-        writeln!(f)?;
-        for (place, (row, failure)) in group.iter().enumerate() {
-            let (label, message) = (line(&row.label()), line(&failure.message));
-            writeln!(f, "FAIL {} {label}  # {}: {message}", row.result.function, failure.basis)?;
-            if place == 0 {
-                details(f, failure)?;
-            }
+    let advised = causes::of(document, |row| row.excuse() == Some("advisory"));
+    let failed = causes::of(document, |row| row.excuse().is_none());
+    for (label, causes) in [("ADVISORY", &advised), ("FAIL", &failed)] {
+        for cause in causes {
+            writeln!(f, "\n{label} {}", cause.line(document))?;
+            details(f, cause.first(document).1)?;
         }
     }
-    let (report, counts) = (document.report, Counts::of(&document.rows));
-    writeln!(f, "\n{}, seed {}: {counts}", line(&report.title()), report.seed)
+    writeln!(f)?;
+    for (reason, functions) in document.unjudged() {
+        writeln!(f, "NOT JUDGED {functions}: {}", line(reason))?;
+    }
+    write!(f, "{}: {}", document.heading(), Counts::of(&document.rows))?;
+    match failed.len() {
+        0 => {}
+        1 => write!(f, "; 1 cause")?,
+        count => write!(f, "; {count} causes")?,
+    }
+    match document.report.unjudged().count() {
+        0 => {}
+        1 => write!(f, "; 1 function not judged")?,
+        count => write!(f, "; {count} functions not judged")?,
+    }
+    writeln!(f, "{}", if document.report.is_interrupted() { "; interrupted" } else { "" })
 }
 
 fn details(f: &mut fmt::Formatter, failure: &Failure) -> fmt::Result {

@@ -9,7 +9,7 @@ impl Expected {
     pub fn compare(&self, actual: &Value) -> Result<Worst, Mismatch> {
         let unlike = || Mismatch::standard(format!("expected {self}, got {actual}"));
         match (self, actual) {
-            (Expected::Open, _) => Ok(None),
+            (Expected::Open | Expected::Program, _) => Ok(None),
             (Expected::Refusal, _) => Err(Mismatch::standard("expected an error, got a result")),
             (Expected::Decided(expected) | Expected::OrRefusal(expected), _) => {
                 expected.compare(actual)
@@ -87,15 +87,23 @@ fn compare_array(
         }
         first != Some(bits)
     };
-    (0..actual.size()).filter(is_new).try_fold(None, |worst, position| {
+    // A miss of accuracy must not hide a breach of the standard further on.
+    let (mut worst, mut inaccurate) = (None, None);
+    for position in (0..actual.size()).filter(is_new) {
         let (target, element) = (target(position), actual.get(position));
-        let error = target.judge(dtype, element).map_err(|(basis, ulps)| {
+        let mismatch = |(basis, ulps): (Basis, Worst)| {
             let off = ulps.map(|ulps| format!(", off by {ulps:.3e} ULP")).unwrap_or_default();
             let message = format!("expected {target}, got {element}{off}");
-            Mismatch { basis, message, ulps }.within(&format!("at {:?}", index(position, shape)))
-        })?;
-        Ok(worse(worst, error))
-    })
+            Mismatch { basis, message, ulps, is_gross: target.is_far_from(element) }
+                .within(&format!("at {:?}", index(position, shape)))
+        };
+        match target.judge(dtype, element) {
+            Ok(error) => worst = worse(worst, error),
+            Err(miss @ (Basis::Standard, _)) => return Err(mismatch(miss)),
+            Err(miss) => drop(inaccurate.get_or_insert_with(|| mismatch(miss))),
+        }
+    }
+    inaccurate.map_or(Ok(worst), Err)
 }
 
 fn index(position: usize, shape: &[usize]) -> Vec<usize> {
@@ -104,6 +112,17 @@ fn index(position: usize, shape: &[usize]) -> Vec<usize> {
 }
 
 impl Target {
+    /// Whether an element is wrong in its first two digits, and far outside the bound.
+    fn is_far_from(&self, actual: Scalar) -> bool {
+        let (value, bound) = match *self {
+            Target::Near(value, bound) => (value.complex(), bound),
+            Target::Ulps(value, _) => (value.complex(), 0.0),
+            _ => return false,
+        };
+        let error = (value - actual.complex()).norm();
+        error.is_finite() && error > (0.01 * value.norm().max(1.0)).max(100.0 * bound)
+    }
+
     /// Whether an element of `dtype` meets the target, and either way its error in ULP.
     pub fn judge(&self, dtype: DType, actual: Scalar) -> Result<Worst, (Basis, Worst)> {
         let required = |met: bool| if met { Ok(None) } else { Err((Basis::Standard, None)) };

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use crate::DType;
-use crate::conformance::model::spec::{self, Entry, ResultRule};
-use crate::conformance::model::{Call, Kind, Profile, Traits};
+use crate::conformance::model::spec::{self, Bound, Entry, ResultRule};
+use crate::conformance::model::{ApiVersion, Call, Kind, Profile, Traits};
 
 /// The function, dtype and subject being checked.
 #[derive(Clone, Debug)]
@@ -25,7 +25,23 @@ impl Context {
     pub fn bound(&self, dtype: DType) -> f64 {
         let complex = self.spec.complex_bound.filter(|_| dtype.kind() == Kind::Complex);
         let bound = complex.or(self.spec.bound);
-        bound.map_or(0.0, |bound| if self.profile.strict { bound.tight } else { bound.fair })
+        // `sqrt` has had to round correctly only since 2024.12.
+        let is_lax = self.spec.name == "sqrt" && self.profile.api_version < ApiVersion::V2024;
+        let chosen = |bound: Bound| if self.profile.strict { bound.tight } else { bound.fair };
+        bound.map_or(f64::from(is_lax), chosen)
+    }
+
+    /// The dtypes that libraries tune most, and that therefore get the costly cases.
+    pub fn is_principal(&self) -> bool {
+        use DType::*;
+        matches!(self.dtype, Bool | Int32 | Int64 | Float32 | Float64 | Complex128)
+    }
+
+    /// The one dtype of a function that gets the costliest cases.
+    pub fn is_foremost(&self) -> bool {
+        let Profile { default_real, default_int, default_complex, .. } = *self.profile;
+        let candidates = [default_real, default_int, default_complex, DType::Bool];
+        candidates.into_iter().find(|&dtype| self.spec.allows(dtype)) == Some(self.dtype)
     }
 
     /// The allowed dtypes that promote with this one, itself included.
@@ -49,6 +65,11 @@ impl Context {
                 DType::Int32 => DType::UInt32,
                 _ => DType::UInt64,
             },
+            (ResultRule::Accumulator, Kind::Real | Kind::Complex)
+                if self.profile.api_version == ApiVersion::V2022 =>
+            {
+                spec::promote(promoted, self.profile.default_real).unwrap_or(promoted)
+            }
             _ => promoted,
         }
     }

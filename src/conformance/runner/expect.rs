@@ -36,6 +36,8 @@ pub(crate) enum Expected {
     OrRefusal(Box<Expected>),
     /// Anything but a crash or a hang. Only strict subjects are asked.
     Open,
+    /// The call is a program, which must run to its end.
+    Program,
 }
 
 impl Expected {
@@ -89,6 +91,25 @@ impl Expected {
             self.compare(value)?;
             identities(&value.leaves().into_iter().filter_map(Value::as_array).collect::<Vec<_>>())
         })
+    }
+
+    /// Whether the call has an answer that can be judged.
+    pub fn is_result(&self) -> bool {
+        match self {
+            Expected::Refusal | Expected::Open | Expected::Program => false,
+            Expected::Decided(inner) | Expected::OrRefusal(inner) => inner.is_result(),
+            _ => true,
+        }
+    }
+
+    /// The dtype and the number of axes, if the result is one array and they are known.
+    pub fn array_type(&self) -> Option<(DType, usize)> {
+        match self {
+            Expected::Array { dtype, shape, .. } => Some((*dtype, shape.len())),
+            Expected::Value(Value::Array(x)) => Some((x.dtype(), x.ndim())),
+            Expected::Decided(inner) | Expected::OrRefusal(inner) => inner.array_type(),
+            _ => None,
+        }
     }
 
     pub fn or_refusal(self) -> Expected {
@@ -155,6 +176,7 @@ impl fmt::Display for Expected {
             Expected::Refusal => "an error".into(),
             Expected::Decided(expected) | Expected::OrRefusal(expected) => expected.to_string(),
             Expected::Open => "a result or an error".into(),
+            Expected::Program => "the example runs to its end".into(),
         })
     }
 }

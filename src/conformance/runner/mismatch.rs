@@ -8,15 +8,17 @@ pub(crate) struct Mismatch {
     pub message: String,
     /// The error of the element at fault, if it was measured in ULP.
     pub ulps: Option<f64>,
+    /// Whether the error is far more than rounding could make of ordinary arguments.
+    pub is_gross: bool,
 }
 
 impl Mismatch {
     pub fn standard(message: impl Into<String>) -> Mismatch {
-        Mismatch { basis: Basis::Standard, message: message.into(), ulps: None }
+        Mismatch { basis: Basis::Standard, message: message.into(), ulps: None, is_gross: false }
     }
 
     pub fn accuracy(message: impl Into<String>) -> Mismatch {
-        Mismatch { basis: Basis::Accuracy, message: message.into(), ulps: None }
+        Mismatch { basis: Basis::Accuracy, ..Mismatch::standard(message) }
     }
 
     /// Fails on accuracy unless `error` is at most `bound`. A NaN fails, and so does an

@@ -1,24 +1,28 @@
 //! Runs the checks of one function.
 
-use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
-use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::assess::assess;
+use proptest::strategy::Strategy;
+
+use super::asking::why_excused;
 use super::cases::Cases;
 use super::context::Context;
 use super::definition::{CaseGroup, Definition, Source};
-use super::expect::Expected;
-use super::mismatch::Mismatch;
-use super::search::{Search, panic_message};
-use super::shrink::{self, Elements};
+use super::derived::{self, Case, Control, Derivation, Models};
+use super::judge::{Judge, Judgement, Scope};
+use super::outline::hash;
+use super::search::Search;
+use super::share::Share;
+use super::shrink;
+use super::tally::Tally;
 use crate::DType;
+use crate::conformance::model::spec::Program;
 use crate::conformance::model::{
-    Call, CheckResult, Failure, HostArray, Outcome, Profile, Status, Subject, Value, Worst,
-    snippet, worse,
+    Basis, Call, CheckResult, Failure, HostArray, Outcome, Profile, Status, Subject, snippet,
 };
 
 /// After this many crashes and hangs, the rest of a function's checks are skipped.
@@ -40,76 +44,35 @@ pub(crate) struct Settings {
     /// Only a function's first failure will be shown, and a crash is no worse than a panic. So that
     /// failure is shrunk thoroughly, and the others not at all.
     pub shows_first_only: bool,
+    /// Once this is set, no further call is made.
+    pub stop: Arc<AtomicBool>,
 }
 
 impl Default for Settings {
     fn default() -> Settings {
-        let dtypes = DType::ALL.to_vec();
         Settings {
             seed: 0,
             cases: 20,
             regressions: None,
-            dtypes,
+            dtypes: DType::ALL.to_vec(),
             is_quick: false,
             shows_first_only: false,
+            stop: Arc::default(),
         }
     }
 }
 
 pub(crate) struct Run<'a> {
     settings: &'a Settings,
-    subject: &'a dyn Subject,
     profile: &'a Arc<Profile>,
     definition: &'a Definition,
-    /// The first call to find the function missing, and each keyword.
-    missing: RefCell<BTreeMap<Option<String>, Call>>,
+    judge: Judge<'a>,
+    /// For each dtype, calls that passed.
+    models: RefCell<BTreeMap<DType, Models>>,
+    /// For each dtype, if the library compiles each shape.
+    shares: RefCell<BTreeMap<DType, Share>>,
     casualties: Cell<usize>,
     has_failed: Cell<bool>,
-}
-
-enum Judgement {
-    Pass(Worst),
-    Skip(String),
-    Fail(Box<Fault>),
-}
-
-impl Judgement {
-    fn into_fault(self) -> Option<Box<Fault>> {
-        if let Judgement::Fail(fault) = self { Some(fault) } else { None }
-    }
-}
-
-struct Fault {
-    mismatch: Mismatch,
-    expected: Expected,
-    outcome: Outcome,
-    variant: usize,
-}
-
-/// What the cases of one check have come to so far.
-#[derive(Default)]
-struct Tally {
-    cases: usize,
-    worst: Worst,
-    skipped: Option<String>,
-    fault: Option<(Call, Box<Fault>)>,
-}
-
-impl Tally {
-    /// Counts a case, and hands back its fault.
-    fn add(&mut self, judgement: Option<Judgement>) -> Option<Box<Fault>> {
-        let (error, fault) = match judgement? {
-            Judgement::Pass(worst) => (worst, None),
-            Judgement::Fail(fault) => (fault.mismatch.ulps, Some(fault)),
-            Judgement::Skip(reason) => {
-                self.skipped.get_or_insert(reason);
-                return None;
-            }
-        };
-        self.cases += 1;
-        self.worst = worse(self.worst, error);
-        fault
-    }
 }
 
 impl Run<'_> {
@@ -119,125 +82,191 @@ impl Run<'_> {
         profile: &Arc<Profile>,
         definition: &Definition,
     ) -> Vec<CheckResult> {
-        let (missing, casualties, has_failed) = Default::default();
-        let run = Run { settings, subject, profile, definition, missing, casualties, has_failed };
-        if !subject.claims(&definition.spec.name) {
-            return vec![run.result("exists", Status::Skip("not claimed by the subject".into()))];
+        let (models, shares, casualties, has_failed) = Default::default();
+        let judge = Judge::new(subject, definition);
+        let run =
+            Run { settings, profile, definition, judge, models, shares, casualties, has_failed };
+        let name = &definition.spec.name;
+        let unclaimed = || (!subject.claims(name)).then(|| "the library leaves it out".into());
+        if let Some(reason) = why_excused(definition.spec, profile).or_else(unclaimed) {
+            return vec![run.result(CheckResult::EXISTS, Status::Skip(reason))];
         }
-        if definition.spec.chapter == "extra" && !profile.strict {
-            return vec![run.result("exists", Status::Skip("not in the standard".into()))];
-        }
-        let mut dtypes = definition.spec.dtypes();
+        let results = match name == "__setitem__" && !profile.is_mutable {
+            true => vec![run.immutable()],
+            false => run.checks(),
+        };
+        let is_spoilt = |result: &CheckResult| {
+            result.check == derived::INDEPENDENCE && matches!(result.status, Status::Fail(_))
+        };
+        subject.finish(name, results.iter().any(is_spoilt));
+        results
+    }
+
+    fn checks(&self) -> Vec<CheckResult> {
+        let spec = self.definition.spec;
+        let mut dtypes = spec.dtypes();
         let has_dtypes = !dtypes.is_empty();
-        dtypes.retain(|dtype| profile.dtypes.contains(dtype));
+        dtypes.retain(|dtype| self.profile.dtypes.contains(dtype));
         let is_possible = !has_dtypes || !dtypes.is_empty();
-        dtypes.retain(|dtype| settings.dtypes.contains(dtype));
-        if settings.is_quick && !dtypes.is_empty() {
-            dtypes = vec![dtypes[run.pick(&definition.spec.name, dtypes.len())]];
+        dtypes.retain(|dtype| self.settings.dtypes.contains(dtype));
+        if self.settings.is_quick && !dtypes.is_empty() {
+            dtypes = vec![dtypes[self.pick(&spec.name, dtypes.len())]];
         }
+        let dtypes =
+            if has_dtypes { Vec::from_iter(dtypes.into_iter().map(Some)) } else { vec![None] };
+        let is_foremost = |dtype: &&Option<DType>| self.context(**dtype).is_foremost();
+        let lead = dtypes.iter().find(is_foremost).or(dtypes.first()).copied().flatten();
+        if self.profile.compiles_each_shape {
+            let share = |(place, &dtype): (usize, &Option<DType>)| {
+                (self.context(dtype).dtype, Share::new(place, dtypes.len(), dtype == lead))
+            };
+            self.shares.replace(dtypes.iter().enumerate().map(share).collect());
+        }
+
         let mut results = Vec::new();
-        for check in &definition.checks {
-            if check.per_dtype && has_dtypes {
-                results.extend(dtypes.iter().filter_map(|&dtype| run.check(check, Some(dtype))));
-            } else {
-                results.extend(run.check(check, None));
+        for check in &self.definition.checks {
+            for &dtype in if check.per_dtype { &dtypes[..] } else { &[None] } {
+                results.extend(self.check(check.name, dtype, |cx| self.own(check, cx)));
             }
         }
-        for (keyword, call) in run.missing.take() {
-            let (check, what) = match &keyword {
-                Some(keyword) => (format!("keyword-{keyword}"), format!("keyword `{keyword}`")),
-                None => ("exists".into(), "function".into()),
-            };
-            let Mismatch { basis, message, .. } =
-                Mismatch::standard(format!("the {what} is missing"));
-            let expected = format!("{}({})", call.function, definition.spec.parameters);
-            let example = snippet::program(&call, profile);
-            let failure =
-                Failure { basis, message, expected, actual: format!("no {what}"), example };
-            let result = run.result(&check, Status::Fail(Box::new(failure)));
-            if keyword.is_none() {
-                return vec![result];
-            }
-            results.push(result);
+        for program in &spec.programs {
+            results.extend(self.check(&program.check, None, |cx| Ok(self.program(program, cx))));
         }
-        if results.is_empty() {
-            let reason = match is_possible && dtypes.is_empty() {
-                true => "none of the function's dtypes was chosen",
-                false => "the subject has none of the function's dtypes",
+        let is_own = |name| self.definition.checks.iter().any(|check| check.name == name);
+        for check in derived::CHECKS.iter().filter(|check| !is_own(check.name)) {
+            for &dtype in &dtypes {
+                let derive = |cx: &Context| Ok(self.derived(check, cx, dtype == lead));
+                results.extend(self.check(check.name, dtype, derive));
+            }
+        }
+
+        for (keyword, call) in self.judge.missing.take() {
+            let Some(keyword) = keyword else {
+                return vec![self.missing(CheckResult::EXISTS, "function", &call)];
             };
-            results.push(run.result("exists", Status::Skip(reason.into())));
+            let (check, what) = (format!("keyword-{keyword}"), format!("keyword `{keyword}`"));
+            results.push(self.missing(&check, &what, &call));
+        }
+        if self.is_stopped() {
+            let reason = "the run was interrupted".into();
+            results.push(self.result(CheckResult::INTERRUPTED, Status::Skip(reason)));
+        } else if results.is_empty() {
+            let reason = match (is_possible, dtypes.is_empty()) {
+                (false, _) => "the subject has none of the function's dtypes",
+                (true, true) => "none of the function's dtypes was chosen",
+                (true, false) => "the standard asks nothing of it in the chosen dtypes",
+            };
+            results.push(self.result(CheckResult::EXISTS, Status::Skip(reason.into())));
         }
         results
     }
 
-    /// A place among `count`, which follows from the seed and the label.
-    fn pick(&self, label: &str, count: usize) -> usize {
-        let mix = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        (label.bytes().fold(self.settings.seed, mix) >> 32) as usize % count.max(1)
+    fn is_stopped(&self) -> bool {
+        self.settings.stop.load(Ordering::Relaxed)
     }
 
-    /// The call with the keyword `device`, if nothing else would put its result on the chosen one.
-    fn placed<'c>(&self, call: &'c Call) -> Cow<'c, Call> {
-        let is_needed = self.profile.device.is_some()
-            && self.definition.spec.parameters.contains("device=")
-            && call.get("device").is_none()
-            && call.arrays().is_empty();
-        match is_needed {
-            true => Cow::Owned(call.without("device").kw("device", Value::Device)),
-            false => Cow::Borrowed(call),
-        }
+    /// A place among `count`, which follows from the seed and the label.
+    fn pick(&self, label: &str, count: usize) -> usize {
+        hash(self.settings.seed, label) % count.max(1)
+    }
+
+    fn context(&self, dtype: Option<DType>) -> Context {
+        let dtype = dtype.unwrap_or(self.profile.default_real);
+        Context { spec: self.definition.spec, dtype, profile: self.profile.clone() }
     }
 
     fn result(&self, check: &str, status: Status) -> CheckResult {
-        let function = &self.definition.spec.name;
-        CheckResult {
-            function,
-            check: check.into(),
-            dtype: None,
-            status,
-            cases: 0,
-            worst_ulp: None,
-        }
+        let (function, check) = (&self.definition.spec.name, check.into());
+        CheckResult { function, check, dtype: None, status, cases: 0, worst_ulp: None }
+    }
+
+    fn missing(&self, check: &str, what: &str, call: &Call) -> CheckResult {
+        let what = if self.definition.spec.is_attribute() { "attribute" } else { what };
+        self.lacking(check, format!("the {what} is missing"), format!("no {what}"), call)
+    }
+
+    fn immutable(&self) -> CheckResult {
+        let x = HostArray::vector(self.profile.default_real, [1, 2]);
+        let call = Call::new("__setitem__").arg(x).arg(0).arg(3.0);
+        self.lacking(CheckResult::EXISTS, "arrays are immutable".into(), "an error".into(), &call)
+    }
+
+    fn lacking(&self, check: &str, message: String, actual: String, call: &Call) -> CheckResult {
+        let spec = self.definition.spec;
+        let expected = match spec.is_attribute() {
+            true => spec.name.clone(),
+            false => format!("{}({})", spec.name, spec.parameters),
+        };
+        let example = snippet::program(call, self.profile);
+        let failure = Failure { basis: Basis::Standard, message, expected, actual, example };
+        self.result(check, Status::Fail(Box::new(failure)))
     }
 
     /// Nothing if the check has no case for this dtype and subject.
-    fn check(&self, check: &CaseGroup, dtype: Option<DType>) -> Option<CheckResult> {
-        if self.missing.borrow().contains_key(&None) {
+    fn check(
+        &self,
+        name: &str,
+        dtype: Option<DType>,
+        tally: impl FnOnce(&Context) -> Result<Tally, String>,
+    ) -> Option<CheckResult> {
+        if self.judge.missing.borrow().contains_key(&None) || self.is_stopped() {
             return None;
         }
-        let spec = self.definition.spec;
-        let context = Context {
-            spec,
-            dtype: dtype.unwrap_or(self.profile.default_real),
-            profile: self.profile.clone(),
-        };
+        let context = self.context(dtype);
         let tally = match self.casualties.get() {
             CASUALTY_LIMIT.. => {
                 let skipped = Some("the function keeps crashing or hanging".into());
                 Tally { skipped, ..Tally::default() }
             }
             // A subject's panics are caught earlier, so this is a fault of the suite.
-            _ => self.tally(check, &context).unwrap_or_else(|error| {
-                panic!("the check `{}` of `{}` broke: {error}", check.name, spec.name)
+            _ => tally(&context).unwrap_or_else(|error| {
+                panic!("the check `{name}` of `{}` broke: {error}", context.spec.name)
             }),
         };
         let status = match tally.fault {
-            Some((call, fault)) => Status::Fail(Box::new(self.explain(&context, call, fault))),
+            // The check is not whole, and the signal may have been what ended the subject.
+            _ if self.is_stopped() => return None,
+            Some((call, fault)) => {
+                self.casualties.set(self.casualties.get() + usize::from(fault.is_casualty()));
+                let is_first = !self.has_failed.replace(true);
+                let attempts = match fault.outcome {
+                    _ if self.settings.shows_first_only => usize::from(is_first) * shrink::THOROUGH,
+                    Outcome::TimedOut => 0,
+                    Outcome::Crashed(_) => 8,
+                    _ if self.profile.compiles_each_shape && !is_first => 4,
+                    _ => SHRINK_ATTEMPTS,
+                };
+                Status::Fail(Box::new(self.judge.explain(&context, call, fault, attempts)))
+            }
             None if tally.cases > 0 => Status::Pass,
             None => Status::Skip(tally.skipped?),
         };
-        let result = self.result(check.name, status);
+        let result = self.result(name, status);
         Some(CheckResult { dtype, cases: tally.cases, worst_ulp: tally.worst, ..result })
     }
 
-    fn tally(&self, check: &CaseGroup, context: &Context) -> Result<Tally, String> {
+    /// Whether a check that has come this far goes on to the call.
+    fn goes_on(&self, tally: &Tally, context: &Context, call: &Call) -> bool {
+        // Each step of a view would be compiled too, only to make a copy.
+        let admits = |share: &mut Share| {
+            !call.arrays().iter().any(|x| x.is_strided())
+                && share.admits(call, tally.cases, self.settings.seed)
+        };
+        !(tally.is_settled() || self.is_stopped() || self.settings.is_quick && tally.cases > 0)
+            && self.shares.borrow_mut().get_mut(&context.dtype).is_none_or(admits)
+    }
+
+    /// One of the checks that the function's definition lists.
+    fn own(&self, check: &CaseGroup, context: &Context) -> Result<Tally, String> {
         let &Settings { seed, cases, ref regressions, is_quick, .. } = self.settings;
         let cases = if is_quick { cases.min(1) } else { cases };
         let (function, mut tally) = (&context.spec.name, Tally::default());
         let label = format!("{function} {} {}", check.name, context.dtype);
         let file = |directory: &PathBuf| directory.join(format!("{function}/{}.txt", check.name));
         let regressions = regressions.as_ref().map(file);
-        let search = Search { seed, cases, attempts: SHRINK_ATTEMPTS, regressions };
+        let attempts = if self.profile.compiles_each_shape { 0 } else { SHRINK_ATTEMPTS };
+        let search = Search { seed, cases, attempts, regressions };
+        let judge = |call: &Call| self.judge.judge(context, call, Scope::AllCalls);
         match &check.source {
             Source::Enumerated(list) => {
                 Search { cases: 1, ..search }.run(&label, &mut |generator| {
@@ -248,12 +277,14 @@ impl Run<'_> {
                         cases.calls.rotate_left(first);
                     }
                     for call in cases.calls {
-                        if tally.fault.is_none()
-                            && !(is_quick && tally.cases > 0)
-                            && let Some(fault) = tally.add(self.judge(context, &call))
-                        {
-                            tally.fault = Some((call, fault));
+                        if !self.goes_on(&tally, context, &call) {
+                            continue;
                         }
+                        let judgement = judge(&call);
+                        if let Some(Judgement::Pass { has_result: true, .. }) = judgement {
+                            self.models.borrow_mut().entry(context.dtype).or_default().offer(&call);
+                        }
+                        tally.add(call, judgement);
                     }
                     Ok(tally.fault.is_some() && cases.has_drawn.get())
                 })?
@@ -262,111 +293,57 @@ impl Run<'_> {
                 let mut was_casualty = None;
                 let mut test = |call: &Call| {
                     let fault = match was_casualty {
-                        None => tally.add(self.judge(context, call))?,
-                        Some(false) => self.judge(context, call)?.into_fault()?,
-                        Some(true) => return None,
+                        None if self.goes_on(&tally, context, call) => tally.count(judge(call))?,
+                        Some(false) => judge(call)?.into_fault()?,
+                        _ => return None,
                     };
                     was_casualty = Some(fault.is_casualty());
                     Some(fault)
                 };
                 let cost = |call: &Call| shrink::cost(call.arrays());
-                tally.fault =
-                    search.counterexample(&label, &strategy(context), &cost, &mut test)?;
+                let calls = match self.profile.compiles_each_shape {
+                    true => strategy(context).prop_map(|call| call.plain()).boxed(),
+                    false => strategy(context),
+                };
+                tally.fault = search.counterexample(&label, &calls, &cost, &mut test)?;
             }
         }
         Ok(tally)
     }
 
-    /// Nothing if the call is not one to put to this subject.
-    fn judge(&self, context: &Context, call: &Call) -> Option<Judgement> {
-        let call = &*self.placed(call);
-        let dtypes =
-            call.leaves().filter_map(|x| x.as_array().map(HostArray::dtype).or(x.as_dtype()));
-        if !{ dtypes }.all(|dtype| self.profile.dtypes.contains(&dtype)) {
-            return None;
-        }
-        if call.writes() && self.profile.has_read_only_broadcasts && call.array(0).is_broadcast() {
-            return None;
-        }
-        let is_missing = |keyword: &Option<String>| {
-            keyword.as_ref().is_none_or(|name| call.keywords.iter().any(|(key, _)| key == name))
-        };
-        if self.missing.borrow().keys().any(is_missing) {
-            return Some(Judgement::Skip("a keyword is missing".into()));
-        }
-        let mut expected = (self.definition.reference)(context, call);
-        match &expected {
-            Expected::Decided(_) | Expected::Open if !self.profile.strict => return None,
-            Expected::Array { dtype, .. } if !self.profile.dtypes.contains(dtype) => return None,
-            _ => {}
-        }
-        while self.profile.strict
-            && let Expected::Decided(inner) | Expected::OrRefusal(inner) = expected
-        {
-            expected = *inner;
-        }
-
-        let (mut worst, mut accepted) = (None, None);
-        for variant in 0..self.profile.variants.len().max(1) {
-            let ask = AssertUnwindSafe(|| self.subject.call(&Call { variant, ..call.clone() }));
-            let outcome = panic::catch_unwind(ask)
-                .unwrap_or_else(|cause| Outcome::Crashed(panic_message(cause)));
-            let missing = match &outcome {
-                Outcome::Skipped(reason) => return Some(Judgement::Skip(reason.clone())),
-                Outcome::MissingFunction => Some(None),
-                Outcome::MissingKeyword(keyword) => Some(Some(keyword.clone())),
-                _ => None,
-            };
-            if let Some(missing) = missing {
-                self.missing.borrow_mut().entry(missing).or_insert_with(|| call.clone());
-                return Some(Judgement::Skip("a keyword is missing".into()));
+    fn program(&self, program: &'static Program, context: &Context) -> Tally {
+        let mut tally = Tally::default();
+        if self.profile.runs_programs && program.since <= Some(self.profile.api_version) {
+            let mut call = Call { program: Some(&program.source), ..context.call() };
+            if program.source.contains(&snippet::variable(0)) {
+                call = call.arg(HostArray::new(context.dtype, &[2, 3], 1..7));
             }
-            if accepted.as_ref() == Some(&outcome) {
+            tally.add(call.clone(), self.judge.judge(context, &call, Scope::AllCalls));
+        }
+        tally
+    }
+
+    /// One of the checks that every function gets, from its calls that have passed.
+    fn derived(&self, check: &Derivation, context: &Context, is_lead: bool) -> Tally {
+        let mut tally = Tally::default();
+        let models = self.models.borrow();
+        let Some(models) = models.get(&context.dtype) else { return tally };
+        let judge = |call: &Call| self.judge.judge(context, call, Scope::ValidCalls);
+        let passes = |call: &Call| matches!(judge(call), Some(Judgement::Pass { .. }));
+        for Case { call, control } in check.cases(context, models, is_lead) {
+            if !self.goes_on(&tally, context, &call) {
                 continue;
             }
-            match assess(call, &expected, &outcome) {
-                Ok(error) => (worst, accepted) = (worse(worst, error), Some(outcome)),
-                Err(mismatch) => {
-                    let fault = Fault { mismatch, expected, outcome, variant };
-                    return Some(Judgement::Fail(Box::new(fault)));
-                }
+            let judgement = judge(&call);
+            let has_another_cause = || match &control {
+                Control::None => false,
+                Control::Plain => self.has_failed.get() && !passes(&call.plain()),
+                Control::All(calls) => !calls.iter().all(passes),
+            };
+            if !matches!(judgement, Some(Judgement::Fail(_))) || !has_another_cause() {
+                tally.add(call, judgement);
             }
         }
-        Some(Judgement::Pass(worst))
-    }
-
-    fn explain(&self, context: &Context, call: Call, fault: Box<Fault>) -> Failure {
-        self.casualties.set(self.casualties.get() + usize::from(fault.is_casualty()));
-        let is_first = !self.has_failed.replace(true);
-        let attempts = match fault.outcome {
-            _ if self.settings.shows_first_only => usize::from(is_first) * shrink::THOROUGH,
-            Outcome::TimedOut => 0,
-            Outcome::Crashed(_) => 8,
-            _ => SHRINK_ATTEMPTS,
-        };
-        let kind = |fault: &Fault| (fault.mismatch.basis, std::mem::discriminant(&fault.outcome));
-        let original = kind(&fault);
-        let still_fails = |call: &Call| {
-            self.judge(context, call)?.into_fault().filter(|fault| kind(fault) == original)
-        };
-        let (call, fault) =
-            shrink::minimise(call, fault, attempts, Elements::MayChange, still_fails);
-        let Mismatch { basis, mut message, .. } = fault.mismatch;
-        if let Some(variant) = self.profile.variants.get(fault.variant) {
-            message = format!("{message} ({variant})");
-        }
-        let actual = match fault.outcome {
-            Outcome::Returned { value, .. } => value.to_string(),
-            Outcome::Refused(text) | Outcome::Malformed(text) | Outcome::Crashed(text) => text,
-            _ => "no answer".into(),
-        };
-        let example = snippet::program(&self.placed(&call), self.profile);
-        Failure { basis, message, expected: fault.expected.to_string(), actual, example }
-    }
-}
-
-impl Fault {
-    fn is_casualty(&self) -> bool {
-        matches!(self.outcome, Outcome::Crashed(_) | Outcome::TimedOut)
+        tally
     }
 }

@@ -132,8 +132,8 @@ fn no_function_of_the_standard_is_left_out() {
 
     let chapters = [elementwise, creation, manipulation, reductions, selections, algebra];
     let tried: Vec<&str> = chapters.iter().flat_map(|list| list()).map(|f| f.name).collect();
-    let standard =
-        conformance::functions().filter(|f| !["array_object", "extra"].contains(&f.chapter));
+    let standard = conformance::functions()
+        .filter(|f| !["array_object", "extra", "namespace"].contains(&f.chapter));
     let left_out: Vec<&str> = standard
         .map(|function| function.name)
         .filter(|name| Native.claims(name) && !tried.contains(name))

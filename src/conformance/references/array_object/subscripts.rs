@@ -31,7 +31,8 @@ pub(super) fn definitions() -> Vec<Definition> {
         checks(define("__getitem__", getitem)),
         checks(define("__setitem__", setitem))
             .cases("assigned-values", assigned_values)
-            .cases("mask-promotion", promotion_under_a_mask),
+            .cases("mask-promotion", promotion_under_a_mask)
+            .cases("shifts", shifts),
     ]
 }
 
@@ -80,12 +81,12 @@ fn add(g: &mut Cases, x: &HostArray, keys: Vec<Value>) {
 
 fn sample(g: &mut Cases, keys: Keys) {
     let long = [sizes::long(g)];
-    let grid = sizes::is_foremost(g).then(|| sizes::grid(g));
+    let grid = g.is_foremost().then(|| sizes::grid(g));
     let shapes = [&[][..], &[1], &[15], &[67], &[1031], &[19, 5], &long];
     for shape in shapes.into_iter().chain(grid.as_ref().map(|grid| &grid[..])) {
         add(g, &samples::awkward(g, shape), keys(g, shape));
     }
-    let layouts = if sizes::is_principal(g) { &Layout::ALL[..] } else { &[Layout::Mixed] };
+    let layouts = if g.is_principal() { &Layout::ALL[..] } else { &[Layout::Mixed] };
     for call in calls(g, &samples::awkward(g, &[3, 4, 5]), keys(g, &[3, 4, 5])) {
         g.push_in(layouts, &call);
     }
@@ -202,6 +203,16 @@ fn assigned_values(g: &mut Cases) {
     }
     for shape in [&[][..], &[1], &[2, 1], &[3, 1], &[2]] {
         g.push(rows.clone().arg(samples::awkward(g, shape)));
+    }
+}
+
+/// The keys with which programs move an array along itself. `overlap` then takes the value from it.
+fn shifts(g: &mut Cases) {
+    let long = g.is_foremost().then(|| vec![sizes::long(g)]);
+    for shape in [vec![37], vec![6, 6]].into_iter().chain(long) {
+        let keys = [slice(1, None, None), slice(None, -1, None), slice(None, None, None)];
+        let keys = keys.map(|key| vec![key, Value::Ellipsis].into());
+        add(g, &samples::moderate(g, &shape), keys.into());
     }
 }
 

@@ -29,6 +29,11 @@ pub(super) fn definitions() -> Vec<Definition> {
     }
     for name in ["empty", "zeros", "ones", "full"] {
         let from_shape = define(name, filled).cases("shapes", shapes).once("defaults", defaults);
+        let from_shape = from_shape.once("high-ranks", |g| {
+            for shape in sizes::HIGH_RANKS {
+                g.push(with_fill(g, g.call().arg(shape), g.dtype));
+            }
+        });
         let like = define(&format!("{name}_like"), filled);
         let like = ArrayCases::of(|g, x| vec![with_fill(g, g.call().arg(x.clone()), g.dtype)])
             .checks(like)
@@ -184,8 +189,8 @@ fn nested(x: ArrayViewD<Scalar>) -> Value {
 }
 
 fn sequences(g: &mut Cases) {
-    let long = if sizes::is_foremost(g) { 70_001 } else { 1031 };
-    let shapes = [&[][..], &[0], &[2, 0], &[1], &[67], &[2, 3], &[2, 1, 3, 2], &[long]];
+    let long = if g.is_foremost() { 70_001 } else { 1031 };
+    let shapes = [&[][..], &[0], &[2, 0], &[1], &[67], &[2, 3], &[2, 1, 3, 2], &[2; 8], &[long]];
     for x in shapes.map(|shape| samples::awkward(g, shape)).into_iter().chain([samples::special(g)])
     {
         g.push(g.call().arg(nested(x.scalars().view())).kw("dtype", g.dtype));

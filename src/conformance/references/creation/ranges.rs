@@ -144,11 +144,12 @@ fn linspace(cx: &Context, call: &Call) -> Expectation {
     let steps = if call.flag("endpoint").unwrap_or(true) { count.saturating_sub(1) } else { count };
     let (from, to) = (start.complex(), stop.complex());
     let tolerance = cx.bound(dtype) * dtype.eps() * from.norm().max(to.norm());
+    let has_exact_ends = cx.profile.strict;
     Ok(Expected::from_fn(dtype, &[count], move |i| match i {
-        0 => Target::Equal(start),
-        _ if i == steps => Target::Equal(stop),
+        0 if has_exact_ends => Target::Equal(start),
+        _ if i == steps && has_exact_ends => Target::Equal(stop),
         _ => {
-            let share = i as f64 / steps as f64;
+            let share = i as f64 / steps.max(1) as f64;
             Target::Near((from * (1.0 - share) + to * share).into(), tolerance)
         }
     }))

@@ -11,11 +11,12 @@ use crate::conformance::references::prelude::*;
 
 type List = fn(&mut Cases, &Formulas);
 
-const CHECKS: [(&str, List); 16] = [
+const CHECKS: [(&str, List); 17] = [
     ("shapes", shapes),
     ("layouts", layouts),
     ("tails", tails),
     ("large", large),
+    ("high-ranks", high_ranks),
     ("values", values),
     ("extremes", extremes),
     ("exhaustive", exhaustive),
@@ -129,6 +130,26 @@ fn large(g: &mut Cases, formulas: &Formulas) {
     g.push_in(&[Layout::Reversed], &shaped(g, &ordinary, [&[69_527], &[], &[]]));
     if forms(g, formulas, true).contains(&Form::InPlace) {
         g.push(shaped(g, &ordinary, [&[263_299]; 3]).in_form(Form::InPlace));
+    }
+    if g.is_foremost() {
+        // Broadcasting pairs each value with every other, so operands beyond the first have few.
+        let pools = if formulas.arity() > 1 { &pools } else { &ordinary };
+        g.push(shaped(g, pools, [&[521, 523]; 3]));
+        g.push(shaped(g, pools, [&sizes::BLOCK; 3]));
+    }
+}
+
+/// Operands that broadcast along every other axis, so that no two axes can be merged.
+fn high_ranks(g: &mut Cases, formulas: &Formulas) {
+    if !g.is_principal() {
+        return;
+    }
+    let ordinary = operands::ordinary(formulas, g);
+    let few: Vec<HostArray> = ordinary.iter().map(|x| x.narrowed(0, 0..7)).collect();
+    for shape in sizes::HIGH_RANKS.into_iter().rev().take(if g.is_foremost() { 4 } else { 1 }) {
+        let thin = Vec::from_iter(shape.iter().enumerate().map(|(i, &n)| [n, 1][i % 2]));
+        push_forms(g, formulas, shaped(g, &few, [shape, &thin, shape]));
+        g.push_in(&[Layout::Rotated], &shaped(g, &ordinary, [shape; 3]));
     }
 }
 

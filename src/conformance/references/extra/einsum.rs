@@ -76,6 +76,10 @@ fn reference(cx: &Context, call: &Call) -> Expectation {
     let (inputs, output) = parse(text, &arrays).ok_or(Expected::Refusal)?;
     let lengths = lengths_of(&inputs, &arrays).ok_or(Expected::Refusal)?;
     let dtype = common_dtype(cx, &call.args()[1..])?;
+    // Whether an infinity meets a zero or its opposite depends on the order of the products.
+    if arrays.iter().flat_map(|x| x.iter()).any(|x| x.complex().is_infinite()) {
+        return Err(Expected::Open);
+    }
     let summed = Vec::from_iter(lengths.keys().copied().filter(|c| !output.contains(c)));
     let loops = [&output[..], &summed].concat();
     let extents = Vec::from_iter(loops.iter().map(|c| lengths[c]));
@@ -206,7 +210,7 @@ fn large(g: &mut Cases) {
         ("i,i,i", &[&[70_001], &[70_001], &[70_001]]),
         ("ij,ji", &[&[263, 269], &[269, 263]]),
     ];
-    if sizes::is_principal(g) {
+    if g.is_principal() {
         each(g, FORMS, &[Layout::Contiguous]);
     }
 }

@@ -175,7 +175,7 @@ fn calls(g: &Cases, x: &HostArray) -> Vec<Call> {
 fn methods(g: &mut Cases) {
     let q: Vec<f64> =
         (0..=16).map(|step| f64::from(step) / 16.0).chain([0.01, 0.3, 0.99]).collect();
-    let lengths: &[usize] = if sizes::is_principal(g) { &[1, 2, 3, 4, 5, 8, 9, 400] } else { &[4] };
+    let lengths: &[usize] = if g.is_principal() { &[1, 2, 3, 4, 5, 8, 9, 400] } else { &[4] };
     for method in PICKING.into_iter().chain(MIXING) {
         for &length in lengths {
             let x = samples::scattered(g, &[3, length]);

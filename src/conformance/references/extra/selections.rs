@@ -26,7 +26,7 @@ fn checks(definition: Definition, calls: Calls) -> Definition {
 /// Rows long enough for a selection, in the orders and with the ties that upset its pivots.
 pub(super) fn arrangements(g: &mut Cases, calls: Calls) {
     let cases = ArrayCases::of(calls);
-    for length in [300, if sizes::is_principal(g) { 20_011 } else { 1000 }] {
+    for length in [300, if g.is_principal() { 20_011 } else { 1000 }] {
         let scattered = samples::scattered(g, &[length]);
         let rising = order::sorted(&scattered);
         let reordered =

@@ -60,6 +60,9 @@ fn shift(name: &str, inverse: bool) -> Definition {
             for length in TAILS.into_iter().chain([LARGE]) {
                 g.push(g.call().arg(g.array(&[length], Fill::Awkward)));
             }
+            if g.is_foremost() {
+                g.push(g.call().arg(g.array(&sizes::BLOCK, Fill::Awkward)));
+            }
         })
         .drawn(|cx| {
             let call = cx.call();

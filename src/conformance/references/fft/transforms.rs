@@ -90,11 +90,18 @@ impl Transform {
             _ => 1.0,
         };
         let (dtype, shape) = (cx.result_dtype(x.dtype()), values.shape().to_vec());
-        let values: Vec<C64> = values.iter().map(|z| z / divisor).collect();
-        let largest = values.iter().map(C64::norm_sqr).fold(0.0, f64::max).sqrt();
-        let error = bounds::rounding(dtype, cx.bound(dtype) * (1.0 + count.log2())) * largest;
-        let expected =
-            Expected::from_fn(dtype, &shape, move |at| bounds::near(dtype, values[at], error));
+        // Each member of a batch is held to its own largest value.
+        let largest = plan.iter().fold(values.map(C64::norm_sqr), |squares, &(axis, _)| {
+            squares.fold_axis(Axis(axis), 0.0, |a, b| b.max(*a)).insert_axis(Axis(axis))
+        });
+        let unit = bounds::rounding(dtype, cx.bound(dtype) * (1.0 + count.log2())) / divisor;
+        let errors = largest.mapv(|square| unit * square.sqrt());
+        let errors = errors.broadcast(&shape[..]).expect("axes of length 1");
+        let targets =
+            Vec::from_iter(values.iter().map(|z| z / divisor).zip(errors.iter().copied()));
+        let expected = Expected::from_fn(dtype, &shape, move |at| {
+            bounds::near(dtype, targets[at].0, targets[at].1)
+        });
         // The standard does not say what becomes of a spectrum that no real signal has.
         let is_proper = self.half != Half::Input
             || self.proper(call.clone()).array(0).complexes() == x.complexes();
@@ -184,6 +191,7 @@ impl Transform {
         g.push(self.along(g, &[65, 67], &[1, 0], None));
         // The reference takes a second over these, so one precision has them.
         if g.dtype.part() == g.profile.default_real {
+            g.push(self.along(g, &[66, 64, 64], &[2], None));
             let columns = if self.half == Half::Input { 385 } else { 729 };
             g.push(match self.many {
                 true => self.along(g, &[720, columns], &[0, 1], None),

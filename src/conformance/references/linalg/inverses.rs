@@ -63,6 +63,9 @@ fn solve(cx: &Context, call: &Call) -> Expectation {
     let batch = batch.ok_or_else(our_error)?;
     let a = HostArray::new(dtype, a.shape(), a.iter()).broadcast(&[&batch, a_core].concat());
     let x = invertible(cx, &a)?;
+    if !b.iter().all(Scalar::is_finite) {
+        return Err(Expected::Open);
+    }
     let form = x.shaped(dtype, b_core);
     Ok(x.judge(form, vec![b.broadcast(&[&batch, b_core].concat())], |bound, a, parts| {
         let (b, x) = (parts[0], parts[1]);

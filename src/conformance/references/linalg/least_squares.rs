@@ -171,7 +171,7 @@ fn layouts(g: &mut Cases) {
 
 /// Several bands of rows and some left over, of full rank and not.
 fn tall(g: &mut Cases) {
-    if sizes::is_principal(g) {
+    if g.is_principal() {
         g.extend(calls(g, &samples::moderate(g, &[40_009, 2])));
         let call = calls(g, &with_values(g, [9001, 9], &[1.0, 0.5, 0.1, 1e-4])).remove(0);
         g.push(call.kw("rcond", 1e-2));

@@ -54,6 +54,9 @@ fn reference(cx: &Context, call: &Call) -> Expectation {
     if a.any(|a| a.diag().iter().any(|&pivot| pivot == C64::ZERO)) {
         return Err(Expected::Refusal);
     }
+    if !b.iter().all(Scalar::is_finite) {
+        return Err(Expected::Open);
+    }
     let form = a.shaped(dtype, b_core);
     Ok(a.judge(form, vec![b.broadcast(&[&batch, b_core].concat())], |bound, a, parts| {
         let (b, x) = (parts[0], parts[1]);
@@ -113,7 +116,7 @@ fn large(g: &mut Cases) {
         (&[9001, 4, 4], &[4]),
         (&[4, 4], &[4, 20_011]),
     ];
-    for (a, b) in shapes.into_iter().filter(|_| sizes::is_principal(g)).collect::<Vec<_>>() {
+    for (a, b) in shapes.into_iter().filter(|_| g.is_principal()).collect::<Vec<_>>() {
         let call = g.call().arg(triangles(g, a, true, false)).arg(samples::moderate(g, b));
         g.extend(with_each(call.kw("lower", true), "trans", ["C"]));
     }

@@ -37,7 +37,8 @@ pub(super) fn definitions() -> Vec<Definition> {
         })
         .once("arguments", |g| {
             let wide = vec![vec![(1 << 31) + 1, 1], vec![3]];
-            for shapes in shape_sets().into_iter().chain([wide]) {
+            let deep = vec![vec![2, 1, 3, 1, 2, 1, 3, 1], vec![4, 1, 5, 1, 4, 1, 5]];
+            for shapes in shape_sets().into_iter().chain([wide, deep]) {
                 g.push(shapes.into_iter().fold(g.call(), Call::arg));
             }
         })

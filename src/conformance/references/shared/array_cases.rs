@@ -41,6 +41,7 @@ impl ArrayCases {
             .cases("layouts", move |g| self.layouts(g))
             .cases("tails", move |g| self.tails(g))
             .cases("large", move |g| self.large(g))
+            .cases("high-ranks", move |g| self.high_ranks(g))
     }
 
     pub fn with(self, sample: Sampler) -> ArrayCases {
@@ -96,7 +97,7 @@ impl ArrayCases {
 
     fn shapes(self, g: &mut Cases) {
         self.at(g, &[&[], &[0], &[3, 0], &[2, 3]]);
-        if sizes::is_principal(g) {
+        if g.is_principal() {
             self.at(g, &[&[0, 3], &[1, 1], &[4, 4], &[1, 3, 1], &[2, 0, 3], &[2, 3, 1, 2, 3]]);
         }
     }
@@ -110,7 +111,7 @@ impl ArrayCases {
         };
         each(&[37], &[Reversed, Stepped, BroadcastLast]);
         each(&[5, 18], &[Transposed, Reversed, Offset, BroadcastFirst]);
-        if sizes::is_principal(g) {
+        if g.is_principal() {
             for call in self.calls_on(g, &(self.sample)(g, &[3, 4, 5])) {
                 g.push_in(&Layout::ALL[1..], &call);
             }
@@ -138,15 +139,29 @@ impl ArrayCases {
         // A function that computes has a kernel for each dtype, and each may have a threshold.
         let computes = ["searching", "set", "sorting", "statistical"].contains(&g.spec.chapter);
         self.at(g, &[&[sizes::long(g).max(if computes { 300_007 } else { 0 })]]);
-        if sizes::is_principal(g) {
+        if g.is_principal() {
             self.at(g, &[&sizes::grid(g)]);
             for call in self.calls_on(g, &(self.sample)(g, &[131, 67])) {
                 g.push_in(&[Layout::Transposed, Layout::Mixed], &call);
             }
         }
-        if sizes::is_foremost(g) {
+        if g.is_foremost() {
             for call in self.calls_on(g, &(self.sample)(g, &[263, 521])) {
                 g.push_in(&[Layout::Transposed], &call);
+            }
+            self.at(g, &[&sizes::BLOCK]);
+        }
+    }
+
+    /// A function that takes an argument for each axis cannot leave this check to be derived.
+    fn high_ranks(self, g: &mut Cases) {
+        let count = if g.is_foremost() { 4 } else { usize::from(g.is_principal()) };
+        for shape in sizes::HIGH_RANKS.into_iter().rev().take(count) {
+            let layouts = [Layout::Contiguous, Layout::Rotated, Layout::Tangled];
+            let layouts =
+                if g.is_foremost() && shape.len() == 8 { &layouts[..] } else { &layouts[..1] };
+            for call in self.calls_on(g, &(self.sample)(g, shape)) {
+                g.push_in(layouts, &call);
             }
         }
     }
@@ -172,11 +187,11 @@ pub(crate) fn needles(g: &mut Cases, background: Sampler, needle: Scalar, calls:
     };
     sizes::tails(g).iter().for_each(|&length| plant(g, length, &[0, length - 1]));
     plant(g, sizes::long(g), &[sizes::long(g) - 1]);
-    if sizes::is_principal(g) {
+    if g.is_principal() {
         plant(g, 35, &Vec::from_iter(1..34));
         plant(g, 4099, &[255, 256, 1023, 1024, 2049, 4095, 4096]);
     }
-    if sizes::is_foremost(g) || g.dtype == DType::Float32 {
+    if g.is_foremost() || g.dtype == DType::Float32 {
         plant(g, LARGE, &[0, LARGE / 2]);
     }
     // The last row and column have none.

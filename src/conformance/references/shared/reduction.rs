@@ -53,17 +53,22 @@ pub(crate) fn checks(definition: Definition, sample: Sampler, fill: Fill) -> Def
         .drawn(move |cx| strategy(cx, fill))
 }
 
-/// A strict subject must refuse the dtypes that `spec/` leaves out.
+/// Of the dtypes that `spec/` leaves out, a strict subject counts bools in the standard's statistics,
+/// takes bools and integers as `float64` where it needs floats, and refuses the others.
 fn refusing_other_dtypes(Definition { spec, reference, checks }: Definition) -> Definition {
-    let is_allowed = move |dtype| spec.dtypes().contains(&dtype);
-    let reference = move |cx: &Context, call: &Call| match is_allowed(call.array(0).dtype()) {
-        true => reference(cx, call),
-        false => our_error(),
+    let reference = move |cx: &Context, call: &Call| {
+        let dtype = call.array(0).dtype();
+        match dtype.kind() {
+            _ if spec.allows(dtype) => reference(cx, call),
+            _ if spec.chapter == "extra" || dtype.is_float() => our_error(),
+            Kind::Bool if spec.allows(DType::Int8) => reference(cx, call).decided(),
+            _ => reference(cx, &call.map_array(0, |x| cast(x, DType::Float64))).decided(),
+        }
     };
     Definition { spec, reference: Box::new(reference), checks }.once("refusals", move |g| {
         for &dtype in DType::ALL {
-            if g.profile.strict && !is_allowed(dtype) {
-                g.push(g.call().arg(samples::constant(dtype, &[2], 1)));
+            if g.profile.strict && !spec.allows(dtype) {
+                g.push(g.call().arg(HostArray::vector(dtype, [0, 1, 1])));
             }
         }
     })
@@ -83,14 +88,14 @@ fn takes_tuples(cx: &Context) -> bool {
 /// Every form of `axis`, with and without `keepdims`.
 fn axes(g: &mut Cases, sample: Sampler) {
     let mut axes = vec![Value::None, 1.into()];
-    if sizes::is_principal(g) {
+    if g.is_principal() {
         axes.extend([-4, -3, -2, -1, 0, 2, 3].map(Value::from));
     }
     if takes_tuples(g) {
         axes.push(vec![0, 2].into());
         let tuples =
             [vec![], vec![1], vec![-1, 1], vec![0, 1], vec![2, 0, 1], vec![0, -3], vec![0, 3]];
-        axes.extend(tuples.map(Value::from).into_iter().filter(|_| sizes::is_principal(g)));
+        axes.extend(tuples.map(Value::from).into_iter().filter(|_| g.is_principal()));
     }
     let x = sample(g, &[2, 3, 4]);
     for axis in axes {
@@ -102,7 +107,7 @@ fn axes(g: &mut Cases, sample: Sampler) {
         g.push(g.call().arg(sample(g, shape)).kw("keepdims", true));
     }
     g.push(g.call().arg(sample(g, &[5])).kw("axis", 0));
-    if takes_tuples(g) && sizes::is_principal(g) {
+    if takes_tuples(g) && g.is_principal() {
         let call = g.call().arg(sample(g, &[5, 3, 7, 19]));
         for axes in [vec![0, 2], vec![1, 3], vec![0, 1, 3]] {
             g.push_in(&[Layout::Contiguous, Layout::Mixed], &call.clone().kw("axis", axes));

@@ -62,7 +62,7 @@ fn keywords(g: &mut Cases, sample: Sampler) {
     g.push(call.clone().kw("include_initial", false).kw("axis", -1));
     g.push(call);
     g.push(g.call().arg(sample(g, &[])));
-    let long = if sizes::is_foremost(g) { LARGE } else { 4099 };
+    let long = if g.is_foremost() { LARGE } else { 4099 };
     for shape in [&[0][..], &[1], &[67], &[long], &[0, 3], &[19, 5]] {
         for call in calls(g, &sample(g, shape)) {
             let layouts = [Layout::Contiguous, Layout::Mixed];

@@ -1,14 +1,21 @@
-//! Indexing, transposes and scalar conversions.
+//! Attributes, indexing and scalar conversions.
 
 use super::agreement::{Answer, write_both_ways};
-use super::arrays::{Args, host_scalar};
-use crate::conformance::{Scalar, Slice, Value};
+use super::arrays::{Args, host_scalar, slice_index};
+use crate::conformance::{Scalar, Value};
 use crate::{self as xp, Device, DynArray, Error, ErrorKind, Index, NewAxis, Result};
 
 /// Nothing if an array has no such method or attribute.
 pub(super) fn call(args: &Args) -> Answer<Option<Value>> {
     let x = || args.array(0);
     Ok(Some(match args.call.function() {
+        "device" if x().device() == args.device => Value::Device,
+        "device" => x().device().to_string().as_str().into(),
+        "dtype" => x().dtype().into(),
+        "ndim" => x().ndim().into(),
+        "shape" => x().shape().into(),
+        "size" => x().size().into(),
+        "to_device" => args.fetch(&x().to_device(args.device)?)?.into(),
         "T" => args.fetch(&x().t()?)?.into(),
         "mT" => args.fetch(&x().mt()?)?.into(),
         "__getitem__" => args.fetch(&x().slice(index(args))?)?.into(),
@@ -28,12 +35,7 @@ fn index(args: &Args) -> Vec<Index> {
         Value::Scalar(at) => Index::from(at.int()),
         Value::Array(array) => Index::from(args.built(array)),
         Value::Ellipsis => Index::ELLIPSIS,
-        &Value::Slice(Slice { start, stop, step }) => match (start, stop, step.unwrap_or(1)) {
-            (Some(start), Some(stop), step) => Index::stepped(start..stop, step),
-            (Some(start), None, step) => Index::stepped(start.., step),
-            (None, Some(stop), step) => Index::stepped(..stop, step),
-            (None, None, step) => Index::stepped(.., step),
-        },
+        Value::Slice(slice) => slice_index(slice),
         _ => Index::from(NewAxis),
     };
     args.call.args()[1].items().into_iter().map(item).collect()

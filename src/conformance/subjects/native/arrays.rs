@@ -1,7 +1,8 @@
 //! The suite's arrays and scalars as the library's, and back.
 
 use super::agreement::{Answer, Fault};
-use crate::conformance::{Call, HostArray, Scalar, Step};
+use super::device::usable_devices;
+use crate::conformance::{Call, HostArray, Scalar, Slice, Step};
 use crate::registry::Argument;
 use crate::storage::Raw;
 use crate::{DType, Device, DynArray, Index, Result, backend};
@@ -9,13 +10,24 @@ use crate::{DType, Device, DynArray, Index, Result, backend};
 /// A call whose arrays have been built.
 pub(super) struct Args<'a> {
     pub call: &'a Call,
+    /// Where the result must be.
     pub device: Device,
     arrays: Vec<DynArray>,
 }
 
 impl<'a> Args<'a> {
     pub fn new(call: &'a Call, device: Device) -> Result<Self> {
-        let arrays = call.arrays().into_iter().map(|array| realise_on(array, device));
+        let [home, device] = match call.placement {
+            Some(at) => [at.arguments, at.result].map(|place| usable_devices()[place]),
+            None => [device; 2],
+        };
+        let given = call.arrays();
+        let shared = given.iter().find(|x| x.is_shared()).map(|x| realise_on(&x.recipe().0, home));
+        let shared = shared.transpose()?;
+        let arrays = given.into_iter().map(|array| match &shared {
+            Some(base) if array.is_shared() => viewed(base.clone(), &array.recipe().1),
+            _ => realise_on(array, home),
+        });
         Ok(Args { call, device, arrays: arrays.collect::<Result<_>>()? })
     }
 
@@ -68,14 +80,21 @@ pub(crate) fn realise_on(array: &HostArray, device: Device) -> Result<DynArray> 
         raw.bytes_mut().copy_from_slice(base.bytes());
         swap_if_big_endian(base.dtype(), raw.bytes_mut());
     }
-    steps.iter().try_fold(DynArray::adopt(backend::transfer(raw, device)?)?, |x, step| match step {
-        Step::Slice(slices) => {
-            let index = slices.iter().map(|slice| match (slice.start, slice.step.unwrap_or(1)) {
-                (Some(start), step) => Index::stepped(start.., step),
-                (None, step) => Index::stepped(.., step),
-            });
-            x.slice(&index.collect::<Vec<_>>()[..])
-        }
+    viewed(DynArray::adopt(backend::transfer(raw, device)?)?, &steps)
+}
+
+pub(super) fn slice_index(&Slice { start, stop, step }: &Slice) -> Index {
+    match (start, stop, step.unwrap_or(1)) {
+        (Some(start), Some(stop), step) => Index::stepped(start..stop, step),
+        (Some(start), None, step) => Index::stepped(start.., step),
+        (None, Some(stop), step) => Index::stepped(..stop, step),
+        (None, None, step) => Index::stepped(.., step),
+    }
+}
+
+fn viewed(base: DynArray, steps: &[Step]) -> Result<DynArray> {
+    steps.iter().try_fold(base, |x, step| match step {
+        Step::Slice(slices) => x.slice(Vec::from_iter(slices.iter().map(slice_index))),
         Step::Permute(axes) => DynArray::adopt(x.into_raw().permuted(axes)),
         Step::Broadcast(shape) => DynArray::adopt(x.into_raw().broadcast_to(shape)?),
     })

@@ -1,5 +1,7 @@
 //! This crate as a subject on a chosen device.
 
+use std::sync::LazyLock;
+
 use super::agreement::{Answer, Fault, require_same};
 use super::{Native, evaluate, outcome};
 use crate::conformance::model::spec;
@@ -12,6 +14,14 @@ pub(super) struct OnDevice(pub Device);
 /// Runs a kernel and reads its result, which takes the driver and the compiler.
 pub(crate) fn require_usable(device: Device) -> Result<()> {
     backend::to_host(backend::tabulate(device, Sequence::COUNTING, 1, DType::Int64)?).map(drop)
+}
+
+/// The devices that the library lists, without a GPU that lacks its compiler.
+pub(super) fn usable_devices() -> &'static [Device] {
+    static USABLE: LazyLock<Vec<Device>> = LazyLock::new(|| {
+        backend::devices().into_iter().filter(|&device| require_usable(device).is_ok()).collect()
+    });
+    &USABLE
 }
 
 impl Subject for OnDevice {
@@ -40,6 +50,7 @@ impl OnDevice {
     fn compared(&self, call: &Call) -> Answer<Outcome> {
         let (device, found) = (self.0, evaluate(call, self.0)?);
         if let Outcome::Returned { value: Value::Array(result), .. } = &found
+            && call.placement.is_none()
             && has_same_bits_everywhere(call.function())
         {
             let Ok(Outcome::Returned { value: Value::Array(on_host), .. }) =

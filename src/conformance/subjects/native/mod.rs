@@ -60,7 +60,14 @@ impl Subject for Native {
 
     fn profile(&self) -> Profile {
         let variants = simd::levels().iter().map(ToString::to_string).collect();
-        Profile { dtypes: DType::ALL.to_vec(), strict: true, variants, ..Profile::default() }
+        let dtypes = DType::ALL.to_vec();
+        let own = Profile { dtypes, strict: true, shows_memory: true, ..Profile::default() };
+        let on = |device: &Device| Profile { device: Some(device.to_string()), ..own.clone() };
+        Profile {
+            variants,
+            listed_devices: device::usable_devices().iter().map(on).collect(),
+            ..own
+        }
     }
 
     fn call(&self, call: &Call) -> Outcome {

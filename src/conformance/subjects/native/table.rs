@@ -2,18 +2,29 @@
 
 use super::agreement::{Answer, require_same};
 use super::arrays::{Args, host_scalar, scalar};
+use crate::conformance::model::History;
 use crate::conformance::{Form, Value};
 use crate::dynamic::binding::Returns;
 use crate::dynamic::{self, Function};
-use crate::{self as xp, Result, registry};
+use crate::{self as xp, DType, DynArray, Result, registry};
 
 pub(super) fn call(args: &Args, function: &Function) -> Answer {
     let call = args.call;
     let positional = Vec::from_iter(call.args().iter().map(|given| argument(args, given)));
     let keywords = call.keywords().iter().map(|(name, given)| (*name, argument(args, given)));
-    let mut result = function.call(&positional, &Vec::from_iter(keywords))?;
+    let keywords = Vec::from_iter(keywords);
+    let spoil_another = || match call.history {
+        History::Repeated => overwrite(&mut function.call(&positional, &keywords)?, xp::ones),
+        _ => Ok(()),
+    };
+    spoil_another()?;
+    let mut result = function.call(&positional, &keywords)?;
+    spoil_another()?;
     if call.form() == Form::Overwriting {
-        overwrite(&mut result)?;
+        overwrite(&mut result, xp::zeros)?;
+    }
+    if call.history == History::ArgumentsOverwritten {
+        args.arrays().iter().try_for_each(|x| overwrite(&mut x.clone().into(), xp::ones))?;
     }
     Ok(match (function.returns(), described(args, &result)?) {
         (Returns::Record(_, fields), Value::Tuple(items)) => {
@@ -47,14 +58,17 @@ fn argument<'a>(args: &'a Args, given: &'a Value) -> dynamic::Value<'a> {
     }
 }
 
-/// Sets every element of a result to zero, which the arguments must not show.
-fn overwrite(result: &mut dynamic::Value<'_>) -> Result<()> {
+/// Sets every element to one value, which no other array must show.
+fn overwrite(
+    result: &mut dynamic::Value<'_>,
+    fill: fn((), DType) -> Result<DynArray>,
+) -> Result<()> {
     match result {
         dynamic::Value::Array(array) => {
-            let zero = xp::zeros((), array.dtype())?.to_device(array.device())?;
-            array.to_mut().set([xp::Index::ELLIPSIS], zero)
+            let value = fill((), array.dtype())?.to_device(array.device())?;
+            array.to_mut().set([xp::Index::ELLIPSIS], value)
         }
-        dynamic::Value::Tuple(items) => items.iter_mut().try_for_each(overwrite),
+        dynamic::Value::Tuple(items) => items.iter_mut().try_for_each(|item| overwrite(item, fill)),
         _ => Ok(()),
     }
 }

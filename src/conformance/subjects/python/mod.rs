@@ -8,6 +8,7 @@
 //! # Ok::<(), std::io::Error>(())
 //! ```
 
+mod namespace;
 mod process;
 mod wire;
 
@@ -16,27 +17,30 @@ use std::io;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use self::namespace::Namespace;
 use self::process::{Loss, Process};
-use self::wire::{Namespace, Start};
-use crate::DType;
-use crate::conformance::model::{Call, HostArray, Outcome, Profile, Subject, Traits, snippet};
+use self::wire::Start;
+use crate::conformance::model::{Call, HostArray, Outcome, Profile, Subject, snippet};
 
 /// How long importing the module may take.
 const IMPORT_TIMEOUT: Duration = Duration::from_secs(180);
 
 /// An importable Array API namespace as a [`Subject`].
 ///
-/// Each thread of a run gets an interpreter of its own, and one that crashes or hangs is
+/// Each function being checked has an interpreter of its own, and one that crashes or hangs is
 /// replaced. The interpreter must be Python 3.9 or later, and needs no package but the subject.
 #[derive(Debug)]
 pub struct Python {
     interpreter: OsString,
-    module: String,
     device: Option<String>,
     namespace: Namespace,
+    profile: Profile,
     timeout: Duration,
-    idle: Mutex<Vec<Process>>,
+    idle: Mutex<Vec<Idle>>,
 }
+
+/// A worker, and the function that it is kept for. A library may cache what it has compiled for one.
+type Idle = (Option<&'static str>, Process);
 
 impl Python {
     /// Starts `interpreter` and imports `module`.
@@ -76,14 +80,15 @@ impl Python {
 
     fn new(interpreter: OsString, module: &str, device: Option<String>) -> io::Result<Python> {
         let (process, namespace) = launch(&interpreter, module, device.as_deref())?;
-        if namespace.dtypes.is_empty() {
+        let profile = namespace.profile(module);
+        if profile.dtypes.is_empty() {
             return Err(io::Error::other(format!(
                 "`{module}` is not an Array API namespace: it needs `asarray` and a dtype such as \
                  `float64`"
             )));
         }
-        let (timeout, idle) = (Duration::from_secs(15), Mutex::new(vec![process]));
-        Ok(Python { interpreter, module: module.into(), device, namespace, timeout, idle })
+        let (timeout, idle) = (Duration::from_secs(15), Mutex::new(vec![(None, process)]));
+        Ok(Python { interpreter, device, namespace, profile, timeout, idle })
     }
 
     /// Sets how long one call may take before it counts as a hang: 15 seconds unless changed.
@@ -97,14 +102,43 @@ impl Python {
         Python { timeout, ..self }
     }
 
-    fn idle(&self) -> MutexGuard<'_, Vec<Process>> {
+    /// Sets [`Profile::compiles_each_shape`], which is on for JAX unless changed.
+    ///
+    /// ```no_run
+    /// # use xparray::conformance::python::Python;
+    /// let thorough = Python::start("python3", "jax.numpy")?.compiles_each_shape(false);
+    /// # Ok::<(), std::io::Error>(())
+    /// ```
+    pub fn compiles_each_shape(mut self, compiles: bool) -> Python {
+        self.profile.compiles_each_shape = compiles;
+        self
+    }
+
+    /// The devices that the library lists, but whose arrays cannot be made or read.
+    ///
+    /// ```no_run
+    /// # use xparray::conformance::python::Python;
+    /// let torch = Python::start("python3", "array_api_compat.torch")?;
+    /// assert_eq!(torch.unusable_devices(), ["meta"]);
+    /// # Ok::<(), std::io::Error>(())
+    /// ```
+    pub fn unusable_devices(&self) -> &[String] {
+        &self.namespace.unusable_devices
+    }
+
+    fn idle(&self) -> MutexGuard<'_, Vec<Idle>> {
         self.idle.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn evaluate(&self, call: &Call, statement: &str) -> Outcome {
-        let idle = self.idle().pop();
-        let device = self.device.as_deref();
-        let fresh = || launch(&self.interpreter, &self.module, device).map(|(process, _)| process);
+        let owner = Some(call.function());
+        let idle = {
+            let mut idle = self.idle();
+            let place_of = |wanted| idle.iter().position(|(owner, _)| *owner == wanted);
+            place_of(owner).or(place_of(None)).map(|place| idle.swap_remove(place).1)
+        };
+        let (module, device) = (&self.profile.module, self.device.as_deref());
+        let fresh = || launch(&self.interpreter, module, device).map(|(process, _)| process);
         let mut process = match idle.map_or_else(fresh, Ok) {
             Ok(process) => process,
             Err(error) => return Outcome::Crashed(error.to_string()),
@@ -117,18 +151,18 @@ impl Python {
         let Some(outcome) = wire::outcome(call, &reply) else {
             return Outcome::Crashed("the interpreter's reply is garbled".into());
         };
-        self.idle().push(process);
+        self.idle().push((owner, process));
         outcome
     }
 }
 
 impl Subject for Python {
     fn name(&self) -> String {
-        format!("{} {}", self.module, self.namespace.version).trim_end().into()
+        format!("{} {}", self.profile.module, self.namespace.version).trim_end().into()
     }
 
     fn call(&self, call: &Call) -> Outcome {
-        let outcome = self.evaluate(call, &snippet::statement(call));
+        let outcome = self.evaluate(call, &snippet::statement(call, &self.profile));
         // A fault in `asarray` or in slicing is not one of every function that is given its work.
         if has_other_inputs(call, &outcome, usize::from(call.writes()))
             && has_other_inputs(call, &self.evaluate(call, "result = None"), 0)
@@ -148,26 +182,13 @@ impl Subject for Python {
     }
 
     fn profile(&self) -> Profile {
-        let usual = Profile::default();
-        let strict = self.module == usual.module;
-        let dtypes = self.namespace.dtypes.iter().filter_map(|name| DType::from_name(name));
-        let default = |kind: &str| DType::from_name(self.namespace.defaults.get(kind)?.as_ref()?);
-        let (device, device_source) = self.namespace.device.clone().unzip();
-        Profile {
-            dtypes: dtypes.filter(|dtype| strict || dtype.is_standard()).collect(),
-            default_int: default("integral").unwrap_or(usual.default_int),
-            default_real: default("real floating").unwrap_or(usual.default_real),
-            default_complex: default("complex floating").unwrap_or(usual.default_complex),
-            default_index: default("indexing")
-                .or(default("integral"))
-                .unwrap_or(usual.default_index),
-            strict,
-            module: self.module.clone(),
-            device,
-            device_source,
-            has_read_only_broadcasts: true,
-            ..usual
-        }
+        self.profile.clone()
+    }
+
+    fn finish(&self, function: &str, is_spoilt: bool) {
+        let mut idle = self.idle();
+        idle.retain(|(owner, _)| !(is_spoilt && *owner == Some(function)));
+        idle.iter_mut().filter(|(owner, _)| *owner == Some(function)).for_each(|x| x.0 = None);
     }
 }
 

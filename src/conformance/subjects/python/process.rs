@@ -10,7 +10,17 @@ use std::time::{Duration, Instant};
 
 use crate::conformance::model::HostArray;
 
-const SCRIPT: &str = include_str!("worker.py");
+macro_rules! modules {
+    ($($name:literal)*) => {
+        &[
+            ("xparray_worker", ""),
+            $((concat!("xparray_worker.", $name), include_str!(concat!("worker/", $name, ".py"))),)*
+        ]
+    };
+}
+
+/// The worker's package, with each module after those that it imports.
+const MODULES: &[(&str, &str)] = modules!("errors" "channel" "elements" "devices" "transfer" "encoding" "profile" "calls" "main");
 
 /// What the worker writes first. Anything before it was printed while Python started.
 const GREETING: &[u8] = b"\0xparray worker\0";
@@ -46,8 +56,12 @@ pub(super) struct Process {
 impl Process {
     pub fn spawn(interpreter: &OsStr, module: &str, device: Option<&str>) -> io::Result<Process> {
         let output = tempfile::tempfile()?;
-        let mut child = Command::new(interpreter)
-            .args(["-u", "-c", SCRIPT, module])
+        let mut command = Command::new(interpreter);
+        // Ctrl-C is for the suite, which ends its workers when it has written its reports.
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        let mut child = command
+            .args(["-u", "-c", include_str!("worker/boot.py"), module])
             .args(device)
             .env("PYTHONHASHSEED", "0")
             // The subject keeps its threads, but idle ones must not spin on the other workers' cores.
@@ -128,6 +142,7 @@ fn relay(
     replies: &Sender<Reply>,
 ) -> io::Result<()> {
     let (mut stdin, mut stdout) = (BufWriter::new(stdin), BufReader::new(stdout));
+    writeln!(stdin, "{}", serde_json::json!(MODULES)).and_then(|()| stdin.flush())?;
     let mut seen = Vec::new();
     while !seen.ends_with(GREETING) {
         if stdout.read_until(0, &mut seen)? == 0 {

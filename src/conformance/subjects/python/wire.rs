@@ -1,4 +1,4 @@
-//! The messages that pass between the suite and `worker.py`.
+//! The messages that pass between the suite and its worker.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -7,8 +7,10 @@ use num_complex::Complex;
 use serde::Deserialize;
 use serde_json::json;
 
+use super::namespace::Namespace;
 use super::process::{Reply, Request};
 use crate::DType;
+use crate::conformance::model::spec::{self, Entry};
 use crate::conformance::model::{Call, Form, HostArray, Outcome, Scalar, Value, snippet};
 
 /// The worker's first message.
@@ -18,16 +20,6 @@ pub(super) enum Start {
     Ready(Namespace),
     Failed(String),
     UnusableDevice(String),
-}
-
-#[derive(Debug, Deserialize)]
-pub(super) struct Namespace {
-    pub version: String,
-    pub dtypes: Vec<String>,
-    pub defaults: BTreeMap<String, Option<String>>,
-    pub extensions: Vec<String>,
-    /// The library's name for the chosen device, and a Python expression for it.
-    pub device: Option<(String, String)>,
 }
 
 #[derive(Deserialize)]
@@ -72,31 +64,37 @@ struct Header {
 
 /// Asks the worker to build the call's arrays and run `statement`.
 pub(super) fn request(call: &Call, statement: &str, timeout: Duration) -> Request {
-    let (mut headers, mut arrays) = (Vec::new(), Vec::new());
+    let (mut bases, mut arguments) = (BTreeMap::new(), Vec::new());
     for (place, array) in call.arrays().into_iter().enumerate() {
         let (name, (base, steps)) = (snippet::variable(place), array.recipe());
-        let steps: Vec<String> = steps.iter().map(|step| snippet::stepped(&name, step)).collect();
-        let (dtype, shape) = (base.dtype().name(), base.shape());
-        headers.push(json!({ "name": name, "dtype": dtype, "shape": shape, "steps": steps }));
-        arrays.push(base);
+        let start = array.is_shared().then(|| snippet::SHARED.to_string());
+        let steps = steps.iter().map(|step| snippet::stepped(&name, step));
+        arguments.push(json!([name, Vec::from_iter(start.clone().into_iter().chain(steps))]));
+        bases.insert(start.unwrap_or(name), base);
     }
+    let header = |(name, x): (&String, &HostArray)| json!({ "name": name, "dtype": x.dtype().name(), "shape": x.shape() });
     let name = call.function();
+    let is_member = spec::entry(name).is_some_and(Entry::is_member);
     let (function, member) = match call.form() {
-        Form::Attribute(attribute) => (None, (attribute == name).then_some(name)),
         Form::Operator | Form::InPlace => (None, None),
-        _ if statement.contains(&format!("xp.{name}(")) => (Some(name), None),
-        _ => (None, statement.contains(&format!("x1.{name}(")).then_some(name)),
+        Form::Attribute(attribute) if attribute != name => (None, None),
+        _ if is_member => (None, (!arguments.is_empty()).then_some(name)),
+        _ => (Some(name), None),
     };
     let keywords: Vec<&str> = call.keywords().iter().map(|(keyword, _)| *keyword).collect();
     let json = json!({
         "function": function,
         "member": member,
         "keywords": keywords,
-        "arrays": headers,
+        "bases": Vec::from_iter(bases.iter().map(header)),
+        "arguments": arguments,
+        "at": call.placement.map_or([None; 2], |at| [Some(at.arguments), Some(at.result)]),
+        "takes_device": call.leaves().any(|value| *value == Value::Device),
+        "is_program": call.program.is_some(),
         "statement": statement,
         "patience": timeout.as_secs().min(1 << 20) * 2 + 10,
     });
-    Request { json: json.to_string(), arrays }
+    Request { json: json.to_string(), arrays: bases.into_values().collect() }
 }
 
 /// `None` if the reply makes no sense.

@@ -133,12 +133,17 @@ fn with_counts(call: &Call, edges: &HostArray, expected_edges: Expected) -> Expe
     let counts = match dtype.kind() {
         _ if call.flag("density") == Some(true) => {
             let total: C64 = sums.iter().map(|sum| sum.1).sum();
+            // Weights of both signs cancel in the total, and its rounding grows by as much.
+            let condition = sums.iter().map(|sum| sum.1.norm()).sum::<f64>() / total.norm();
+            let condition = condition.max(1.0);
             let density =
                 move |bin: usize| match (sums[bin].1, edges[bin + 1].real() - edges[bin].real()) {
                     (sum, width) if dtype.kind() == Kind::Complex => {
-                        Target::Ulps((sum / total / width).into(), 8.0)
+                        Target::Ulps((sum / total / width).into(), 8.0 * condition)
                     }
-                    (sum, width) => Target::Ulps((sum.re / (total.re * width)).into(), 4.0),
+                    (sum, width) => {
+                        Target::Ulps((sum.re / (total.re * width)).into(), 4.0 * condition)
+                    }
                 };
             Expected::from_fn(in_double(dtype), &[bins], density)
         }

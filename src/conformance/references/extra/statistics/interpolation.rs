@@ -37,7 +37,7 @@ fn interpolated(cx: &Context, call: &Call) -> Expectation {
         queries
             .iter_mut()
             .chain(samples.iter_mut().map(|(x, _)| x))
-            .for_each(|x| *x = x.rem_euclid(period));
+            .for_each(|x| *x = x.rem_euclid(period) + 0.0);
         samples.sort_by(|a, b| a.0.total_cmp(&b.0));
         let turn = |turns: f64| samples.iter().map(move |&(x, f)| (x + turns * period, f));
         (samples, ends) = ([-1.0, 0.0, 1.0].into_iter().flat_map(turn).collect(), [None; 2]);

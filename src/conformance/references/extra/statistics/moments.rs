@@ -106,7 +106,7 @@ pub(crate) fn covariance(name: &'static str) -> Definition {
             g.push_in(&Layout::ALL, &call);
         })
         .cases("large", |g| {
-            if sizes::is_principal(g) {
+            if g.is_principal() {
                 g.push(g.call().arg(samples::moderate(g, &[3, 20_011])));
                 g.push(g.call().arg(samples::moderate(g, &[131, 37])).kw("rowvar", false));
             }

@@ -127,7 +127,7 @@ pub(crate) fn convolve() -> Definition {
     ArrayCases::new(samples::moderate, calls)
         .checks(define("extra.convolve", convolution))
         .cases("lengths", |g| {
-            let long = [(700, 300), (520, 513)].into_iter().filter(|_| sizes::is_principal(g));
+            let long = [(700, 300), (520, 513)].into_iter().filter(|_| g.is_principal());
             let pairs = [(1, 1), (3, 2), (4, 5), (20, 20), (1, 70), (33, 32), (64, 31), (40, 101)];
             for (n, m) in Vec::from_iter(pairs.into_iter().chain(long)) {
                 let sample = if g.dtype.is_int() { samples::awkward } else { samples::moderate };

@@ -1,11 +1,9 @@
 //! `xparray list`.
 
-use std::process::ExitCode;
+use crate::{conformance, dynamic};
 
-use xparray::{conformance, dynamic};
-
-use crate::Problem;
-use crate::names::{self, Entry};
+use super::Problem;
+use super::names::{self, Entry};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -14,13 +12,15 @@ pub struct Args {
     names: Vec<String>,
 }
 
-pub fn run(args: &Args) -> Result<ExitCode, Problem> {
+pub fn run(args: &Args) -> Result<u8, Problem> {
     let functions = names::select_all_among(entries(), &args.names)?;
     let width = functions.iter().map(|function| function.name.len()).max().unwrap_or(0);
-    let line =
-        |Entry { name, chapter }| format!("{name:width$}  {chapter:14}  ({})\n", signature(name));
-    crate::print(&functions.into_iter().map(line).collect::<String>())?;
-    Ok(ExitCode::SUCCESS)
+    let line = |Entry { name, chapter }| match &*signature(name) {
+        "" => format!("{name:width$}  {chapter}\n"),
+        parameters => format!("{name:width$}  {chapter:14}  ({parameters})\n"),
+    };
+    super::print(&functions.into_iter().map(line).collect::<String>())?;
+    Ok(0)
 }
 
 /// The table's functions, and what the suite checks besides: the methods of an array, and the

@@ -2,15 +2,14 @@
 
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
-use std::process::ExitCode;
 use std::time::Duration;
 
+use crate::io::Dataset;
+use crate::stream::{self, RunningStats, Slab, Source, Stats};
+use crate::{self as xp, Scalar};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
-use xparray::io::Dataset;
-use xparray::stream::{self, RunningStats, Slab, Source, Stats};
-use xparray::{self as xp, Scalar};
 
-use crate::{note, print};
+use super::{note, print};
 
 /// Enough freed buffers for every thread to reuse its own.
 const CACHE_BYTES: usize = 32 << 20;
@@ -30,19 +29,19 @@ pub struct Args {
     json: bool,
     #[cfg(feature = "csv")]
     #[command(flatten)]
-    text: crate::table::Args,
+    text: super::table::Args,
 }
 
 /// Runs the subcommand, and prints its result or its error.
-pub fn run(args: Args) -> ExitCode {
+pub fn run(args: Args) -> u8 {
     xp::memory::set_cache_limit(CACHE_BYTES);
     // The options for text are flags here.
     let text = report(&args).map_err(|error| error.to_string().replace("option `", "option `--"));
     if let Err(problem) = text.and_then(|text| print(&format!("{text}\n"))) {
         note(&format!("error: {problem}"));
-        return ExitCode::FAILURE;
+        return 1;
     }
-    ExitCode::SUCCESS
+    0
 }
 
 fn report(args: &Args) -> xp::Result<String> {

@@ -1,12 +1,13 @@
 //! Reads a file of known failures: lines of `FUNCTION [CHECK [DTYPE]]`, with `#` comments.
+//! A field may join several names with `+`.
 
 use std::fs;
 use std::path::Path;
 
-use xparray::DType;
-use xparray::conformance::{CheckResult, Report, Status};
+use crate::DType;
+use crate::conformance::{CheckResult, Report, Status};
 
-use crate::{Problem, names};
+use super::{Problem, names};
 
 #[derive(Default)]
 pub struct KnownFailures {
@@ -65,29 +66,32 @@ impl Entry {
                 ));
             }
         };
-        let functions = names::select(function)?.iter().map(|function| function.name).collect();
-        names::select_dtypes(dtype)?;
+        let functions: Vec<_> = function.split('+').map(names::select).collect::<Result<_, _>>()?;
+        let functions = functions.iter().flatten().map(|function| function.name).collect();
+        dtype.split('+').try_for_each(|dtype| names::select_dtypes(dtype).map(drop))?;
         let (place, check, dtype) = (place.into(), check.into(), dtype.into());
         Ok(Some(Entry { place, functions, check, dtype, occasional }))
     }
 
     fn covers(&self, result: &CheckResult) -> bool {
         self.functions.contains(&result.function)
-            && names::matches(&self.check, &result.check)
-            && names::matches(&self.dtype, result.dtype.map_or("", DType::name))
+            && matches(&self.check, &result.check)
+            && matches(&self.dtype, result.dtype.map_or("", DType::name))
     }
 
     fn remark(&self, report: &Report) -> Option<String> {
         let Entry { place, check, .. } = self;
         let results = || report.results.iter().filter(|x| self.functions.contains(&x.function));
-        let was_run = |name: &&str| results().any(|result| result.function == *name);
+        let was_run = |name: &&str| {
+            results().any(|x| x.function == *name && !matches!(x.status, Status::Skip(_)))
+        };
         let is_used = results().any(|x| matches!(x.status, Status::Fail(_)) && self.covers(x));
         if is_used || self.occasional || !self.functions.iter().all(was_run) {
             return None;
         }
         // These two checks have a result only when they fail.
-        let is_implicit = check == "exists" || check.starts_with("keyword-");
-        if is_implicit || results().any(|result| names::matches(check, &result.check)) {
+        let is_implicit = check == CheckResult::EXISTS || check.starts_with("keyword-");
+        if is_implicit || results().any(|result| matches(check, &result.check)) {
             return Some(format!("{place}: this did not fail"));
         }
         let nearest = names::suggestion(check, results().map(|result| &*result.check));
@@ -95,9 +99,13 @@ impl Entry {
     }
 }
 
+fn matches(patterns: &str, text: &str) -> bool {
+    patterns.split('+').any(|pattern| names::matches(pattern, text))
+}
+
 fn is_dtype(field: &str) -> bool {
     // A pattern such as `float*` counts, unless a check could be meant: `i*`, `co*`.
-    field.trim_matches('*').len() > 2 && names::select_dtypes(field).is_ok()
+    field.split('+').all(|x| x.trim_matches('*').len() > 2 && names::select_dtypes(x).is_ok())
 }
 
 /// UTF-16, as PowerShell writes it, or else UTF-8. Names are ASCII, so any other encoding spoils

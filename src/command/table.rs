@@ -1,7 +1,7 @@
 //! The flags that say how to read a text file.
 
+use crate::io::Table;
 use clap::builder::BoolishValueParser;
-use xparray::io::Table;
 
 #[derive(clap::Args, Debug)]
 #[command(next_help_heading = "CSV and text")]

@@ -1,8 +1,8 @@
 //! Finds the functions that a user means.
 
-use xparray::DType;
+use crate::DType;
 
-use crate::Problem;
+use super::Problem;
 
 /// What a function can be asked for by.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -13,7 +13,7 @@ pub struct Entry {
 
 /// The functions that the suite checks.
 pub fn checked() -> Vec<Entry> {
-    let functions = xparray::conformance::functions();
+    let functions = crate::conformance::functions();
     functions.map(|function| Entry { chapter: function.chapter, name: function.name }).collect()
 }
 

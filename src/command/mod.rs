@@ -1,15 +1,17 @@
-//! The `xparray` command.
+//! The `xparray` command, which the binary and the Python package both run.
 
 mod conform;
 mod known;
 mod list;
 mod names;
+mod outputs;
 mod stats;
 #[cfg(feature = "csv")]
 mod table;
 
+use std::ffi::OsString;
 use std::io::{self, Write};
-use std::process::ExitCode;
+use std::path::Path;
 
 use clap::Parser;
 
@@ -19,7 +21,8 @@ use clap::Parser;
 enum Command {
     /// Judge xparray, or a Python library, against the standard
     #[command(
-        after_help = "Exit status: 0 if clean, 1 if a check fails, 2 if the run cannot be made."
+        after_help = "Exit status: 0 if clean, 1 if a check fails, 2 if the run cannot be made or \
+                      judges nothing, 130 if it is interrupted."
     )]
     Conform(conform::Args),
     /// List the functions that `conform` checks
@@ -31,15 +34,21 @@ enum Command {
 /// A usage or start-up problem, as its message.
 type Problem = String;
 
-fn main() -> ExitCode {
-    let ending = match Command::parse() {
-        Command::Conform(args) => conform::run(&args),
-        Command::List(args) => list::run(&args),
-        Command::Stats(args) => Ok(stats::run(args)),
+/// Gives the exit status. `python` is the interpreter to use if the arguments name none.
+pub fn run_command(arguments: impl IntoIterator<Item = OsString>, python: &Path) -> u8 {
+    let ending = match Command::try_parse_from(arguments) {
+        Ok(Command::Conform(args)) => conform::run(&args, python),
+        Ok(Command::List(args)) => list::run(&args),
+        Ok(Command::Stats(args)) => Ok(stats::run(args)),
+        Err(usage) => {
+            // There is nowhere left to report a failure of this.
+            let _ = usage.print();
+            Ok(usage.exit_code() as u8)
+        }
     };
     ending.unwrap_or_else(|problem| {
         note(&format!("error: {problem}"));
-        ExitCode::from(2)
+        2
     })
 }
 
