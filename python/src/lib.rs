@@ -5,6 +5,7 @@ mod array;
 mod buffer;
 mod call;
 mod claims;
+mod command;
 mod convert;
 mod cuda_interface;
 mod deferral;
@@ -46,6 +47,7 @@ fn _xparray(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("nan", xparray::NAN)?;
     module.add("pi", xparray::PI)?;
     module.add("newaxis", module.py().None())?;
+    command::register(module)?;
     methods::register(module)?;
     deferral::register(module)?;
     dtype::register(module)?;
