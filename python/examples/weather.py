@@ -23,8 +23,15 @@ def summarise(source: str, target: str) -> None:
     line = xp.linalg.lstsq(xp.stack([day, xp.ones_like(day)], axis=1), temperature).x
     print(f"{line[0]:.2f} degrees warmer each day")
 
-    summary = {"means": means, "quartiles": quartiles, "counts": counts, "edges": edges}
-    xp.savez(target, stations=stations, line=line, **summary)
+    xp.savez(
+        target,
+        stations=stations,
+        means=means,
+        quartiles=quartiles,
+        counts=counts,
+        edges=edges,
+        line=line,
+    )
 
 
 if __name__ == "__main__":

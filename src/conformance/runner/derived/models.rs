@@ -74,5 +74,5 @@ fn awkwardness(call: &Call) -> (usize, usize) {
         return (usize::from(size < LARGE_ENOUGH), size.abs_diff(LARGE_ENOUGH));
     }
     let lengths = call.arrays().into_iter().flat_map(|x| x.shape());
-    (lengths.filter(|&&length| length == 1).count(), if size < 16 { 16 - size } else { 0 })
+    (lengths.filter(|&&length| length == 1).count(), 16usize.saturating_sub(size))
 }

@@ -210,7 +210,7 @@ fn launch(
     })?;
     let cause = match process.receive(IMPORT_TIMEOUT) {
         Ok(reply) => match serde_json::from_slice(&reply.json) {
-            Ok(Start::Ready(namespace)) => return Ok((process, namespace)),
+            Ok(Start::Ready(namespace)) => return Ok((process, *namespace)),
             Ok(Start::Failed(cause)) => cause,
             Ok(Start::UnusableDevice(cause)) => {
                 let device = device.unwrap_or_default();

@@ -17,7 +17,7 @@ use crate::conformance::model::{Call, Form, HostArray, Outcome, Scalar, Value, s
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Start {
-    Ready(Namespace),
+    Ready(Box<Namespace>),
     Failed(String),
     UnusableDevice(String),
 }
