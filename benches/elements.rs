@@ -13,6 +13,7 @@ trait Matrix: IndexMut<[usize; 2], Output = f64> {}
 impl<M: IndexMut<[usize; 2], Output = f64>> Matrix for M {}
 
 type Loop<M> = fn(&mut M, &M, usize);
+type Pair = (&'static str, Loop<Array<f64>>, Loop<Array2<f64>>);
 
 /// Each step waits for the one before.
 #[inline(never)]
@@ -68,7 +69,7 @@ fn time<M: Clone>(work: Loop<M>, x: M) -> f64 {
 }
 
 fn main() {
-    let loops: [(_, Loop<Array<f64>>, Loop<Array2<f64>>); _] = [
+    let loops: [Pair; _] = [
         ("warp", warp, warp),
         ("stencil", stencil, stencil),
         ("recurrence", recurrence, recurrence),

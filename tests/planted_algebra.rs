@@ -73,6 +73,15 @@ fn findings(
     report.failures().map(|(_, failure)| failure.basis).collect()
 }
 
+fn is_caught(
+    (function, field): (&str, usize),
+    dtypes: &[DType],
+    fault: impl Fn(&Call, &mut Values) + Sync,
+) -> bool {
+    let subject = Planted { dtypes: dtypes.to_vec(), field, fault };
+    !Suite::new().cases(0).fail_fast().only([function]).run(&subject).passed()
+}
+
 /// Plants a fault in each field of each function, except those that it leaves valid.
 fn assert_caught(
     dtypes: &[DType],
@@ -82,7 +91,7 @@ fn assert_caught(
     let places = floating().flat_map(|name| fields(name).map(move |field| (name, field)));
     let missed: Vec<_> = places
         .filter(|&(name, field)| !is_harmless(name, field))
-        .filter(|&place| findings(place, dtypes, &fault).is_empty())
+        .filter(|&place| !is_caught(place, dtypes, &fault))
         .collect();
     assert_eq!(missed, []);
 }
@@ -189,10 +198,10 @@ fn a_fault_behind_any_keyword() {
         let parameters = function.parameters.split(", ");
         for (keyword, _) in parameters.filter_map(|parameter| parameter.split_once('=')) {
             let dtypes: &[DType] = if keyword == "device" { &[Float64] } else { &[Float32, C64] };
-            let found = findings((function.name, 0), dtypes, |call, x| {
+            let found = is_caught((function.name, 0), dtypes, |call, x| {
                 call.get(keyword).into_iter().for_each(|_| spoil_last(x));
             });
-            assert!(!found.is_empty(), "{} {keyword}", function.name);
+            assert!(found, "{} {keyword}", function.name);
         }
     }
 }

@@ -50,7 +50,8 @@ impl Subject for Brief {
 fn missed<'a>(fault: Fault, dtypes: &[DType], names: &[&'a str], seed: u64) -> Vec<&'a str> {
     let planted = Planted { fault, dtypes: [dtypes, &[Bool, Int64]].concat() };
     let subject = Brief { planted, strict: names.iter().all(|name| name.starts_with("extra.")) };
-    let report = Suite::new().seed(seed).cases(0).only(names.iter().copied()).run(&subject);
+    let report =
+        Suite::new().seed(seed).cases(0).fail_fast().only(names.iter().copied()).run(&subject);
     let is_missed = |name: &&str| report.failures().all(|(result, _)| result.function != *name);
     names.iter().copied().filter(is_missed).collect()
 }

@@ -277,7 +277,9 @@ def run(code, **environment):
     prelude = """
 import re, xparray as xp
 def peak():
-    return int(re.search(r"VmHWM:\\s+(\\d+)", open("/proc/self/status").read())[1]) >> 10
+    # The pages of the module's own code are resident too, and are no allocation.
+    sizes = dict(re.findall(r"(\\w+):\\s+(\\d+) kB", open("/proc/self/status").read()))
+    return int(sizes["VmHWM"]) - int(sizes["RssFile"]) >> 10
 """
     environment = {**os.environ, "XPARRAY_FUSE": "", **environment}
     command = [sys.executable, "-c", prelude + code]

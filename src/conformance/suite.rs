@@ -112,6 +112,16 @@ impl Suite {
         Suite { settings: Settings { is_quick: true, ..self.settings }, ..self }
     }
 
+    /// Ends each function's checks at its first failure.
+    ///
+    /// ```
+    /// # use xparray::conformance::Suite;
+    /// let impatient = Suite::new().fail_fast();
+    /// ```
+    pub fn fail_fast(self) -> Suite {
+        Suite { settings: Settings { fails_fast: true, ..self.settings }, ..self }
+    }
+
     /// Judges by this version of the standard, and not by the one in the subject's profile.
     ///
     /// ```

@@ -63,6 +63,10 @@ const OPEN: [(&str, &str); 10] = [
     ("linalg.solve", "low-rank"),
 ];
 
+/// These start from calls that have passed, which here are only those that may give anything.
+/// `planted_python` has a fault for each.
+const DERIVED: [&str; 4] = ["added-axes", "devices", "independence", "scales"];
+
 #[test]
 fn every_check_fails_a_library_that_is_always_wrong() {
     let report = Suite::new().run(&Changed(|call, outcome| match outcome {
@@ -73,6 +77,7 @@ fn every_check_fails_a_library_that_is_always_wrong() {
     }));
     let passed = report.results.iter().filter(|result| result.status == Status::Pass);
     let passed = passed.filter(|x| !OPEN.contains(&(x.function, &x.check)));
+    let passed = passed.filter(|x| !DERIVED.contains(&&*x.check));
     let passed: BTreeSet<_> =
         passed.map(|x| format!("{} {} {:?}", x.function, x.check, x.dtype)).collect();
     assert!(passed.is_empty(), "{passed:#?}");

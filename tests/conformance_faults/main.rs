@@ -13,9 +13,13 @@ const SEEDS: [u64; 3] = [0, 1, 0xfeed_f00d];
 
 /// Few dtypes keep the test short, and give the suite fewer chances.
 fn run(fault: Fault, dtypes: &[DType], seed: u64, functions: &[&str]) -> Report {
+    run_with(Suite::new().seed(seed), fault, dtypes, functions)
+}
+
+fn run_with(suite: Suite, fault: Fault, dtypes: &[DType], functions: &[&str]) -> Report {
     let mut dtypes = dtypes.to_vec();
     dtypes.extend([Bool, Int64]);
-    Suite::new().seed(seed).only(functions.iter().copied()).run(&Planted { fault, dtypes })
+    suite.only(functions.iter().copied()).run(&Planted { fault, dtypes })
 }
 
 #[track_caller]
@@ -25,7 +29,7 @@ fn caught(fault: Fault, dtypes: &[DType], functions: &[&str]) {
     let clean = run(Fault::None, dtypes, SEEDS[0], &functions);
     assert!(clean.passed(), "accused without a fault: {clean}");
     for seed in SEEDS {
-        let report = run(fault, dtypes, seed, &functions);
+        let report = run_with(Suite::new().seed(seed).fail_fast(), fault, dtypes, &functions);
         for function in &functions {
             let is_caught = report.failures().any(|(result, _)| result.function == *function);
             assert!(is_caught, "{fault:?} in {function} went unnoticed with seed {seed}");

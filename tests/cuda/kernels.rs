@@ -66,7 +66,7 @@ fn a_loop_compiles_once_and_a_damaged_cache_is_mended() {
 fn freed_memory_is_used_again_and_a_full_gpu_recovers() {
     counted(&[("STANDIN_MEMORY", "100000000")], || {
         for megabytes in [60, 70, 10, 80] {
-            xp::empty::<u8>(megabytes * 1_000_000, GPU)?;
+            let _ = xp::empty::<u8>(megabytes * 1_000_000, GPU)?;
         }
         let too_many = if is_standin() { 100_000_001i64 } else { 1 << 50 };
         let error = xp::empty::<u8>(too_many, GPU).unwrap_err();

@@ -79,9 +79,9 @@ fn integers_are_the_same() {
 #[test]
 fn no_element_crosses_the_bus() {
     let counts = counted(&[], || {
-        xp::random::uniform::<f32>(&mut rng(), 1000, GPU)?;
-        xp::random::normal::<f32>(&mut rng(), 1000, GPU)?;
-        xp::random::integers(&mut rng(), 3..100, 1000, GPU)?;
+        let _ = xp::random::uniform::<f32>(&mut rng(), 1000, GPU)?;
+        let _ = xp::random::normal::<f32>(&mut rng(), 1000, GPU)?;
+        let _ = xp::random::integers(&mut rng(), 3..100, 1000, GPU)?;
         xp::linspace(0.0, 1.0, 1000, GPU).map(drop)
     });
     let Some(counts) = counts else { return };
@@ -95,7 +95,7 @@ fn a_generator_gives_the_same_numbers() {
 
     let weights = xp::arange(0.0, 1000.0, 1.0, ..).unwrap() / 499_500.0;
     let rng = || default_rng(3);
-    let limits = |device| xp::arange(1, 1 << 62, 1i64 << 52, device);
+    let limits = |device| xp::arange(1, 1i64 << 62, 1i64 << 52, device);
     for dtype in [DType::Float64, DType::Float16] {
         is_made_alike(|device| rng().uniform(-1.0, 2.5, 1031, on(device, dtype)));
         is_made_alike(|device| rng().normal(weights.to_device(device)?, 0.3, .., dtype));

@@ -89,6 +89,13 @@ def subtract_by_rows(x, y):
     return x
 Array.__isub__ = subtract_by_rows";
     caught(by_rows, "subtract", &["subtract overlap"], "[");
+    let product = "
+def multiply_by_rows(x, y):
+    for i in range(x.shape[-2]):
+        numpy.asarray(x)[..., i : i + 1, :] = numpy.asarray(x)[..., i : i + 1, :] @ numpy.asarray(y)
+    return x
+Array.__imatmul__ = multiply_by_rows";
+    caught(product, "matmul", &["matmul overlap", "matmul same-array"], "[");
     let in_blocks = "
 def assign(x, key, y):
     x, y = numpy.asarray(x), numpy.asarray(y)
@@ -114,6 +121,13 @@ def sort(x, **keywords):
     buffer = buffers.setdefault(x.shape, result)
     buffer[...] = result
     return buffer";
+    let stale = "
+last = [None, None]
+def cumulative_sum(x, **keywords):
+    if last[0] is not x:
+        last[:] = x, own(numpy.cumulative_sum)(x, **keywords)
+    return last[1].copy()";
+    caught(stale, "cumulative_sum", &["cumulative_sum independence"], "[");
     caught(scratch, "sort", &["sort independence", "sort keyword-descending"], "77");
 }
 
@@ -129,6 +143,8 @@ fn a_copy_that_is_none_from_some_source() {
     caught(&strided, "asarray", &["asarray true-copies"], "[");
     let buffer = unless("isinstance(x, memoryview)");
     caught(&buffer, "asarray", &["asarray copies-of-buffers"], "memoryview changes with it");
+    let compacting = "from_dlpack = own(lambda x, **k: numpy.from_dlpack(x, **k).copy())";
+    caught(compacting, "from_dlpack", &["from_dlpack views-of-foreign-arrays"], "though told not");
 }
 
 #[test]
@@ -139,8 +155,8 @@ fn a_fault_at_a_high_rank_or_in_a_large_view() {
              return -result if {condition} else result"
         )
     };
-    caught(&when("exp", "x.ndim == 8"), "exp", &["exp high-ranks"], "-");
-    caught(&when("vecdot", "x.ndim == 8"), "vecdot", &["vecdot high-ranks"], "[");
+    caught(&when("exp", "x.ndim == 8"), "exp", &["exp added-axes", "exp high-ranks"], "-");
+    caught(&when("vecdot", "x.ndim == 8"), "vecdot", &["vecdot added-axes"], "[");
     for layout in ["min(x.strides) < 0", "0 in x.strides", "x.ndim == 3 and not x.flags.forc"] {
         let fault = when("exp", &format!("x.size > 2**18 and {layout}"));
         caught(&fault, "exp", &["exp large-layouts"], "-");

@@ -28,6 +28,8 @@ pub(crate) enum History {
     Alone,
     /// It is also made before and after, and those two results are overwritten.
     Repeated,
+    /// It is first made while the same arrays hold other values.
+    ArgumentsRestored,
     /// Afterwards each argument is overwritten, except the target of a write.
     ArgumentsOverwritten,
 }

@@ -79,6 +79,18 @@ pub(crate) fn statement(call: &Call, profile: &Profile) -> String {
             let spoilt = format!("overwrite({})", once.trim_start_matches("result = "));
             format!("{OVERWRITE}\n{spoilt}\n{once}\n{spoilt}")
         }
+        History::ArgumentsRestored => {
+            let names = Vec::from_iter((0..call.arrays().len()).map(variable)).join(", ");
+            let earlier = once.trim_start_matches("result = ");
+            format!(
+                "try:\n    \
+                     kept = [(x, xp.asarray(x, copy=True)) for x in [{names}]]\n    \
+                     for x, values in kept:\n        x[...] = xp.flip(values)\n    \
+                     try:\n        {earlier}\n    \
+                     finally:\n        for x, values in kept:\n            x[...] = values\n\
+                 except Exception:\n    pass  # Only the last call is judged.\n{once}"
+            )
+        }
         History::ArgumentsOverwritten => {
             let places = usize::from(call.writes())..call.arrays().len();
             let names = Vec::from_iter(places.map(variable)).join(", ");
@@ -99,7 +111,8 @@ fn bare_statement(call: &Call, profile: &Profile) -> String {
         // Without brackets, `-2 ** x` would negate the power.
         (Form::Operator, [a, b]) if a.starts_with('-') => format!("result = ({a}) {operator} {b}"),
         (Form::Operator, [a, b]) => format!("result = {a} {operator} {b}"),
-        (Form::InPlace, [a, b]) if profile.updates_in_place => {
+        // Even a library that updates in place may leave `@=` to Python's fallback.
+        (Form::InPlace, [a, b]) if profile.updates_in_place && operator != "@" => {
             format!("result = {a}\n{a} {operator}= {b}")
         }
         (Form::InPlace, [a, b]) => format!("{a} {operator}= {b}\nresult = {a}"),

@@ -88,9 +88,10 @@ impl<'a> Judge<'a> {
                 Outcome::Skipped(reason) => return Some(Judgement::Skip(reason.clone())),
                 Outcome::MissingFunction => Some(None),
                 Outcome::MissingKeyword(keyword) => Some(Some(keyword.clone())),
-                // The standard lets a result be a view, and a write to that shows in the arguments.
+                // A result may be a view, and then a write to it shows in the arguments. If they
+                // are not restored, the fault is that of assignment.
                 Outcome::Returned { inputs, .. }
-                    if call.history == History::Repeated
+                    if matches!(call.history, History::Repeated | History::ArgumentsRestored)
                         && call.arrays().into_iter().zip(inputs).any(|(a, b)| !a.same(b)) =>
                 {
                     return None;
@@ -203,6 +204,7 @@ fn may_be_refused(call: &Call) -> bool {
 fn circumstance(call: &Call) -> Option<&'static str> {
     match call.history {
         History::Repeated => Some("after writes to its other results"),
+        History::ArgumentsRestored => Some("after a call on the same arrays with other values"),
         History::ArgumentsOverwritten => Some("after a write to an argument"),
         _ => call.arrays().iter().any(|x| x.is_shared()).then_some("with arguments in one array"),
     }

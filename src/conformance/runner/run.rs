@@ -41,6 +41,8 @@ pub(crate) struct Settings {
     pub dtypes: Vec<DType>,
     /// One dtype for each function, and one case for each check.
     pub is_quick: bool,
+    /// A function's first failure ends its checks.
+    pub fails_fast: bool,
     /// Only a function's first failure will be shown, and a crash is no worse than a panic. So that
     /// failure is shrunk thoroughly, and the others not at all.
     pub shows_first_only: bool,
@@ -56,6 +58,7 @@ impl Default for Settings {
             regressions: None,
             dtypes: DType::ALL.to_vec(),
             is_quick: false,
+            fails_fast: false,
             shows_first_only: false,
             stop: Arc::default(),
         }
@@ -132,8 +135,7 @@ impl Run<'_> {
         for program in &spec.programs {
             results.extend(self.check(&program.check, None, |cx| Ok(self.program(program, cx))));
         }
-        let is_own = |name| self.definition.checks.iter().any(|check| check.name == name);
-        for check in derived::CHECKS.iter().filter(|check| !is_own(check.name)) {
+        for check in &derived::CHECKS {
             for &dtype in &dtypes {
                 let derive = |cx: &Context| Ok(self.derived(check, cx, dtype == lead));
                 results.extend(self.check(check.name, dtype, derive));
@@ -209,7 +211,8 @@ impl Run<'_> {
         dtype: Option<DType>,
         tally: impl FnOnce(&Context) -> Result<Tally, String>,
     ) -> Option<CheckResult> {
-        if self.judge.missing.borrow().contains_key(&None) || self.is_stopped() {
+        let is_over = self.is_stopped() || self.settings.fails_fast && self.has_failed.get();
+        if is_over || self.judge.missing.borrow().contains_key(&None) {
             return None;
         }
         let context = self.context(dtype);

@@ -6,13 +6,15 @@ mod operators;
 use self::functions::function_methods;
 use self::operators::operator_methods;
 use crate::array::lent::Receiver;
+use crate::array::operand::{Arr, Eager, Either, Fused, Pair, Returned, Rule};
 use crate::array::{Array, Expr, Operand, Readable, View, ViewMut};
 use crate::class::{Floating, Integer, Numeric, RealFloating, RealValued};
-use crate::operand::{
-    Arr, AverageType, Eager, Either, Fused, Limit, Pair, Repeats, Returned, Rule, SumType,
-};
+use crate::ops::elementwise::choice::Limit;
 use crate::ops::elementwise::{arithmetic, bitwise, comparison, exponential, parts, trigonometric};
 use crate::ops::extra::activations;
+use crate::ops::extra::statistics::averages::AverageType;
+use crate::ops::manipulation::repeat::Repeats;
+use crate::ops::statistical::options::SumType;
 use crate::*;
 
 /// Any [`Operand`] with elements of type `T`: an array, a view or an expression, owned or borrowed.

@@ -81,11 +81,21 @@ pub(super) fn matmul_operator(g: &mut Cases) {
     }
 }
 
+pub(super) fn matmul_in_place(g: &mut Cases) {
+    for operands in [pair(&[4, 4], &[4, 4]), pair(&[2, 3], &[3, 3]), pair(&[2, 3, 3], &[2, 3, 3])] {
+        g.push(operands.filled(g, ordinary(g)).in_form(Form::InPlace));
+    }
+}
+
 impl Contraction {
     fn define(self, name: &str) -> Definition {
         let reference = move |cx: &Context, call: &Call| {
             let dtype = promoted(call.args()).ok_or_else(our_error)?;
-            Ok(Expected::array(dtype, (self.reference)(cx, call, dtype)?))
+            let targets = (self.reference)(cx, call, dtype)?;
+            if call.form() == Form::InPlace && targets.shape() != call.array(0).shape() {
+                return Err(Expected::Open);
+            }
+            Ok(Expected::array(dtype, targets))
         };
         define(name, reference)
             .cases("shapes", move |g| {

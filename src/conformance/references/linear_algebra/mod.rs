@@ -11,7 +11,9 @@ pub(super) use diagonals::{diagonal_and_trace, transposing};
 
 pub(super) fn definitions() -> Vec<Definition> {
     vec![
-        contraction("matmul").cases("operator", contractions::matmul_operator),
+        contraction("matmul")
+            .cases("operator", contractions::matmul_operator)
+            .cases("in-place", contractions::matmul_in_place),
         transposing("matrix_transpose"),
         contraction("tensordot"),
         contraction("vecdot"),

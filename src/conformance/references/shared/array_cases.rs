@@ -153,7 +153,7 @@ impl ArrayCases {
         }
     }
 
-    /// A function that takes an argument for each axis cannot leave this check to be derived.
+    /// A function that takes an argument for each axis has no valid call in `added-axes`.
     fn high_ranks(self, g: &mut Cases) {
         let count = if g.is_foremost() { 4 } else { usize::from(g.is_principal()) };
         for shape in sizes::HIGH_RANKS.into_iter().rev().take(count) {

@@ -9,8 +9,11 @@ use crate::conformance::runner::judge::is_ordinary;
 const BATCH: [usize; 7] = [2, 3, 1, 2, 1, 2, 2];
 
 /// Five to eight axes.
-pub(super) fn high_ranks(source: &Source) -> Vec<Case> {
-    let models = source.some(6, |call| (1..5).contains(&call.ndim()) && call.size() <= 64);
+pub(super) fn added_axes(source: &Source) -> Vec<Case> {
+    let models = source
+        .some(if source.cx.spec.chapter == "elementwise" { 3 } else { 18 }, |call| {
+            (1..5).contains(&call.ndim()) && call.size() <= 64
+        });
     let mut cases = Vec::new();
     for (model, lesser) in models.into_iter().zip((5..8).cycle()) {
         for ndim in [8, lesser] {

@@ -19,7 +19,12 @@ pub(super) fn independence(source: &Source) -> Vec<Case> {
             if model.writes() { History::ArgumentsOverwritten } else { History::Repeated };
         Case::alone(Call { history, ..model.clone() })
     };
-    source.some(24, has_source).into_iter().chain(large).map(case).collect()
+    // A cache may go by the identity of an argument.
+    let restored = source.some(9, |call| !call.writes() && call.size() > 1).into_iter();
+    let restored =
+        restored.map(|model| Call { history: History::ArgumentsRestored, ..model.clone() });
+    let repeated = source.some(24, has_source).into_iter().chain(large).map(case);
+    restored.map(Case::alone).chain(repeated).collect()
 }
 
 /// With `copy=True`, writes to the result and to the source are not seen in the other.

@@ -58,7 +58,7 @@ pub(super) struct Derivation {
 pub(super) const INDEPENDENCE: &str = "independence";
 
 pub(super) const CHECKS: [Derivation; 9] = [
-    Derivation { name: "high-ranks", derive: batches::high_ranks },
+    Derivation { name: "added-axes", derive: batches::added_axes },
     Derivation { name: "large-layouts", derive: layouts::large },
     Derivation { name: "scales", derive: batches::scales },
     Derivation { name: "big-integers", derive: integers::big },

@@ -45,7 +45,7 @@ impl Models {
         let mut families: BTreeMap<String, Vec<&Call>> = BTreeMap::new();
         for call in self.small.iter().filter(|call| suits(call)) {
             let names =
-                Vec::from_iter(call.named().map(|(name, x)| (name, x.as_array().is_some())));
+                Vec::from_iter(call.named().map(|(name, x)| (name, std::mem::discriminant(x))));
             let ranks = (call.ndim().min(2), call.arrays().len());
             families.entry(format!("{:?} {names:?} {ranks:?}", call.form)).or_default().push(call);
         }

@@ -60,6 +60,7 @@ fn cheapest(inputs: &[Labels], output: Labels, lengths: &Lengths) -> Vec<Step> {
 }
 
 /// Takes the pair that frees the most memory, among those that share a label while there are any.
+/// Of equals it takes the one with the fewest products.
 fn greedy(mut left: Vec<(usize, Labels)>, output: Labels, lengths: &Lengths) -> Vec<Step> {
     let mut steps = Vec::new();
     loop {
@@ -69,10 +70,10 @@ fn greedy(mut left: Vec<(usize, Labels)>, output: Labels, lengths: &Lengths) -> 
             let (a, b) = (left[i].1, left[j].1);
             let kept = (a | b) & others.fold(output, |set, (_, (_, labels))| set | labels);
             let growth = lengths.size(kept) - lengths.size(a) - lengths.size(b);
-            (a & b == 0, growth, i, j, kept)
+            ((a & b == 0, growth, lengths.size(a | b)), i, j, kept)
         });
-        let best = rated.min_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
-        let Some((_, _, i, j, kept)) = best else { return steps };
+        let best = rated.min_by(|a, b| a.0.partial_cmp(&b.0).unwrap_or(std::cmp::Ordering::Equal));
+        let Some((_, i, j, kept)) = best else { return steps };
         steps.push(Step { places: [left[i].0, left.remove(j).0], kept });
         left[i].1 = kept;
     }

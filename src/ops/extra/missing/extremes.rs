@@ -5,6 +5,7 @@ use crate::backend;
 use crate::dtype::{Class, class};
 use crate::error::{Result, bail};
 use crate::ops::ArrayLike;
+use crate::ops::extra::composing::holds;
 use crate::program::reduction::End;
 use crate::storage::Raw;
 use crate::{self as xp, ReduceOptions};
@@ -109,7 +110,7 @@ fn place(x: Raw, options: ReduceOptions, end: End) -> Result<Raw> {
     options.axes.single(x.ndim())?;
     let kept = ReduceOptions { keepdims: true, ..options.clone() };
     let best = DynArray::adopt(extreme(x.raw().clone(), kept, end)?)?;
-    if xp::any(xp::isnan(best.lazy()), ..)?.item()? {
+    if !holds(!xp::isnan(best.lazy()))? {
         bail!(Value, "every element of a slice is NaN, so it has no index to give");
     }
     Ok(xp::argmax(xp::equal(x.lazy(), best).astype::<u8>(), options)?.into_raw())

@@ -7,6 +7,7 @@ use crate::array::{Array, DynArray, Expr};
 use crate::backend;
 use crate::dtype::{Class, DType};
 use crate::error::{Result, Tuple, bail};
+use crate::ops::extra::composing::holds;
 use crate::ops::extra::missing::count_numbers;
 use crate::storage::Raw;
 
@@ -71,7 +72,7 @@ fn fractions(q: Shares<'_>, whole: f64, device: xp::Device) -> Result<Array<f64>
     }
     q.values.device().filter(|_| !q.is_list).map_or(Ok(()), |own| device.require_same(own))?;
     let q = Array::<f64>::adopt(q.values.to_raw(DType::Float64)?.contiguous_as(DType::Float64)?)?;
-    if !xp::all(xp::greater_equal(q.lazy(), 0) & xp::less_equal(q.lazy(), whole), ..)?.item()? {
+    if !holds(xp::greater_equal(q.lazy(), 0) & xp::less_equal(q.lazy(), whole))? {
         bail!(Value, "q must be from 0 to {whole}");
     }
     xp::divide(q, whole)?.to_device(device)

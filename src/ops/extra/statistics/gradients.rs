@@ -9,7 +9,7 @@ use crate::dtype::Dyn;
 use crate::error::{Result, Tuple, bail};
 use crate::ops::ArrayLike;
 use crate::ops::extra::composing::{double, holds, lazy_as, lazy_part, only, require_real, write};
-use crate::storage::Raw;
+use crate::storage::{Device, Raw};
 use crate::{self as xp, backend};
 
 /// The keywords of [`gradient`]. Write `..`, an axis, or start with [`axis`](crate::axis),
@@ -142,9 +142,11 @@ impl Steps {
         others.try_fold(steps.into_raw(), Raw::expanded).map(Steps::Unequal)
     }
 
-    fn at(&self, axis: usize, range: Range<usize>) -> Result<Expr<Dyn>> {
+    fn at(&self, device: Device, axis: usize, range: Range<usize>) -> Result<Expr<Dyn>> {
         match self {
-            Steps::Equal(step) => lazy_as(Raw::from_element(*step), Float64),
+            Steps::Equal(step) => {
+                lazy_as(backend::transfer(Raw::from_element(*step), device)?, Float64)
+            }
             Steps::Unequal(steps) => lazy_part(steps, axis, range, Float64),
         }
     }
@@ -166,7 +168,7 @@ fn derivative(f: &Raw, options: GradientOptions) -> Result<Raw> {
     }
     let mut out = backend::unfilled(f.device(), dtype, f.shape())?;
     let steps = Steps::of(options.spacing.transpose()?, f, axis)?;
-    let step = |range| steps.at(axis, range);
+    let step = |range| steps.at(f.device(), axis, range);
     let slope = |range: Range<usize>| -> Result<_> {
         Ok(rises(f, axis, range.clone(), 1, double(dtype))? / step(range)?)
     };

@@ -110,7 +110,7 @@ fn interpolate(x: Arg<'_>, places: Raw, values: Raw, options: InterpOptions) -> 
     }
     require_ascending("xp", &places)?;
     let beyond = |given: Option<Scalar>, place| match given {
-        Some(value) => Raw::from_scalar(value, dtype),
+        Some(value) => backend::transfer(Raw::from_scalar(value, dtype)?, device),
         None => Ok(values.clone().indexed(0, place)),
     };
     let ends = [beyond(options.left, 0)?, beyond(options.right, values.size() - 1)?];

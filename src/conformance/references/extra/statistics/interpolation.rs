@@ -40,7 +40,9 @@ fn interpolated(cx: &Context, call: &Call) -> Expectation {
             .for_each(|x| *x = x.rem_euclid(period) + 0.0);
         samples.sort_by(|a, b| a.0.total_cmp(&b.0));
         let turn = |turns: f64| samples.iter().map(move |&(x, f)| (x + turns * period, f));
-        (samples, ends) = ([-1.0, 0.0, 1.0].into_iter().flat_map(turn).collect(), [None; 2]);
+        // A query that rounds up to the period still lies before the next turn's ties.
+        (samples, ends) =
+            (turn(-1.0).chain(turn(0.0)).chain(turn(1.0).take(1)).collect(), [None; 2]);
     }
     refuse_if(!samples.is_sorted_by(|a, b| a.0 <= b.0) || samples[0].0.is_nan())?;
     refuse_if(
