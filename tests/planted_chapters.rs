@@ -155,7 +155,8 @@ fn every_ignored_keyword() {
     // from its views, and the rest are given by position.
     let harmless = ["device", "stable", "copy", "n_cols"];
     let ours = |function: &Function| {
-        !["elementwise", "linear_algebra", "linalg", "fft", "extra"].contains(&function.chapter)
+        !["elementwise", "linear_algebra", "linalg", "fft", "extra", "namespace"]
+            .contains(&function.chapter)
     };
     let mut all: Vec<&str> = functions().filter(ours).flat_map(|f| keywords(&f)).collect();
     all.sort();

@@ -33,6 +33,8 @@ def put(x, device):
         return tuple(put(item, device) for item in x)
     if not isinstance(x, (numpy.ndarray, numpy.generic)):
         return x
+    if isinstance(x, Array) and x.device == device:
+        return x
     x = numpy.asarray(x).view(Array)
     x.device = device
     return x

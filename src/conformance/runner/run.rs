@@ -233,6 +233,8 @@ impl Run<'_> {
                 self.casualties.set(self.casualties.get() + usize::from(fault.is_casualty()));
                 let is_first = !self.has_failed.replace(true);
                 let attempts = match fault.outcome {
+                    // Its assertions are about the array that it is given.
+                    _ if call.program.is_some() => 0,
                     _ if self.settings.shows_first_only => usize::from(is_first) * shrink::THOROUGH,
                     Outcome::TimedOut => 0,
                     Outcome::Crashed(_) => 8,

@@ -297,6 +297,9 @@ fn triangle_diagonals(g: &mut Cases) {
 
 fn meshgrid(_: &Context, call: &Call) -> Expectation {
     let vectors = call.arrays();
+    if vectors.iter().any(|x| x.ndim() != 1) {
+        return Err(Expected::Open);
+    }
     let mut axes: Vec<usize> = (0..vectors.len()).collect();
     if vectors.len() > 1 && call.get("indexing").and_then(Value::as_str) != Some("ij") {
         axes.swap(0, 1);
