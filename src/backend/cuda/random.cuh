@@ -62,7 +62,8 @@ DEVICE void draw_all(const Stream& stream, const Draw& draw, T* out, i64 count) 
   Pack<T, N> values;
 #pragma unroll
   for (int j = 0; j < N; j++) values.v[j] = draw.template of<WORDS, T>(words.v + j * WORDS);
-  if (first + N <= count) return store(out + first, values);
+  // Narrow draws into a wide type make more than one instruction can store.
+  if (sizeof(values) <= 16 && first + N <= count) return store(out + first, values);
 #pragma unroll
   for (int j = 0; j < N; j++)
     if (first + j < count) out[first + j] = values.v[j];

@@ -174,7 +174,7 @@ impl<'a> End<'a> {
     fn ramp(&mut self, end_value: &Raw) -> Result<()> {
         let (len, width, dtype) = (self.len, self.width, self.out.dtype());
         let edge = lazy_as(self.copy(len - 1..len)?, double(dtype))?;
-        let end = lazy_as(end_value.clone(), double(dtype))?;
+        let end = lazy_as(backend::transfer(end_value.clone(), self.out.device())?, double(dtype))?;
         let options = xp::dtype_of(DType::Float64).device(self.out.device());
         let mut shape = Dims::from_elem(1, self.out.ndim() - self.axis);
         shape[0] = width;
