@@ -57,6 +57,8 @@ pub struct Profile {
     pub(crate) has_read_only_broadcasts: bool,
     /// Whether `x += y` changes the array, and does not merely bind `x` to another.
     pub(crate) updates_in_place: bool,
+    /// Whether an array shows its elements only after `compute`.
+    pub(crate) needs_compute: bool,
     /// The conversions, such as `__bool__`, that are refused because arrays are lazy.
     pub(crate) lazy_conversions: Vec<String>,
     /// Whether the subject lets arguments share memory, and follows a call's history.
@@ -87,6 +89,7 @@ impl Default for Profile {
             listed_devices: Vec::new(),
             has_read_only_broadcasts: false,
             updates_in_place: true,
+            needs_compute: false,
             lazy_conversions: Vec::new(),
             shows_memory: false,
             runs_programs: false,

@@ -18,6 +18,10 @@ def overwrite(x):
     except Exception:
         pass  # It is read-only, or no array.";
 
+const COMPUTE: &str = "\
+items = result if isinstance(result, (tuple, list)) else [result]
+result = [x.compute() if hasattr(x, \"compute\") else x for x in items]";
+
 /// For a report. The worker has a way that does not rely on indexing and conversion.
 const VALUES: &str = "\
 def values(x):
@@ -51,6 +55,7 @@ pub(crate) fn program(call: &Call, profile: &Profile) -> String {
     }
     lines.push(statement(call, profile));
     if call.program.is_none() {
+        lines.extend(profile.needs_compute.then(|| COMPUTE.into()));
         let shown = "print(result, getattr(result, \"device\", \"\"))";
         lines.push(if call.placement.is_some() { shown } else { "print(result)" }.into());
     }

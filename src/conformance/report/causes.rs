@@ -1,7 +1,8 @@
 //! Groups the failures that seem to have one cause.
 //!
 //! Those of one function do if they read alike once numbers and dtypes are left out, or if they are
-//! of one check. Those of several do if the library says the same, in the same checks and dtypes.
+//! of one check. Those of several do if they read alike, in the same checks and dtypes, and say more
+//! than that a value is wrong.
 
 use std::collections::BTreeSet;
 
@@ -9,6 +10,9 @@ use super::escape::line;
 use super::{Document, Row};
 use crate::DType;
 use crate::conformance::model::{Basis, CheckResult, Failure, Status};
+
+/// How the messages start that say more than that a value is wrong.
+const TELLING: [&str; 4] = ["refused", "returned", "expected dtype", "with arguments in one array"];
 
 pub(super) struct Cause {
     /// The places of its rows in the document.
@@ -30,10 +34,10 @@ pub(super) fn of(document: &Document, is_chosen: impl Fn(&Row) -> bool) -> Vec<C
             && !(a.gists.is_disjoint(&b.gists) && a.checks.is_disjoint(&b.checks))
     });
     merged(of_functions, |a, b| {
-        let is_quoted = |gist: &String| gist.starts_with("refused") || gist.starts_with("returned");
+        let is_telling = |gist: &String| TELLING.iter().any(|start| gist.starts_with(start));
         let names = |cause: &Cause| BTreeSet::from_iter(cause.functions.iter().map(|x| bare(x)));
         (&a.gists, &a.checks, &a.dtypes) == (&b.gists, &b.checks, &b.dtypes)
-            && (a.gists.iter().all(is_quoted) || names(a) == names(b))
+            && (a.gists.iter().all(is_telling) || names(a) == names(b))
     })
 }
 

@@ -29,6 +29,7 @@ def of_library(xp: Any, module: str, transfer: Transfer) -> Json:
         "is_mutable": any(runs(f"x[{key}] = 2.0", transfer) for key in ("0", "...")),
         "updates_in_place": runs("y = x\nx += x\nassert y is x", transfer),
         "compiles_each_shape": runs("assert type(x).__module__.startswith('jax')", transfer),
+        "needs_compute": runs("type(x).compute", transfer),
         "lazy_conversions": list(lazy_refusals(transfer)),
     }
 
