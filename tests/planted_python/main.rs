@@ -88,14 +88,19 @@ def subtract_by_rows(x, y):
         numpy.asarray(x)[i] -= numpy.asarray(y)[i]
     return x
 Array.__isub__ = subtract_by_rows";
-    caught(by_rows, "subtract", &["subtract overlap"], "[");
+    caught(by_rows, "subtract", &["subtract overlap", "subtract stepped-overlap"], "[");
     let product = "
 def multiply_by_rows(x, y):
     for i in range(x.shape[-2]):
         numpy.asarray(x)[..., i : i + 1, :] = numpy.asarray(x)[..., i : i + 1, :] @ numpy.asarray(y)
     return x
 Array.__imatmul__ = multiply_by_rows";
-    caught(product, "matmul", &["matmul overlap", "matmul same-array"], "[");
+    caught(
+        product,
+        "matmul",
+        &["matmul overlap", "matmul same-array", "matmul stepped-overlap"],
+        "[",
+    );
     let in_blocks = "
 def assign(x, key, y):
     x, y = numpy.asarray(x), numpy.asarray(y)
@@ -105,7 +110,12 @@ def assign(x, key, y):
         x[key][:4096] = y[:4096]
         x[key][4096:] = y[4096:]
 Array.__setitem__ = assign";
-    caught(in_blocks, "__setitem__", &["__setitem__ overlap", "__setitem__ same-array"], "[");
+    caught(
+        in_blocks,
+        "__setitem__",
+        &["__setitem__ overlap", "__setitem__ same-array", "__setitem__ stepped-overlap"],
+        "[",
+    );
 }
 
 #[test]

@@ -57,7 +57,7 @@ pub(super) struct Derivation {
 /// It comes last, since a library that fails it is left with spoilt caches.
 pub(super) const INDEPENDENCE: &str = "independence";
 
-pub(super) const CHECKS: [Derivation; 9] = [
+pub(super) const CHECKS: [Derivation; 10] = [
     Derivation { name: "added-axes", derive: batches::added_axes },
     Derivation { name: "large-layouts", derive: layouts::large },
     Derivation { name: "scales", derive: batches::scales },
@@ -65,6 +65,7 @@ pub(super) const CHECKS: [Derivation; 9] = [
     Derivation { name: "devices", derive: devices::each },
     Derivation { name: "same-array", derive: sharing::same_array },
     Derivation { name: "overlap", derive: sharing::overlap },
+    Derivation { name: "stepped-overlap", derive: sharing::stepped_overlap },
     Derivation { name: "true-copies", derive: histories::true_copies },
     Derivation { name: INDEPENDENCE, derive: histories::independence },
 ];

@@ -1,7 +1,7 @@
 //! Calls in which two arguments lie in one array.
 
 use super::{Case, Source};
-use crate::conformance::model::{Call, HostArray, SMALL, Slice, Step, Traits};
+use crate::conformance::model::{Call, HostArray, SMALL, Slice, Step, Traits, Value};
 
 /// One array as two arguments.
 pub(super) fn same_array(source: &Source) -> Vec<Case> {
@@ -15,6 +15,27 @@ pub(super) fn same_array(source: &Source) -> Vec<Case> {
 
 /// Views of one array that have elements in common, in other places.
 pub(super) fn overlap(source: &Source) -> Vec<Case> {
+    overlaps(source).into_iter().filter(|case| !is_stepped(&case.call)).collect()
+}
+
+/// Those in which one view skips elements. A library that only chooses the direction of its loop
+/// fails these, and that must not hide a fault in the others.
+pub(super) fn stepped_overlap(source: &Source) -> Vec<Case> {
+    overlaps(source).into_iter().filter(|case| is_stepped(&case.call)).collect()
+}
+
+fn is_stepped(call: &Call) -> bool {
+    let skips = |slice: &Slice| slice.step.is_some_and(|step| step.unsigned_abs() > 1);
+    call.leaves().any(|value| match value {
+        Value::Slice(slice) => skips(slice),
+        Value::Array(x) if x.is_shared() => {
+            matches!(&x.recipe().1[..], [Step::Slice(slices)] if slices.iter().any(skips))
+        }
+        _ => false,
+    })
+}
+
+fn overlaps(source: &Source) -> Vec<Case> {
     // The standard equates an in-place operator with an assignment to slices, but not to masks.
     let is_masked = |call: &Call| call.get("key").is_some_and(|key| key.as_array().is_some());
     let is_defined = |call: &Call| source.cx.profile.strict || !is_masked(call);
