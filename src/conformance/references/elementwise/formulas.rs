@@ -176,7 +176,8 @@ impl Formulas {
             return Expected::Open;
         }
         let Some(dtype) = dtype else { return Expected::Refusal.decided() };
-        if arrays.iter().any(|array| !self.spec.allows(array.dtype())) {
+        let is_lacking = !cx.profile.strict && !cx.profile.dtypes.contains(&dtype);
+        if is_lacking || arrays.iter().any(|array| !self.spec.allows(array.dtype())) {
             return Expected::Open;
         }
         let Some(shape) = broadcast_shapes(arrays.iter().map(|array| array.shape())) else {

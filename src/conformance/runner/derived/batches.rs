@@ -22,7 +22,9 @@ pub(super) fn added_axes(source: &Source) -> Vec<Case> {
                 // Both changes keep a matrix Hermitian and definite.
                 let backwards = (0..x.size()).rev();
                 let x = if member % 2 == 0 { x.clone() } else { x.gather(x.shape(), backwards) };
-                scaled(&x, |_| power_of_two(-(member as i32 % 5)))
+                // A tiny value would become subnormal, which a library may flush.
+                let exponent = if is_ordinary(&x) { -(member as i32 % 5) } else { 0 };
+                scaled(&x, |_| power_of_two(exponent))
             });
             cases.push(Case::alone(call.clone()));
             cases.push(Case::beside_plain(call.map_arrays(|_, x| x.laid_out(Layout::Rotated))));
