@@ -5,6 +5,7 @@ pub(crate) mod data_type;
 pub(crate) mod declare;
 pub(crate) mod elementwise;
 pub mod extra;
+mod fetching;
 #[cfg(feature = "fft")]
 pub mod fft;
 pub(crate) mod indexing;

@@ -2,12 +2,13 @@
 
 use std::ops::RangeFull;
 
-use super::equality::{EqualNan, everywhere};
+use super::equality::EqualNan;
 use crate as xp;
 use crate::array::operand::Operands;
 use crate::array::{Array, DynArray, Expr, Operand};
 use crate::dtype::{Class, DType};
 use crate::error::{Result, bail, named};
+use crate::ops::fetching::holds;
 use crate::program::operand::{Arg, common_device, common_dtype};
 
 /// The options of [`isclose`] and [`allclose`]. Write `..`, or start with [`rtol`], [`atol`] or [`equal_nan`].
@@ -163,7 +164,7 @@ pub fn allclose<A: Operand, B: Operand>(
 where
     (A, B): Operands,
 {
-    named("allclose", || everywhere(compare(&[a.into_arg(), b.into_arg()], options.into())?))
+    named("allclose", || holds(compare(&[a.into_arg(), b.into_arg()], options.into())?))
 }
 
 fn compare(

@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
-use crate as xp;
 use crate::array::{DynArray, Expr, Operand, raw_of};
 use crate::backend;
-use crate::dtype::{Class, DType, Dyn, Element, ElementType, Promote};
+use crate::dtype::{Class, DType, Dyn, ElementType, Promote};
 use crate::error::Result;
 use crate::ops::ArrayLike;
 use crate::storage::{Device, Raw, RawMut};
@@ -44,21 +43,6 @@ pub(super) fn lazy_part(
     dtype: DType,
 ) -> Result<Expr<Dyn>> {
     lazy_as(x.clone().narrowed(axis, range), dtype)
-}
-
-/// The elements as `T`, where they can be read: for a shape or an error that depends on them.
-pub(super) fn fetched<T: Element>(x: Raw) -> Result<xp::Array<T>> {
-    xp::Array::adopt(backend::to_host(x.contiguous_as(T::DTYPE)?)?)
-}
-
-/// The only element, likewise.
-pub(super) fn only<T: Element>(x: xp::Array<impl ElementType>) -> Result<T> {
-    fetched::<T>(x.into_raw())?.item()
-}
-
-/// Whether every element is true.
-pub(super) fn holds(condition: impl ArrayLike<bool>) -> Result<bool> {
-    only(xp::all(condition, ..)?)
 }
 
 /// Overwrites `target` with an array or an expression, broadcast and cast.

@@ -2,11 +2,12 @@
 
 use std::ops::RangeFull;
 
-use crate::array::{DynArray, Expr, raw_of};
+use crate::array::{DynArray, raw_of};
 use crate::dtype::{Class, ElementType};
 use crate::error::{Result, named};
 use crate::ops::ArrayLike;
-use crate::storage::{Device, Raw};
+use crate::ops::fetching::holds;
+use crate::storage::Raw;
 use crate::{self as xp, Complex};
 
 /// The keyword of [`array_equal`]: `..`, or [`equal_nan`](super::equal_nan).
@@ -50,7 +51,7 @@ fn are_equal(a: Raw, b: Raw, EqualNan(equal_nan): EqualNan) -> Result<bool> {
     let dtypes = [a.dtype(), b.dtype()];
     let count = |class: Class| dtypes.iter().filter(|&&dtype| class.contains(dtype)).count();
     let (a, b) = (DynArray::adopt(a)?.lazy(), DynArray::adopt(b)?.lazy());
-    everywhere(if dtypes[0].promote(dtypes[1]).is_ok() {
+    holds(if dtypes[0].promote(dtypes[1]).is_ok() {
         match equal_nan && count(Class::Floating) == 2 {
             true => xp::equal(&a, &b) | (xp::isnan(a) & xp::isnan(b)),
             false => xp::equal(a, b),
@@ -63,10 +64,6 @@ fn are_equal(a: Raw, b: Raw, EqualNan(equal_nan): EqualNan) -> Result<bool> {
     } else {
         xp::equal(a.astype::<f64>(), b.astype::<f64>())
     })
-}
-
-pub(super) fn everywhere(holds: Expr<bool>) -> Result<bool> {
-    xp::all(holds, ..)?.to_device(Device::HOST)?.item()
 }
 
 crate::ops::signature::functions! {

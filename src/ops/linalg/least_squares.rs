@@ -7,6 +7,7 @@ use crate::array::{Array, DynArray, raw_of};
 use crate::dtype::{DType, ElementType, Promote};
 use crate::error::{ErrorKind, Result, Tuple, bail, named};
 use crate::ops::ArrayLike;
+use crate::ops::fetching::{fetched, only};
 use crate::ops::linear_algebra::conjugated;
 use crate::program::decomposition::{Decomposition, Triangle, Vectors, double};
 use crate::storage::matrices::{last_two, transposed};
@@ -143,7 +144,7 @@ fn parts(x: &Raw) -> impl Iterator<Item = Result<Array<f64>>> {
 /// The greatest magnitude of a part, or NaN.
 fn peak(x: &Raw) -> Result<f64> {
     parts(x).filter(|_| x.size() > 0).try_fold(0.0, |peak: f64, part| {
-        let own = xp::max(xp::abs(part?.lazy()), ..)?.to_device(Device::HOST)?.item()?;
+        let own: f64 = only(xp::max(xp::abs(part?.lazy()), ..)?)?;
         Ok(if own > peak || own.is_nan() { own } else { peak })
     })
 }
@@ -208,7 +209,7 @@ impl System {
         let svd = |vectors| {
             let kind = Decomposition::Singular { vectors, dtype, is_scaled: false };
             let [u, s, vh, _] = backend::decompose(a, kind)?;
-            let values = Array::<f64>::adopt(s.clone())?.to_device(Device::HOST)?.to_vec()?;
+            let values = fetched::<f64>(s.clone())?.to_vec()?;
             let rank = values.iter().filter(|&&value| value > rcond * values[0]).count();
             Ok::<_, xp::Error>(([u, s, vh], rank))
         };

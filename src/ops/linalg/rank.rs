@@ -7,10 +7,11 @@ use crate::array::{Array, DynArray, Expr, raw_of};
 use crate::dtype::{Class, DType, class};
 use crate::error::{Result, Tuple, bail};
 use crate::ops::ArrayLike;
+use crate::ops::fetching::only;
 use crate::ops::linear_algebra::conjugated;
 use crate::program::decomposition::{Decomposition, Vectors, double, matrix_error};
+use crate::storage::Raw;
 use crate::storage::matrices::{batch_of, transposed};
-use crate::storage::{Device, Raw};
 use crate::{self as xp, backend, bf16, f16, s};
 
 /// The `rtol` of [`matrix_rank`] and [`pinv`]: singular values up to this fraction of the largest
@@ -104,8 +105,8 @@ fn ranks(x: &Raw, rtol: Rtol) -> Result<Raw> {
     let [_, s, _, _] = scaled_svd(x, Vectors::None)?;
     let s = Array::<f64>::adopt(s)?;
     let is_broken = xp::logical_not(xp::isfinite(greatest(&s)?)?)?;
-    if xp::any(&is_broken, ..)?.to_device(Device::HOST)?.item()? {
-        let place = xp::argmax(is_broken.astype::<u8>()?, ..)?.to_device(Device::HOST)?.item()?;
+    if only(xp::any(&is_broken, ..)?)? {
+        let place: i64 = only(xp::argmax(is_broken.astype::<u8>()?, ..)?)?;
         let reason = "has singular values that are not finite";
         return Err(matrix_error(batch_of(x), place as usize, reason));
     }

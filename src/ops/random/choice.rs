@@ -10,6 +10,7 @@ use crate::array::{Array, Axes, DynArray, Operand, raw_of};
 use crate::dtype::{Class, DType, class};
 use crate::error::{Result, Tuple, bail};
 use crate::ops::ArrayLike;
+use crate::ops::fetching::only;
 use crate::program::operand::Arg;
 use crate::program::sequence::Draw;
 use crate::storage::{Device, Raw};
@@ -161,7 +162,7 @@ fn probabilities(p: &DynArray, len: usize) -> Result<Array<f64>> {
     if let Some(bad) = bad_extreme(&p.clone().into_dyn(), |p| p < 0.0 || p.is_nan())? {
         bail!(Value, "p must be 0 or more, not {bad}");
     }
-    let sum = xp::sum(&p, ..)?.to_device(Device::HOST)?.item()?;
+    let sum: f64 = only(xp::sum(&p, ..)?)?;
     if (sum - 1.0).abs() > tolerance {
         bail!(Value, "p must have a sum of 1, not {sum}; divide it by its sum");
     }
@@ -193,7 +194,7 @@ fn distinct(streams: &mut Streams, len: usize, count: usize, device: Device) -> 
 fn weighted(streams: &mut Streams, p: &Array<f64>, count: usize) -> Result<Array<i64>> {
     // Running sums of floats would depend on the device's order of adding.
     let ends = xp::cumulative_sum((p.lazy() * (1u64 << 62) as f64).astype::<i64>(), ..)?;
-    let total = ends.slice(s![-1])?.to_device(Device::HOST)?.item()?;
+    let total: i64 = only(ends.slice(s![-1])?)?;
     xp::searchsorted(&ends, below(streams, total as u64, count, p.device())?, Side::Right)
 }
 

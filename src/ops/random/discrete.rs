@@ -10,6 +10,7 @@ use crate::array::{Array, DynArray, Operand};
 use crate::dtype::{Class, DType, Scalar, class};
 use crate::error::{Result, bail};
 use crate::ops::creation::options::{Creation, ForLinspace, Keywords, keywords};
+use crate::ops::fetching::{holds, only};
 use crate::program::operand::Arg;
 use crate::program::sequence::Draw;
 use crate::storage::Raw;
@@ -67,14 +68,13 @@ fn integers(
         let allowed = least + excess..=greatest + excess;
         included(bound, name, allowed, excess, dtype, counted)
     })?;
-    if xp::any(xp::greater(first.lazy(), &last), ..)?.to_device(xp::Device::HOST)?.item()? {
+    if !holds(xp::less_equal(first.lazy(), &last))? {
         bail!(Value, "low must be {} high", if ends[1].1 == 1 { "less than" } else { "at most" });
     }
     let first = first.astype::<u64>()?;
     let most = xp::subtract(last.astype::<u64>()?, &first)?;
     if most.ndim() == 0 {
-        let [first, most] = [first, most].map(|x| x.to_device(xp::Device::HOST)?.item());
-        return batch.drawn(streams.fresh(), Draw::integer(first?, most?))?.cast(dtype);
+        return batch.drawn(streams.fresh(), Draw::integer(only(first)?, only(most)?))?.cast(dtype);
     }
     let batch = Batch { dtype: DType::UInt64, ..batch };
     let mut words = || DynArray::adopt(batch.drawn(streams.fresh(), WORD)?);

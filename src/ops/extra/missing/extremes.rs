@@ -5,7 +5,7 @@ use crate::backend;
 use crate::dtype::{Class, class};
 use crate::error::{Result, bail};
 use crate::ops::ArrayLike;
-use crate::ops::extra::composing::holds;
+use crate::ops::fetching::holds;
 use crate::program::reduction::End;
 use crate::storage::Raw;
 use crate::{self as xp, ReduceOptions};

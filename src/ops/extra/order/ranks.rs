@@ -7,8 +7,8 @@ use crate::array::{Array, DynArray, Expr};
 use crate::backend;
 use crate::dtype::{Class, DType};
 use crate::error::{Result, Tuple, bail};
-use crate::ops::extra::composing::holds;
 use crate::ops::extra::missing::count_numbers;
+use crate::ops::fetching::holds;
 use crate::storage::Raw;
 
 /// What tells the functions apart.

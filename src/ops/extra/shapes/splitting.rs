@@ -5,7 +5,7 @@ use crate::array::{Array, Axes, Int, raw_of};
 use crate::dtype::{ElementType, Integer};
 use crate::error::{Result, bail, named};
 use crate::ops::ArrayLike;
-use crate::ops::extra::composing::fetched;
+use crate::ops::fetching::fetched;
 use crate::storage::Raw;
 use crate::storage::memory::try_collect;
 

@@ -7,7 +7,8 @@ use crate::array::{Along, Array, DynArray, raw_of};
 use crate::dtype::{DType, ElementType, Promote, Sealed};
 use crate::error::{Result, Tuple, bail};
 use crate::ops::ArrayLike;
-use crate::ops::extra::composing::{double, holds, lazy_as};
+use crate::ops::extra::composing::{double, lazy_as};
+use crate::ops::fetching::holds;
 use crate::storage::{Dims, Raw};
 use crate::{self as xp, ReduceOptions, backend};
 

@@ -4,7 +4,8 @@ use super::tallies::tally;
 use crate::array::DynArray;
 use crate::dtype::{Class, DType};
 use crate::error::{Result, Tuple, bail};
-use crate::ops::extra::composing::{fetched, holds, lazy_as, lazy_part, only, require_real};
+use crate::ops::extra::composing::{lazy_as, lazy_part, require_real};
+use crate::ops::fetching::{fetched, holds, only};
 use crate::storage::{Device, Raw};
 use crate::{self as xp, backend};
 

@@ -10,8 +10,9 @@ use crate::dtype::{DType, Dyn, ElementType, Promote};
 use crate::error::{Result, Tuple, bail};
 use crate::ops::ArrayLike;
 use crate::ops::extra::composing::{
-    Double, by_parts, double, holds, kept, keywords, lazy_as, only, require_real,
+    Double, by_parts, double, kept, keywords, lazy_as, require_real,
 };
+use crate::ops::fetching::{holds, only};
 use crate::ops::linear_algebra::conjugated;
 use crate::storage::Raw;
 use crate::{self as xp, backend};

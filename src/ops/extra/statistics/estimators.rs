@@ -6,7 +6,8 @@ use super::binning::{EqualBins, extremes};
 use crate::array::DynArray;
 use crate::dtype::{Class, DType};
 use crate::error::{Result, bail};
-use crate::ops::extra::composing::{fetched, lazy_as, only};
+use crate::ops::extra::composing::lazy_as;
+use crate::ops::fetching::{fetched, only};
 use crate::storage::Raw;
 use crate::{self as xp, backend};
 

@@ -8,7 +8,8 @@ use crate::dtype::DType::{self, Float64};
 use crate::dtype::Dyn;
 use crate::error::{Result, Tuple, bail};
 use crate::ops::ArrayLike;
-use crate::ops::extra::composing::{double, holds, lazy_as, lazy_part, only, require_real, write};
+use crate::ops::extra::composing::{double, lazy_as, lazy_part, require_real, write};
+use crate::ops::fetching::{holds, only};
 use crate::storage::{Device, Raw};
 use crate::{self as xp, backend};
 
