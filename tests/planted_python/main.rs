@@ -309,4 +309,19 @@ fn liberties_that_the_standard_leaves() {
     permitted(casts, "can_cast", "0 failed");
     let ends = "linspace = own(lambda *x, **k: numpy.linspace(*x, **k) * (1 + 2**-52))";
     permitted(ends, "linspace", "0 failed");
+    let limits = "finfo = lambda x: numpy.finfo(x.dtype if isinstance(x, Array) else x)";
+    permitted(limits, "finfo --dtype float32 --device gpu", "0 failed");
+}
+
+#[test]
+fn only_a_subnormal_result_may_be_flushed() {
+    let below = |least| {
+        format!(
+            "flush = lambda y: y * (abs(y) >= {least} * numpy.finfo(y.dtype).smallest_normal)\n\
+             linalg.det = own(lambda x: flush(numpy.linalg.det(x)))"
+        )
+    };
+    permitted(&below("1"), "linalg.det --dtype float32", "0 failed");
+    let Some(normal) = judge(&below("1e9"), "linalg.det --dtype float32") else { return };
+    assert_eq!(normal.status, 1, "{}", normal.text);
 }

@@ -17,7 +17,7 @@ use crate::conformance::model::{ApiVersion, Report, Subject};
 use crate::conformance::references::elementwise;
 use crate::conformance::references::prelude::*;
 use crate::conformance::runner::run::{Run, Settings};
-use crate::conformance::subjects::native::realise;
+use crate::conformance::subjects::native::{library_scalar, realise};
 use crate::registry::Argument;
 use crate::{Device, DynArray, Result};
 
@@ -221,15 +221,6 @@ fn operands<'a>(
         })
     };
     call.args().iter().map(operand).collect()
-}
-
-fn library_scalar(scalar: Scalar) -> crate::Scalar {
-    match scalar {
-        Scalar::Bool(x) => x.into(),
-        Scalar::Int(x) => x.into(),
-        Scalar::Real(x) => x.into(),
-        Scalar::Complex(z) => z.into(),
-    }
 }
 
 type PlainFunction = dyn Fn(&DynArray) -> Result<Flat> + Send + Sync;

@@ -7,7 +7,7 @@ use ndarray::ArrayD;
 
 use super::mismatch::Mismatch;
 use crate::DType;
-use crate::conformance::model::{HostArray, Scalar, Value, abbreviated};
+use crate::conformance::model::{HostArray, Scalar, Traits, Value, abbreviated};
 
 type Judge = dyn Fn(&Value) -> Result<(), Mismatch>;
 
@@ -116,6 +116,24 @@ impl Expected {
         Expected::OrRefusal(Box::new(self))
     }
 
+    /// The same, but that a subnormal element of an approximate result may be flushed to zero.
+    pub fn or_flushed(self) -> Expected {
+        match self {
+            Expected::Array { dtype, shape, target, groups } if dtype.is_float() => {
+                let target = Rc::new(move |position| target(position).or_flushed(dtype));
+                Expected::Array { dtype, shape, target, groups }
+            }
+            Expected::Tuple(items) => {
+                Expected::Tuple(items.into_iter().map(Expected::or_flushed).collect())
+            }
+            Expected::Record(fields) => {
+                Expected::Record(fields.into_iter().map(|(k, x)| (k, x.or_flushed())).collect())
+            }
+            Expected::OrRefusal(inner) => inner.or_flushed().or_refusal(),
+            other => other,
+        }
+    }
+
     pub fn decided(self) -> Expected {
         Expected::Decided(Box::new(self))
     }
@@ -139,6 +157,14 @@ pub(crate) enum Target {
     /// A NaN whose sign bit is set, or clear.
     SignedNan(bool),
     Any,
+}
+
+impl Target {
+    fn or_flushed(self, dtype: DType) -> Target {
+        let Target::Near(value, distance) = self else { return self };
+        let lost = |part: f64| if part.abs() < dtype.smallest_normal() { part } else { 0.0 };
+        Target::Near(value, distance + lost(value.complex().re).hypot(lost(value.complex().im)))
+    }
 }
 
 impl fmt::Display for Target {

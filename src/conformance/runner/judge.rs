@@ -143,6 +143,9 @@ impl<'a> Judge<'a> {
         if may_be_refused(call) {
             expected = expected.or_refusal();
         }
+        if !profile.strict {
+            expected = expected.or_flushed();
+        }
         while profile.strict
             && let Expected::Decided(inner) | Expected::OrRefusal(inner) = expected
         {

@@ -341,7 +341,6 @@ impl Run<'_> {
             }
             let judgement = judge(&call);
             let has_another_cause = || match &control {
-                Control::None => false,
                 Control::Plain => self.has_failed.get() && !passes(&call.plain()),
                 Control::All(calls) => !calls.iter().all(passes),
             };

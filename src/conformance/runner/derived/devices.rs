@@ -8,10 +8,6 @@ pub(super) fn each(source: &Source) -> Vec<Case> {
     let (spec, count) = (source.cx.spec, source.cx.profile.listed_devices.len());
     let takes_device = spec.has_option("device");
     let mut cases = Vec::new();
-    // Their limits are scalars, of whatever type the library likes.
-    if ["finfo", "iinfo"].contains(&&*spec.name) {
-        return cases;
-    }
     // A shortcut for an empty result is apt to forget the device.
     let models = source.some(12, |call| takes_device || !call.arrays().is_empty());
     let emptied = models.iter().take(3).filter(|call| call.ndim() > 0).map(|call| {

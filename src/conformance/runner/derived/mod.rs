@@ -24,7 +24,6 @@ pub(super) struct Case {
 
 /// How to tell that a failure has a cause other than what its check is about.
 pub(super) enum Control {
-    None,
     /// The call fails on plain arrays too, and the function has a failure already.
     Plain,
     /// One of these does not pass.
@@ -33,7 +32,7 @@ pub(super) enum Control {
 
 impl Case {
     fn alone(call: Call) -> Case {
-        Case { call, control: Control::None }
+        Case { call, control: Control::All(Vec::new()) }
     }
 
     fn beside_plain(call: Call) -> Case {

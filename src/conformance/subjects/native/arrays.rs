@@ -53,7 +53,7 @@ impl<'a> Args<'a> {
     /// The positional argument that they always make an array or a scalar.
     pub fn operand(&self, position: usize) -> Argument<'_> {
         match self.call.args()[position].as_scalar() {
-            Some(weak) => scalar(weak).into(),
+            Some(weak) => library_scalar(weak).into(),
             None => self.array(position).into(),
         }
     }
@@ -114,7 +114,7 @@ fn swap_if_big_endian(dtype: DType, bytes: &mut [u8]) {
     }
 }
 
-pub(super) fn scalar(scalar: Scalar) -> crate::Scalar {
+pub(crate) fn library_scalar(scalar: Scalar) -> crate::Scalar {
     match scalar {
         Scalar::Bool(x) => x.into(),
         Scalar::Int(x) => x.into(),

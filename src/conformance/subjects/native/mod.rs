@@ -9,7 +9,7 @@ mod table;
 
 use agreement::{Answer, Fault};
 use arrays::Args;
-pub(crate) use arrays::{host, realise, realise_on};
+pub(crate) use arrays::{host, library_scalar, realise, realise_on};
 pub(crate) use device::require_usable;
 
 use crate::conformance::{Call, Form, Outcome, Profile, Subject};

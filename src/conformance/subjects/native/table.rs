@@ -1,7 +1,7 @@
 //! Any function, through the library's table.
 
 use super::agreement::{Answer, require_same};
-use super::arrays::{Args, host_scalar, scalar};
+use super::arrays::{Args, host_scalar, library_scalar};
 use crate::conformance::model::History;
 use crate::conformance::{Form, Value};
 use crate::dynamic::binding::Returns;
@@ -46,7 +46,7 @@ pub(super) fn call(args: &Args, function: &Function) -> Answer {
 fn argument<'a>(args: &'a Args, given: &'a Value) -> dynamic::Value<'a> {
     match given {
         Value::None => dynamic::Value::None,
-        Value::Scalar(weak) => scalar(*weak).into(),
+        Value::Scalar(weak) => library_scalar(*weak).into(),
         Value::Str(text) => text.as_str().into(),
         Value::DType(dtype) => (*dtype).into(),
         Value::Device => dynamic::Value::Device(args.device),

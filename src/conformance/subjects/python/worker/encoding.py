@@ -22,7 +22,7 @@ class Encoder:
 
     def encode(self, value: Any) -> Json:
         # NumPy's scalars are arrays first, though some are floats too.
-        if not isinstance(value, type) and hasattr(value, "dtype") and hasattr(value, "shape"):
+        if is_array(value):
             return {"array": self.encode_array(value)}
         if isinstance(value, (bool, int, float, complex)):
             return encode_scalar(value)
@@ -54,16 +54,23 @@ class Encoder:
         record = []
         for field in [*fields.split(), "dtype"]:
             if hasattr(limits, field):
-                value = getattr(limits, field)
-                encode = encode_scalar if isinstance(value, (int, float)) else self.encode
-                record.append([field, encode(value)])
+                record.append([field, self.encode_limit(getattr(limits, field))])
         return {"record": record}
 
+    def encode_limit(self, value: Any) -> Json:
+        if isinstance(value, (int, float)):
+            return encode_scalar(value)
+        # It may be one of NumPy's scalars, wherever the library's own arrays are.
+        return {"array": self.encode_anywhere(value)} if is_array(value) else self.encode(value)
+
     def encode_array(self, array: Any) -> Json:
+        self.transfer.place.require(array)
+        return self.encode_anywhere(array)
+
+    def encode_anywhere(self, array: Any) -> Json:
         dtype = self.transfer.name(array.dtype)
         if dtype is None:
             raise Malformed(f"an array of dtype {array.dtype}")
-        self.transfer.place.require(array)
         if math.prod(filter(is_known, array.shape)) > LARGEST_RESULT:
             raise Malformed(f"an array of shape {tuple(array.shape)}")
         array = self.computed(array)
@@ -92,6 +99,10 @@ class Encoder:
         if declared not in (self.transfer.name(found.dtype), str(found.dtype)):
             raise Malformed(f"a lazy array of {declared} that computes {found.dtype}")
         return found
+
+
+def is_array(value: Any) -> bool:
+    return not isinstance(value, type) and hasattr(value, "dtype") and hasattr(value, "shape")
 
 
 def is_known(length: Any) -> bool:
