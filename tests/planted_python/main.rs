@@ -277,6 +277,45 @@ asarray = lambda *args, device=None, **k: put(numpy.asarray(*args, **k), None)";
 }
 
 #[test]
+fn functions_that_share_a_fault_share_its_finding() {
+    let causes = |change: &str, arguments: &str, expected: &[&str]| {
+        let Some(Verdict { text, .. }) = judge(change, arguments) else { return };
+        let headings = text.lines().filter_map(|line| line.strip_prefix("FAIL "));
+        let found = Vec::from_iter(headings.filter_map(|line| line.split("  #").next()));
+        assert_eq!(found, expected, "{text}");
+    };
+    let weak = "
+def weakly(f):
+    def call(x, y):
+        if isinstance(x, Array) and isinstance(y, Array) and x.ndim and not y.ndim:
+            y = y.astype(x.dtype)
+        return own(f)(x, y)
+    return call
+add, bitwise_or = weakly(numpy.add), weakly(numpy.bitwise_or)";
+    causes(weak, "add,bitwise_or --dtype int8,float32", &["add+bitwise_or promotion-0d"]);
+    let by_rows = "
+def by_rows(f):
+    def update(x, y):
+        if x.ndim == 0 or len(x) > 99 or numpy.shape(y) != x.shape:
+            return f(x, y)
+        for i in range(len(x)):
+            f(numpy.asarray(x)[i : i + 1], numpy.asarray(y)[i : i + 1])
+        return x
+    return update
+Array.__ixor__, Array.__isub__ = by_rows(numpy.ndarray.__ixor__), by_rows(numpy.ndarray.__isub__)";
+    let both = "bitwise_xor,subtract --dtype int32,float64";
+    causes(by_rows, both, &["bitwise_xor+subtract overlap+stepped-overlap"]);
+    let fussy = "
+fussy = lambda f: own(lambda x: f(x) if x.size else refuse())
+bitwise_invert, sin = fussy(numpy.bitwise_invert), fussy(numpy.sin)";
+    causes(fussy, "bitwise_invert,sin --dtype int32,float64", &["bitwise_invert+sin shapes"]);
+    let merely_wrong = "
+doubled = lambda f: own(lambda x: f(x) * (1 + (x.size > 50_000)))
+sin, tan = doubled(numpy.sin), doubled(numpy.tan)";
+    causes(merely_wrong, "sin,tan", &["sin large float64", "tan large float64"]);
+}
+
+#[test]
 fn a_lazy_result_is_computed() {
     let lazy = |values| {
         format!(

@@ -2,7 +2,7 @@
 //!
 //! Those of one function do if they read alike once numbers and dtypes are left out, or if they are
 //! of one check. Those of several do if they read alike, in the same checks and dtypes, and say more
-//! than that a value is wrong.
+//! than that a value is wrong; or if only one arrangement of the operands brings them about.
 
 use std::collections::BTreeSet;
 
@@ -13,6 +13,9 @@ use crate::conformance::model::{Basis, CheckResult, Failure, Status};
 
 /// How the messages start that say more than that a value is wrong.
 const TELLING: [&str; 4] = ["refused", "returned", "expected dtype", "with arguments in one array"];
+
+/// Checks of what a library does with the operands before any one function sees them.
+const ARRANGEMENTS: [&[&str]; 2] = [&["promotion-0d"], &["overlap", "stepped-overlap"]];
 
 pub(super) struct Cause {
     /// The places of its rows in the document.
@@ -36,8 +39,14 @@ pub(super) fn of(document: &Document, is_chosen: impl Fn(&Row) -> bool) -> Vec<C
     merged(of_functions, |a, b| {
         let is_telling = |gist: &String| TELLING.iter().any(|start| gist.starts_with(start));
         let names = |cause: &Cause| BTreeSet::from_iter(cause.functions.iter().map(|x| bare(x)));
-        (&a.gists, &a.checks, &a.dtypes) == (&b.gists, &b.checks, &b.dtypes)
+        let have_the_same_dtypes =
+            || a.dtypes == b.dtypes || !(a.spares_a_dtype(document) || b.spares_a_dtype(document));
+        let read_alike = (&a.gists, &a.checks) == (&b.gists, &b.checks)
             && (a.gists.iter().all(is_telling) || names(a) == names(b))
+            && have_the_same_dtypes();
+        let explains_both =
+            |checks: &&[&str]| a.checks.union(&b.checks).all(|x| checks.contains(&x.as_str()));
+        read_alike || a.basis == b.basis && ARRANGEMENTS.iter().any(explains_both)
     })
 }
 
@@ -48,7 +57,7 @@ fn bare(function: &str) -> &str {
 
 fn merged(
     causes: impl IntoIterator<Item = Cause>,
-    are_one: fn(&Cause, &Cause) -> bool,
+    are_one: impl Fn(&Cause, &Cause) -> bool,
 ) -> Vec<Cause> {
     let mut all: Vec<Cause> = Vec::new();
     for mut cause in causes {
@@ -104,20 +113,24 @@ impl Cause {
         failures.min_by_key(|(_, x)| x.example.len() / 500).expect("a cause has a failure")
     }
 
+    /// The results of its functions that were not skipped.
+    fn judged<'d>(&self, document: &'d Document) -> impl Iterator<Item = &'d CheckResult> {
+        let results = document.rows.iter().map(|row| row.result);
+        results
+            .filter(|x| self.functions.contains(x.function) && !matches!(x.status, Status::Skip(_)))
+    }
+
+    fn spares_a_dtype(&self, document: &Document) -> bool {
+        let mut results = self.judged(document);
+        results.any(|x| self.checks.contains(&x.check) && !self.dtypes.contains(&x.dtype))
+    }
+
     /// `FUNCTION [CHECK [DTYPE]]`, as a file of known failures has it.
     pub fn pattern(&self, document: &Document) -> String {
-        let judged = || {
-            let results = document.rows.iter().map(|row| row.result);
-            results.filter(|x| {
-                self.functions.contains(x.function) && !matches!(x.status, Status::Skip(_))
-            })
-        };
-        let spares_a_dtype =
-            || judged().any(|x| self.checks.contains(&x.check) && !self.dtypes.contains(&x.dtype));
-        let names_dtypes =
-            !self.dtypes.contains(&None) && (self.dtypes.len() == 1 || spares_a_dtype());
+        let names_dtypes = !self.dtypes.contains(&None)
+            && (self.dtypes.len() == 1 || self.spares_a_dtype(document));
         let is_every_check =
-            self.checks.len() > 1 && judged().all(|x| self.checks.contains(&x.check));
+            self.checks.len() > 1 && self.judged(document).all(|x| self.checks.contains(&x.check));
         let joined = |names: Vec<&str>| names.join("+");
         let mut fields = vec![joined(self.functions.iter().copied().collect())];
         if !is_every_check {
