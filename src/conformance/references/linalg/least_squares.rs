@@ -1,7 +1,7 @@
 //! `linalg.lstsq`, from a singular value decomposition by Jacobi's rotations.
 
 use super::families::Family;
-use super::matrix::{Matrix, adjoint, norm};
+use super::matrix::{Matrix, adjoint, norm, sum_by_halves};
 use super::triangular::system_dtype;
 use crate::conformance::references::prelude::*;
 
@@ -28,7 +28,7 @@ struct Triple {
 }
 
 fn inner<'a>(a: &[C64], b: impl IntoIterator<Item = &'a C64>) -> C64 {
-    a.iter().zip(b).map(|(a, b)| a.conj() * b).sum()
+    sum_by_halves(&Vec::from_iter(a.iter().zip(b).map(|(a, b)| a.conj() * b)))
 }
 
 /// In descending order. Pairs of columns are rotated until all are orthogonal.
@@ -169,8 +169,12 @@ fn layouts(g: &mut Cases) {
     }
 }
 
-/// Several bands of rows and some left over, of full rank and not.
+/// Rows that are all alike; and several bands of rows with some left over, of full rank and not.
 fn tall(g: &mut Cases) {
+    let [a, b] =
+        [(-1.6645343405005004, 0.7761826841546124), (1.8827618217756372, 2.336333962397924)]
+            .map(|(re, im)| HostArray::new(g.dtype, &[21_440, 1], vec![C64::new(re, im); 21_440]));
+    g.push(g.call().arg(a).arg(b));
     if g.is_principal() {
         g.extend(calls(g, &samples::moderate(g, &[40_009, 2])));
         let call = calls(g, &with_values(g, [9001, 9], &[1.0, 0.5, 0.1, 1e-4])).remove(0);
