@@ -1,7 +1,7 @@
 //! `linalg.lstsq`, from a singular value decomposition by Jacobi's rotations.
 
 use super::families::Family;
-use super::matrix::{Matrix, adjoint, norm, sum_by_halves};
+use super::matrix::{Matrix, adjoint, norm};
 use super::triangular::system_dtype;
 use crate::conformance::references::prelude::*;
 
@@ -28,7 +28,8 @@ struct Triple {
 }
 
 fn inner<'a>(a: &[C64], b: impl IntoIterator<Item = &'a C64>) -> C64 {
-    sum_by_halves(&Vec::from_iter(a.iter().zip(b).map(|(a, b)| a.conj() * b)))
+    let terms = Vec::from_iter(a.iter().zip(b).map(|(a, b)| a.conj() * b));
+    C64::new(RealSum::of(terms.iter().map(|z| z.re)), RealSum::of(terms.iter().map(|z| z.im)))
 }
 
 /// In descending order. Pairs of columns are rotated until all are orthogonal.

@@ -2,7 +2,7 @@
 
 use ndarray::{Array1, Array2, s};
 
-use crate::conformance::references::prelude::C64;
+use crate::conformance::references::prelude::{C64, RealSum};
 
 pub(super) type Matrix = Array2<C64>;
 
@@ -12,16 +12,7 @@ pub(super) fn adjoint(a: &Matrix) -> Matrix {
 
 /// The Frobenius norm.
 pub(super) fn norm<'a>(elements: impl IntoIterator<Item = &'a C64>) -> f64 {
-    sum_by_halves(&Vec::from_iter(elements.into_iter().map(C64::norm_sqr))).sqrt()
-}
-
-/// In a running sum, the roundings of many like terms would add up to more than a subject is allowed.
-pub(super) fn sum_by_halves<T: Copy + std::iter::Sum>(terms: &[T]) -> T {
-    if terms.len() <= 16 {
-        return terms.iter().copied().sum();
-    }
-    let (first, second) = terms.split_at(terms.len() / 2);
-    [first, second].map(sum_by_halves).into_iter().sum()
+    RealSum::of(elements.into_iter().map(C64::norm_sqr)).sqrt()
 }
 
 pub(super) fn distance(a: &Matrix, b: &Matrix) -> f64 {
