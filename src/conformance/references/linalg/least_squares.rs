@@ -27,9 +27,8 @@ struct Triple {
     right: Vec<C64>,
 }
 
-fn inner<'a>(a: &[C64], b: impl IntoIterator<Item = &'a C64>) -> C64 {
-    let terms = Vec::from_iter(a.iter().zip(b).map(|(a, b)| a.conj() * b));
-    C64::new(RealSum::of(terms.iter().map(|z| z.re)), RealSum::of(terms.iter().map(|z| z.im)))
+fn inner<'a>(a: &[C64], b: impl IntoIterator<Item = &'a C64, IntoIter: Clone>) -> C64 {
+    RealSum::of_each_part(a.iter().zip(b).map(|(a, b)| a.conj() * b))
 }
 
 /// In descending order. Pairs of columns are rotated until all are orthogonal.

@@ -81,10 +81,7 @@ fn p_norm(moduli: &[f64], order: f64) -> f64 {
         _ if moduli.iter().any(|x| x.is_nan()) => f64::NAN,
         INF => all.fold(0.0, f64::max),
         f64::NEG_INFINITY => all.fold(INF, f64::min),
-        _ => {
-            let block = |block: &[f64]| block.iter().map(|x| x.powf(order)).sum::<f64>();
-            moduli.chunks(256).map(block).sum::<f64>().abs().powf(1.0 / order)
-        }
+        _ => RealSum::of(all.map(|x| x.powf(order))).powf(1.0 / order),
     }
 }
 

@@ -17,7 +17,13 @@ impl RealSum {
     pub fn of(terms: impl Iterator<Item = f64>) -> f64 {
         let mut sum = RealSum::default();
         terms.for_each(|term| sum.add(term));
-        sum.rounded + sum.lost + sum.special
+        // After an overflow, what was lost is infinite too, with the other sign.
+        let lost = if sum.rounded.is_finite() { sum.lost } else { 0.0 };
+        if sum.special == 0.0 { sum.rounded + lost } else { sum.special }
+    }
+
+    pub fn of_each_part(terms: impl Iterator<Item = C64> + Clone) -> C64 {
+        C64::new(RealSum::of(terms.clone().map(|z| z.re)), RealSum::of(terms.map(|z| z.im)))
     }
 
     pub fn add(&mut self, x: f64) {
@@ -56,5 +62,31 @@ impl RealSum {
         let underflow = if cx.profile.strict { 0.0 } else { working.smallest_normal() };
         let finishing = 2.0 * working.ulp(value) + dtype.ulp(value) / 2.0;
         Target::Near(value.into(), adding + finishing + underflow)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const INF: f64 = f64::INFINITY;
+
+    fn sum<const N: usize>(terms: [f64; N]) -> f64 {
+        RealSum::of(terms.into_iter())
+    }
+
+    #[test]
+    fn roundings_do_not_add_up() {
+        assert_eq!(sum([1.0, 1e100, 1.0, -1e100]), 2.0);
+        let like_terms = std::iter::repeat_n(C64::new(0.1, -0.3), 1 << 16);
+        assert_eq!(RealSum::of_each_part(like_terms), C64::new(0.1, -0.3) * 65_536.0);
+    }
+
+    #[test]
+    fn an_overflow_is_infinite_and_yields_to_an_infinite_term() {
+        assert_eq!(sum([f64::MAX, f64::MAX, 1.0]), INF);
+        assert_eq!(sum([-f64::MAX, -f64::MAX]), -INF);
+        assert_eq!(sum([f64::MAX, f64::MAX, -INF]), -INF);
+        assert!(sum([INF, 1.0, -INF]).is_nan());
     }
 }

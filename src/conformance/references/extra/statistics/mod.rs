@@ -59,12 +59,11 @@ struct Total {
 
 impl Total {
     fn of(terms: impl Iterator<Item = C64> + Clone) -> Total {
-        let re = RealSum::of(terms.clone().map(|z| z.re));
-        let im = RealSum::of(terms.clone().map(|z| z.im));
+        let value = RealSum::of_each_part(terms.clone());
         let finite = terms.filter(|z| z.is_finite());
         let (magnitude, count) =
             finite.fold((0.0, 0), |(sum, count), z| (sum + z.l1_norm(), count + 1));
-        Total { value: C64::new(re, im), magnitude, count }
+        Total { value, magnitude, count }
     }
 
     /// The sum over a divisor, computed in `working` and rounded to `dtype`.
