@@ -1,7 +1,7 @@
 //! `linalg.lstsq`, from a singular value decomposition by Jacobi's rotations.
 
 use super::families::Family;
-use super::matrix::{Matrix, adjoint, norm};
+use super::matrix::{Matrix, adjoint, inner, norm};
 use super::triangular::system_dtype;
 use crate::conformance::references::prelude::*;
 
@@ -25,10 +25,6 @@ struct Triple {
     value: f64,
     left: Vec<C64>,
     right: Vec<C64>,
-}
-
-fn inner<'a>(a: &[C64], b: impl IntoIterator<Item = &'a C64, IntoIter: Clone>) -> C64 {
-    RealSum::of_each_part(a.iter().zip(b).map(|(a, b)| a.conj() * b))
 }
 
 /// In descending order. Pairs of columns are rotated until all are orthogonal.

@@ -10,6 +10,10 @@ pub(super) fn adjoint(a: &Matrix) -> Matrix {
     Matrix::from_shape_fn((a.ncols(), a.nrows()), |(i, j)| a[[j, i]].conj())
 }
 
+pub(super) fn inner<'a>(a: &[C64], b: impl IntoIterator<Item = &'a C64, IntoIter: Clone>) -> C64 {
+    RealSum::of_each_part(a.iter().zip(b).map(|(a, b)| a.conj() * b))
+}
+
 /// The Frobenius norm.
 pub(super) fn norm<'a>(elements: impl IntoIterator<Item = &'a C64>) -> f64 {
     RealSum::of(elements.into_iter().map(C64::norm_sqr)).sqrt()
@@ -70,8 +74,7 @@ fn eliminated(a: &Matrix) -> Matrix {
         let scale = 2.0 / norm(&normal).powi(2);
         let columns = rest.as_slice_mut().expect("a standard layout is one slice");
         for column in columns.chunks_exact_mut(normal.len()) {
-            let overlap: C64 = normal.iter().zip(&*column).map(|(n, x)| n.conj() * x).sum();
-            let overlap = overlap * scale;
+            let overlap = inner(&normal, &*column) * scale;
             column.iter_mut().zip(&normal).for_each(|(x, n)| *x -= n * overlap);
         }
     }
@@ -166,5 +169,13 @@ mod tests {
 
         let lopsided = array![[0.0, 1024.0], [1.0 / 64.0, 0.0]].mapv(C64::from);
         assert_eq!(balanced(&lopsided), array![[0.0, 4.0], [4.0, 0.0]].mapv(C64::from));
+    }
+
+    #[test]
+    fn many_like_rows_have_one_singular_value() {
+        let (rows, row) = (21_440, [C64::new(-1.7, 0.7), C64::new(1.9, 2.3)]);
+        let values = singular_values(&Matrix::from_shape_fn((rows, 2), |(_, j)| row[j]));
+        let largest = (rows as f64 * 12.28).sqrt();
+        assert_close(&[values[0] / largest, values[1] / largest], &[1.0, 0.0]);
     }
 }
